@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(taskdict VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TASKDICT_CUDA "Build the CUDA back end when a toolkit of version 12.0 or later is found" ON)
+option(TASKDICT_TESTS "Build the tests and the benchmarks" OFF)
+option(TASKDICT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The programs look for the CUDA back end beside themselves.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+
+add_subdirectory(kernels)
+add_subdirectory(cuda)
+add_subdirectory(host)
+add_subdirectory(experiments)
+if(TASKDICT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

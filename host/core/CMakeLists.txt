@@ -1,0 +1,6 @@
+taskdict_library(core
+  SOURCES bytes.cpp parallel.cpp random.cpp
+  PUBLIC taskdict_kernels fmt::fmt
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::openblas)
+# Every part of host/ links this one, and so sees the others' headers as "part/header.hpp".
+target_include_directories(taskdict_core PUBLIC ${PROJECT_SOURCE_DIR}/host)

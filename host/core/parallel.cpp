@@ -1,0 +1,59 @@
+#include "core/parallel.hpp"
+
+#include <cblas.h>
+#include <omp.h>
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace taskdict {
+namespace {
+
+int take_threads_from_blas() noexcept {
+  const int available = omp_get_max_threads();
+  openblas_set_num_threads(1);
+  return available;
+}
+
+std::atomic<int> configured_threads = take_threads_from_blas();
+
+}  // namespace
+
+void set_thread_count(int threads) {
+  configured_threads = std::max(threads, 1);
+}
+
+int thread_count() {
+  return configured_threads;
+}
+
+int thread_index() {
+  return omp_get_thread_num();
+}
+
+void parallel_for(Index count, const std::function<void(Index)>& task) {
+  if (count <= 1 || thread_count() == 1 || omp_in_parallel() != 0) {
+    for (Index i = 0; i < count; ++i) task(i);
+    return;
+  }
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::atomic<Index> failed_task = count;
+#pragma omp parallel for schedule(dynamic) num_threads(thread_count())
+  for (Index i = 0; i < count; ++i) {
+    if (i > failed_task) continue;
+    try {
+      task(i);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      if (i < failed_task) {
+        failed_task = i;
+        failure = std::current_exception();
+      }
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace taskdict

@@ -1,0 +1,20 @@
+// Zip archives: the container of .npz files, models and cache entries.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/bytes.hpp"
+
+namespace taskdict {
+
+/// The bytes of each member, by its name.
+using Archive = std::map<std::string, std::string>;
+
+/// Checks every member's CRC.
+Archive read_archive(const Path& path);
+
+/// Uncompressed and without dates, so equal archives give equal files.
+void write_archive(const Path& path, const Archive& archive);
+
+}  // namespace taskdict

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "core/matrix.hpp"
+#include "core/mesh.hpp"
+#include "geometry/options.hpp"
+
+namespace taskdict {
+
+/// A mesh's local descriptors, with a row and an area for each vertex of its file. A vertex that
+/// is no part of the surface in use, after repairs and decimation, has area 0.
+struct Description {
+  std::vector<double> eigenvalues;
+  std::vector<double> areas;
+  Matrix<float> descriptors;  ///< Of unit norm wherever the area is above 0.
+};
+
+/// What `describe` would find in a mesh, without the long work.
+struct Survey {
+  double area = 0;  ///< In the file's units; 0 when the mesh has no surface.
+  Index components = 0;
+  std::vector<std::string> repairs;  ///< One phrase for each kind, with its count.
+};
+
+Survey survey(const Mesh& mesh);
+
+/// Keeps spectra in the folder `cache` unless that is empty; the result is the same bit for bit.
+/// Errors give the cause, and the caller adds the file's name.
+Description describe(const Mesh& mesh, const DescribeOptions& options, const Path& cache = {});
+
+}  // namespace taskdict

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "contract/matrix_view.hpp"
+#include "contract/options.hpp"
+
+namespace taskdict {
+
+/// All that a learner asks of a device, as calls on whole batches.
+///
+/// With n signals of q entries and v atoms, signals are n × q, a dictionary v × q and codes n × v;
+/// n may be 0. Every view points into memory from `allocate`, and all inputs are finite.
+/// Calls take effect in order but may return early, so a failure can surface as late as the next
+/// `download` or `synchronise`. Mismatched shapes throw std::invalid_argument, and other failures
+/// std::runtime_error. One thread uses a back end at a time. Equal calls give equal bits.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// "cpu", or "cuda" and the GPU's name in brackets.
+  virtual std::string name() const = 0;
+
+  /// Uninitialised memory; null for 0 bytes.
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  /// `host` may be reused as soon as these two return.
+  virtual void upload(const void* host, void* device, std::size_t bytes) = 0;
+  virtual void download(const void* device, void* host, std::size_t bytes) = 0;
+  virtual void copy(const void* source, void* target, std::size_t bytes) = 0;
+  virtual void synchronise() = 0;
+
+  virtual void multiply(ConstView a, ConstView b, const Product& product, View c) = 0;
+
+  /// The elastic-net code of each signal. Entries off the support are exactly 0.
+  virtual void code(ConstView signals, ConstView dictionary, const CodingOptions& options,
+                    Start start, View codes) = 0;
+
+  /// Vector quantisation. With sigma = 0, a code is 1 at the nearest centre (the first of equals)
+  /// and 0 elsewhere. Otherwise it is exp(−‖x − d‖² / 2σ²), scaled to sum to 1.
+  virtual void quantise(ConstView signals, ConstView centres, float sigma, View codes) = 0;
+
+  /// Replaces each row g of `slopes` by β, with β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ g_Λ on the support Λ of
+  /// that row of `codes`, and 0 elsewhere.
+  virtual void solve_on_supports(ConstView dictionary, double lambda2, ConstView codes,
+                                 View slopes) = 0;
+
+  /// sums[s] = Σ weightᵢ · activation(codeᵢ) over the rows i of segment s, which may be empty.
+  virtual void pool(ConstView codes, const Segments& segments, Activation activation,
+                    View sums) = 0;
+
+  /// The adjoint of `pool`: code_slopes[i] = weightᵢ · activation′(codeᵢ) ⊙ sum_slopes[s].
+  virtual void pool_adjoint(ConstView codes, const Segments& segments, Activation activation,
+                            ConstView sum_slopes, View code_slopes) = 0;
+
+  /// One step on the unit spheres of the atoms. For each atom d, g = gradient − (gradient · d) d;
+  /// d moves by −rate · g, or by −rate times Adam's direction for g unless `adam` is null; and d is
+  /// scaled to unit norm.
+  virtual void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) = 0;
+};
+
+}  // namespace taskdict

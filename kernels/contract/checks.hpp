@@ -1,0 +1,62 @@
+// The rules on shapes that every back end enforces before it touches memory.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "contract/matrix_view.hpp"
+#include "contract/options.hpp"
+
+namespace taskdict {
+
+inline void check_shape(const char* operation, const char* name, ConstView matrix, Index rows,
+                        Index cols) {
+  if (matrix.rows == rows && matrix.cols == cols) return;
+  const auto shape = [](Index r, Index c) { return std::to_string(r) + " x " + std::to_string(c); };
+  throw std::invalid_argument(std::string(operation) + ": expected " + name + " of " +
+                              shape(rows, cols) + ", received " + shape(matrix.rows, matrix.cols));
+}
+
+/// Returns the length of the sums in the product.
+inline Index check_multiply(ConstView a, ConstView b, const Product& product, ConstView c) {
+  const bool flip_a = product.a == Transpose::yes;
+  const bool flip_b = product.b == Transpose::yes;
+  const Index depth = flip_a ? a.rows : a.cols;
+  check_shape("multiply", "B", b, flip_b ? b.rows : depth, flip_b ? depth : b.cols);
+  check_shape("multiply", "C", c, flip_a ? a.cols : a.rows, flip_b ? b.rows : b.cols);
+  return depth;
+}
+
+/// For `code` and `quantise`.
+inline void check_coding(const char* operation, ConstView signals, ConstView dictionary,
+                         ConstView codes) {
+  if (dictionary.size() == 0) {
+    throw std::invalid_argument(std::string(operation) + ": the dictionary is empty");
+  }
+  check_shape(operation, "signals", signals, signals.rows, dictionary.cols);
+  check_shape(operation, "codes", codes, signals.rows, dictionary.rows);
+}
+
+inline void check_solve_on_supports(ConstView dictionary, ConstView codes, ConstView slopes) {
+  check_shape("solve_on_supports", "codes", codes, codes.rows, dictionary.rows);
+  check_shape("solve_on_supports", "slopes", slopes, codes.rows, codes.cols);
+}
+
+inline void check_pool(ConstView codes, const Segments& segments, ConstView sums) {
+  check_shape("pool", "sums", sums, segments.count, codes.cols);
+}
+
+inline void check_pool_adjoint(ConstView codes, const Segments& segments, ConstView sum_slopes,
+                               ConstView code_slopes) {
+  check_shape("pool_adjoint", "sum slopes", sum_slopes, segments.count, codes.cols);
+  check_shape("pool_adjoint", "code slopes", code_slopes, codes.rows, codes.cols);
+}
+
+inline void check_descend(ConstView gradient, const AdamState* adam, ConstView dictionary) {
+  check_shape("descend", "a gradient", gradient, dictionary.rows, dictionary.cols);
+  if (adam == nullptr) return;
+  check_shape("descend", "first moments", adam->mean, dictionary.rows, dictionary.cols);
+  check_shape("descend", "second moments", adam->square, dictionary.rows, dictionary.cols);
+}
+
+}  // namespace taskdict

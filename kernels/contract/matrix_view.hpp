@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace taskdict {
+
+using Index = std::int64_t;
+
+/// A dense row-major matrix that someone else owns. A row is one sample, vertex or atom.
+template <class T>
+struct MatrixView {
+  T* data = nullptr;
+  Index rows = 0;
+  Index cols = 0;
+
+  constexpr Index size() const { return rows * cols; }
+  constexpr T* row(Index i) const { return data + i * cols; }
+  constexpr T& operator()(Index i, Index j) const { return data[i * cols + j]; }
+  constexpr MatrixView slice(Index first, Index count) const { return {row(first), count, cols}; }
+
+  constexpr operator MatrixView<const T>() const
+    requires(!std::is_const_v<T>)
+  {
+    return {data, rows, cols};
+  }
+};
+
+using View = MatrixView<float>;
+using ConstView = MatrixView<const float>;
+
+}  // namespace taskdict

@@ -1,0 +1,9 @@
+// The entry point of the CUDA back end. It is a module of its own, libtaskdict_cuda.so, so that the
+// program starts without the CUDA libraries, and without the time that they take to load.
+#pragma once
+
+#include "contract/backend.hpp"
+
+/// A new back end on the current GPU, which the caller owns. Throws std::runtime_error, with the
+/// reason, when no GPU can be used.
+extern "C" __attribute__((visibility("default"))) taskdict::Backend* taskdict_make_cuda_backend();
