@@ -1,0 +1,47 @@
+#include "files/matrix_source.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "files/text.hpp"
+
+namespace taskdict {
+namespace {
+
+MatrixSource::Format format_of(const Path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".npy") return MatrixSource::npy;
+  if (extension == ".npz") return MatrixSource::npz;
+  if (extension == ".mat") return MatrixSource::matlab;
+  return MatrixSource::text;
+}
+
+}  // namespace
+
+MatrixSource::MatrixSource(const std::string& source) : path(source), format(format_of(path)) {
+  const std::size_t colon = source.rfind(':');
+  std::error_code ignored;
+  if (colon == std::string::npos || std::filesystem::exists(path, ignored)) return;
+  const Path container = source.substr(0, colon);
+  if (format_of(container) == npz || format_of(container) == matlab) {
+    path = container;
+    variable = source.substr(colon + 1);
+    format = format_of(container);
+  }
+}
+
+std::string MatrixSource::choose(const std::vector<std::string>& matrices) const {
+  if (matrices.empty()) throw InputError("{}: holds no matrix of real numbers", path.string());
+  if (variable.empty()) {
+    if (matrices.size() == 1) return matrices[0];
+    throw InputError("{0}: holds several matrices: {1}; name one, as in {0}:{2}", path.string(),
+                     comma_list(matrices), matrices[0]);
+  }
+  if (std::ranges::find(matrices, variable) == matrices.end()) {
+    throw InputError("{}: has no real matrix named '{}'; it has {}", path.string(), variable,
+                     comma_list(matrices));
+  }
+  return variable;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,132 @@
+// The layout: magic, two version bytes, the length of the header (2 bytes in version 1, then 4),
+// a Python literal such as {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }, the values.
+#include "files/npy.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "files/scanner.hpp"
+#include "files/text.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+/// The text between the first `open` after the key and the next `close`.
+std::string_view field(std::string_view header, std::string_view key, std::string_view open,
+                       std::string_view close, const std::string& name) {
+  const std::size_t start = header.find_first_of(open, header.find(':', header.find(key)));
+  const std::size_t end = start == header.npos ? start : header.find_first_of(close, start + 1);
+  if (end == header.npos) throw InputError("{}: the .npy header is damaged: no {}", name, key);
+  return trim(header.substr(start + 1, end - start - 1));
+}
+
+ScalarType parse_type(std::string_view header, const std::string& name) {
+  if (header.find('[') != header.npos) {
+    throw InputError("{}: holds records with named fields; save a plain array of numbers", name);
+  }
+  const std::string_view descr = field(header, "descr", "'\"", "'\"", name);
+  if (descr.size() >= 3) {
+    const std::endian order = descr[0] == '>' ? std::endian::big : std::endian::little;
+    const char kind = descr[1];
+    const int size = parse_integer<int>(descr.substr(2)).value_or(0);
+    const bool usual = size == 1 || size == 2 || size == 4 || size == 8;
+    if (kind == 'i' && usual) return {ScalarType::signed_integer, size, order};
+    if ((kind == 'u' || kind == 'b') && usual) return {ScalarType::unsigned_integer, size, order};
+    if (kind == 'f' && size > 1 && (usual || size == sizeof(long double))) {
+      return {ScalarType::real, size, order};
+    }
+  }
+  throw InputError("{}: the array's type is {}, not a real number type", name, excerpt(descr));
+}
+
+std::pair<Index, Index> parse_shape(std::string_view header, const std::string& name) {
+  const std::string_view shape = field(header, "shape", "(", ")", name);
+  std::vector<Index> sizes;
+  for (std::string_view rest = shape; !rest.empty();) {
+    std::string_view size = trim(rest.substr(0, rest.find(',')));
+    if (size.ends_with('L')) size.remove_suffix(1);  // Python 2's long integers
+    sizes.push_back(parse_integer<Index>(size).value_or(-1));
+    if (sizes.back() < 0) throw InputError("{}: the shape {} is damaged", name, excerpt(shape));
+    rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1);
+  }
+  if (sizes.size() > 2) {
+    throw InputError("{}: the array has shape ({}), but a matrix has two dimensions", name, shape);
+  }
+  sizes.resize(2, 1);
+  return {sizes[0], sizes[1]};
+}
+
+template <class T>
+std::string encode(std::span<const T> values, const std::string& shape) {
+  constexpr std::size_t alignment = 64;
+  constexpr std::size_t prefix = magic.size() + 4;
+  std::string header =
+      fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}), }}", sizeof(T), shape);
+  header.append(alignment - 1 - (prefix + header.size()) % alignment, ' ') += '\n';
+
+  std::string bytes(magic);
+  bytes += {1, 0, static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
+  bytes += header;
+  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+  return bytes;
+}
+
+}  // namespace
+
+template <class T>
+Matrix<T> decode_npy(std::string_view bytes, const std::string& name) {
+  if (!bytes.starts_with(magic)) throw InputError("{}: not a NumPy .npy array", name);
+  BinaryScanner data(bytes, name, magic.size());
+  const double version = data.number({ScalarType::unsigned_integer, 1});
+  if (version < 1 || version > 3) data.fail("unknown .npy version {}", version);
+  data.skip(1);
+  const auto length =
+      static_cast<Index>(data.number({ScalarType::unsigned_integer, version == 1 ? 2 : 4}));
+  const std::string_view header = data.remaining().substr(0, length);
+  data.skip(length);
+
+  const ScalarType type = parse_type(header, name);
+  const auto [rows, cols] = parse_shape(header, name);
+  const bool by_columns = field(header, "fortran_order", ":", ",}", name) == "True";
+  if (rows == 0 || cols == 0) return {rows, cols};
+  const std::string_view values = data.remaining();
+  if (rows > std::ssize(values) / type.size / cols) {
+    data.fail("the header promises {} x {} values, but only {} follow; the file is cut short", rows,
+              cols, std::ssize(values) / type.size);
+  }
+
+  Matrix<T> matrix(rows, cols);
+  if (type.kind == ScalarType::real && type.size == sizeof(T) &&
+      type.order == std::endian::native && !by_columns) {
+    std::memcpy(matrix.data(), values.data(), matrix.values().size_bytes());
+    return matrix;
+  }
+  for (Index i = 0; i < rows; ++i) {
+    for (Index j = 0; j < cols; ++j) {
+      const Index position = by_columns ? j * rows + i : i * cols + j;
+      matrix(i, j) = static_cast<T>(load_scalar(&values[position * type.size], type));
+    }
+  }
+  return matrix;
+}
+
+template <class T>
+std::string encode_npy(const Matrix<T>& matrix) {
+  return encode(matrix.values(), fmt::format("{}, {}", matrix.rows(), matrix.cols()));
+}
+
+template <class T>
+std::string encode_npy(std::span<const T> vector) {
+  return encode(vector, fmt::format("{},", vector.size()));
+}
+
+template Matrix<float> decode_npy(std::string_view, const std::string&);
+template Matrix<double> decode_npy(std::string_view, const std::string&);
+template std::string encode_npy(const Matrix<float>&);
+template std::string encode_npy(const Matrix<double>&);
+template std::string encode_npy(std::span<const float>);
+template std::string encode_npy(std::span<const double>);
+
+}  // namespace taskdict

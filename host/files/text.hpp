@@ -1,0 +1,51 @@
+// Text in the encodings and spellings that files have.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/bytes.hpp"
+
+namespace taskdict {
+
+/// Drops a byte-order mark, and converts to UTF-8 if it is UTF-16's. Other bytes pass unchanged.
+std::string without_byte_order_mark(std::string bytes, const std::string& name);
+
+/// A UTF-8 or UTF-16 file as valid UTF-8 with LF line ends.
+std::string read_text(const Path& path);
+
+constexpr bool is_space(char letter) {
+  return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+/// Removes white space, no-break spaces included, from both ends.
+std::string_view trim(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+/// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
+/// The whole word as an integer, or nothing.
+template <class Integer>
+std::optional<Integer> parse_integer(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  return value;
+}
+
+/// The whole word as a number, in any locale, or nothing. "nan" and "inf" are numbers.
+std::optional<double> parse_real(std::string_view word);
+
+/// A short, printable, quoted excerpt for a message.
+std::string excerpt(std::string_view text);
+
+/// "a, b, c", for a message.
+std::string comma_list(const std::vector<std::string>& items);
+
+}  // namespace taskdict
