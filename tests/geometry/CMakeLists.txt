@@ -1,0 +1,3 @@
+taskdict_test(geometry
+  SOURCES reference_test.cpp
+  LIBRARIES taskdict_geometry taskdict_files)

@@ -1,0 +1,121 @@
+#include "geometry/laplacian.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/points.hpp"
+#include "geometry/topology.hpp"
+
+namespace taskdict {
+namespace {
+
+/// The two shorter sides of a triangle must exceed the third by this share of a typical side.
+constexpr double least_slack = 1e-6;
+
+/// Of the sides opposite the three corners.
+using Lengths = std::array<double, 3>;
+
+Lengths side_lengths(const Mesh& mesh, const Triangle& corners) {
+  const auto side = [&](int i, int j) {
+    return length(mesh.vertices[corners[i]] - mesh.vertices[corners[j]]);
+  };
+  return {side(1, 2), side(2, 0), side(0, 1)};
+}
+
+double typical_side(const Mesh& mesh) {
+  double area = 0;
+  for (const Triangle& corners : mesh.triangles) area += length(area_vector(mesh, corners));
+  return std::sqrt(2 * area / static_cast<double>(mesh.triangles.size()));
+}
+
+/// What to add to each side of a sliver; 0 for a sound triangle. To remove a sliver instead would
+/// cut a slit into the surface.
+double thickening(Lengths sides, double typical) {
+  std::ranges::sort(sides);
+  const double slack = sides[0] + sides[1] - sides[2];
+  return std::max(0.0, least_slack * std::max(typical, sides[2]) - slack);
+}
+
+/// Heron's formula, bracketed so that thin triangles keep their digits.
+double triangle_area(Lengths sides) {
+  std::ranges::sort(sides);
+  const auto [c, b, a] = sides;
+  return std::sqrt((a + (b + c)) * (c - (a - b)) * (c + (a - b)) * (a + (b - c))) / 4;
+}
+
+struct Edge {
+  int low;
+  int high;
+  double weight;
+};
+
+SparseMatrix graph_laplacian(Index size, const std::vector<Edge>& edges) {
+  SparseMatrix matrix;
+  matrix.starts.assign(size + 1, 1);
+  matrix.starts[0] = 0;
+  for (const Edge& edge : edges) {
+    ++matrix.starts[edge.low + 1];
+    ++matrix.starts[edge.high + 1];
+  }
+  std::partial_sum(matrix.starts.begin(), matrix.starts.end(), matrix.starts.begin());
+  matrix.columns.resize(matrix.starts.back());
+  matrix.values.resize(matrix.starts.back());
+
+  std::vector<Index> next = matrix.starts;
+  for (int row = 0; row < size; ++row) matrix.columns[next[row]++] = row;
+  const auto add = [&](int row, int column, double weight) {
+    matrix.values[matrix.starts[row]] += weight;
+    matrix.values[next[row]] = -weight;
+    matrix.columns[next[row]++] = column;
+  };
+  for (const Edge& edge : edges) {
+    add(edge.low, edge.high, edge.weight);
+    add(edge.high, edge.low, edge.weight);
+  }
+  return matrix;
+}
+
+}  // namespace
+
+Laplacian cotangent_laplacian(const Mesh& mesh) {
+  const double typical = typical_side(mesh);
+  std::vector<double> areas(mesh.vertices.size());
+  std::vector<std::array<double, 3>> cotangents;
+  for (const Triangle& corners : mesh.triangles) {
+    Lengths sides = side_lengths(mesh, corners);
+    const double extra = thickening(sides, typical);
+    for (double& side : sides) side += extra;
+    const double area = triangle_area(sides);
+    for (const int vertex : corners) areas[vertex] += area / 3;
+    // cot α = (b² + c² − a²) / (4·area)
+    const auto cotangent = [&](double a, double b, double c) {
+      const auto [shorter, longer] = std::minmax(b, c);
+      return (shorter * shorter + (longer - a) * (longer + a)) / (4 * area);
+    };
+    const auto [a, b, c] = sides;
+    cotangents.push_back({cotangent(a, b, c), cotangent(b, c, a), cotangent(c, a, b)});
+  }
+
+  std::vector<Edge> edges;
+  for_each_edge(mesh, [&](std::span<const Side> sides) {
+    Edge edge = {sides[0].low, sides[0].high, 0};
+    for (const Side& side : sides) {
+      for (int i = 0; i < 3; ++i) {
+        const int corner = mesh.triangles[side.triangle][i];
+        const bool is_opposite = corner != edge.low && corner != edge.high;
+        if (is_opposite) edge.weight += cotangents[side.triangle][i] / 2;
+      }
+    }
+    edges.push_back(edge);
+  });
+  return {graph_laplacian(std::ssize(mesh.vertices), edges), std::move(areas)};
+}
+
+Index count_slivers(const Mesh& mesh) {
+  const double typical = typical_side(mesh);
+  return std::ranges::count_if(mesh.triangles, [&](const Triangle& corners) {
+    return thickening(side_lengths(mesh, corners), typical) > 0;
+  });
+}
+
+}  // namespace taskdict

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "core/mesh.hpp"
+#include "geometry/sparse.hpp"
+
+namespace taskdict {
+
+/// The two sides of Lφ = λMφ.
+struct Laplacian {
+  SparseMatrix stiffness;     ///< L: −(cot α + cot β)/2 on each edge, and rows that add up to 0.
+  std::vector<double> areas;  ///< The diagonal of M: a third of the triangles at each vertex.
+};
+
+/// Every vertex must be in a triangle, and every triangle have three different corners. Slivers
+/// are thickened, so L is finite and positive semidefinite, and M is positive.
+Laplacian cotangent_laplacian(const Mesh& mesh);
+
+/// How many triangles `cotangent_laplacian` thickens.
+Index count_slivers(const Mesh& mesh);
+
+}  // namespace taskdict

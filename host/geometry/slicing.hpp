@@ -1,0 +1,12 @@
+#pragma once
+
+#include "geometry/dense.hpp"
+#include "geometry/sparse.hpp"
+
+namespace taskdict {
+
+/// The lowest `count` eigenpairs of a positive semidefinite matrix in a fill-reducing order, with
+/// orthonormal vectors. `spacing` is a guess at the mean distance between its eigenvalues.
+Eigenpairs sliced_eigenpairs(const SparseMatrix& matrix, Index count, double spacing);
+
+}  // namespace taskdict

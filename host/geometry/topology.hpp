@@ -1,0 +1,47 @@
+// How triangles meet, whatever their orientation and however many share an edge.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/mesh.hpp"
+
+namespace taskdict {
+
+/// Union-find. The root of a set is its smallest member.
+class DisjointSets {
+ public:
+  explicit DisjointSets(Index size);
+  int root(int member);
+  void join(int a, int b);
+
+ private:
+  std::vector<int> parents_;
+};
+
+/// One side of one triangle.
+struct Side {
+  int low;  ///< The smaller of its two vertices.
+  int high;
+  int triangle;
+  bool rising;  ///< Whether the triangle runs from `low` to `high`.
+};
+
+/// The sides of all triangles, with those on one edge next to each other.
+std::vector<Side> sorted_sides(const Mesh& mesh);
+
+/// Calls visit(sides) with the sides on each edge: one on a boundary, two inside a manifold.
+template <class Visit>
+void for_each_edge(const Mesh& mesh, const Visit& visit) {
+  const std::vector<Side> sides = sorted_sides(mesh);
+  for (auto first = sides.begin(), last = first; first != sides.end(); first = last) {
+    while (last != sides.end() && last->low == first->low && last->high == first->high) ++last;
+    visit(std::span<const Side>(first, last));
+  }
+}
+
+/// Removes the vertices that no triangle names, and keeps the order of the rest. Returns the new
+/// index of each old vertex, or −1.
+std::vector<int> remove_unused_vertices(Mesh& mesh);
+
+}  // namespace taskdict
