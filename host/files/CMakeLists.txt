@@ -1,7 +1,11 @@
-pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
 
 taskdict_library(files
-  SOURCES archive.cpp matrix_file.cpp matrix_source.cpp mesh_builder.cpp mesh_file.cpp npy.cpp obj.cpp off.cpp
-          polygon.cpp scalar.cpp scanner.cpp text.cpp
+  SOURCES
+    archive_reader.cpp archive_writer.cpp scalar.cpp scanner.cpp table.cpp text.cpp
+    mesh_builder.cpp mesh_file.cpp obj.cpp off.cpp ply.cpp ply_header.cpp polygon.cpp stl.cpp
+    matlab.cpp matrix_file.cpp matrix_source.cpp npy.cpp text_matrix.cpp
+    cla.cpp label_table.cpp labels.cpp shape_files.cpp shape_folder.cpp
   PUBLIC taskdict_core
-  PRIVATE PkgConfig::minizip)
+  PRIVATE PkgConfig::matio ZLIB::ZLIB)

@@ -4,8 +4,10 @@
 
 #include "core/error.hpp"
 #include "files/archive.hpp"
+#include "files/matlab.hpp"
 #include "files/matrix_source.hpp"
 #include "files/npy.hpp"
+#include "files/text_matrix.hpp"
 
 namespace taskdict {
 namespace {
@@ -25,6 +27,8 @@ Matrix<T> read_npz(const MatrixSource& source) {
 template <class T>
 Matrix<T> read_stored(const MatrixSource& source) {
   if (source.format == MatrixSource::npz) return read_npz<T>(source);
+  if (source.format == MatrixSource::matlab) return read_matlab<T>(source);
+  if (source.format == MatrixSource::text) return read_text_matrix(source.path).cast<T>();
   return decode_npy<T>(read_bytes(source.path), source.path);
 }
 

@@ -15,6 +15,8 @@ Decoder decoder_for(const Path& path) {
   const std::string extension = extension_of(path);
   if (extension == ".obj") return decode_obj;
   if (extension == ".off") return decode_off;
+  if (extension == ".ply") return decode_ply;
+  if (extension == ".stl") return decode_stl;
   return nullptr;
 }
 

@@ -84,8 +84,7 @@ Matrix<T> decode_npy(std::string_view bytes, const std::string& name) {
   data.skip(1);
   const auto length =
       static_cast<Index>(data.number({ScalarType::unsigned_integer, version == 1 ? 2 : 4}));
-  const std::string_view header = data.remaining().substr(0, length);
-  data.skip(length);
+  const std::string_view header = data.take(length);
 
   const ScalarType type = parse_type(header, name);
   const auto [rows, cols] = parse_shape(header, name);

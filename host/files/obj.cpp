@@ -16,19 +16,19 @@ Index count_vertices(TextScanner text) {
 }
 
 /// A backslash continues a statement on the next line.
-bool statement_continues(TextScanner& text) {
+void join_lines(TextScanner& text) {
   while (text.line() == "\\") text.next_line();
-  return !text.line().empty();
 }
 
 double read_coordinate(TextScanner& text) {
-  statement_continues(text);
+  join_lines(text);
   return text.real();
 }
 
 void read_face(TextScanner& text, MeshBuilder& mesh) {
   Index corners = 0;
-  for (; statement_continues(text); ++corners) {
+  for (join_lines(text); !text.line().empty(); join_lines(text)) {
+    ++corners;
     const std::string_view corner = text.word();
     const auto number = parse_integer<Index>(corner.substr(0, corner.find('/')));
     if (!number) text.fail("expected a vertex index, found {}", excerpt(corner));

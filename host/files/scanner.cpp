@@ -70,15 +70,14 @@ BinaryScanner::BinaryScanner(std::string_view bytes, std::string name, std::size
 }
 
 double BinaryScanner::number(ScalarType type) {
-  const char* start = remaining().data();
-  skip(type.size);
-  return load_scalar(start, type);
+  return load_scalar(take(type.size).data(), type);
 }
 
-void BinaryScanner::skip(Index count) {
+std::string_view BinaryScanner::take(Index count) {
   if (count < 0) fail("a count is negative");
   if (count > std::ssize(remaining())) fail("the file is cut short");
   position_ += count;
+  return bytes_.substr(position_ - count, count);
 }
 
 std::string BinaryScanner::place() const {

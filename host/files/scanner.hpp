@@ -48,7 +48,6 @@ class TextScanner final : public Scanner {
 
   /// What is left of the current line, from its next word.
   std::string_view line() const { return line_; }
-  Index line_number() const { return line_number_; }
   void skip(std::size_t letters);
 
   /// The next word of the line; empty when there is none.
@@ -70,7 +69,8 @@ class BinaryScanner final : public Scanner {
   BinaryScanner(std::string_view bytes, std::string name, std::size_t start);
 
   double number(ScalarType type);
-  void skip(Index count);
+  std::string_view take(Index count);
+  void skip(Index count) { take(count); }
 
  private:
   std::string place() const override;

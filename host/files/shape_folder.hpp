@@ -14,8 +14,9 @@ struct ShapeEntry {
 };
 
 struct ShapeFolder {
-  std::vector<ShapeEntry> shapes;  ///< In the order of the label file, or else sorted by name.
-  std::vector<Path> unlabelled;    ///< Shape files that have no label, for the caller to report.
+  std::vector<ShapeEntry> shapes;   ///< In the order of the label file, or else sorted by name.
+  std::vector<Path> unlabelled;     ///< Shape files that have no label, for the caller to report.
+  std::vector<Path> empty_classes;  ///< Class folders that hold no shape, likewise.
 };
 
 /// Lists a folder that has `labels.csv` (file,label), a .cla file, or a folder for each class.

@@ -49,9 +49,7 @@ void unify_line_ends(std::string& text) {
 }  // namespace
 
 std::string without_byte_order_mark(std::string bytes, const std::string& name) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    return to_utf8(std::move(bytes), "UTF-16", name);
-  }
+  if (is_utf16(bytes)) return to_utf8(std::move(bytes), "UTF-16", name);
   if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
   return bytes;
 }

@@ -11,6 +11,10 @@
 
 namespace taskdict {
 
+constexpr bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
 /// Drops a byte-order mark, and converts to UTF-8 if it is UTF-16's. Other bytes pass unchanged.
 std::string without_byte_order_mark(std::string bytes, const std::string& name);
 

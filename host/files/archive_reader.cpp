@@ -1,0 +1,156 @@
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <array>
+#include <memory>
+
+#include "files/archive.hpp"
+#include "files/scanner.hpp"
+#include "files/text.hpp"
+#include "files/zip_format.hpp"
+
+namespace taskdict {
+namespace {
+
+struct Member {
+  std::string name;
+  bool encrypted = false;
+  Index method = 0;
+  Index crc = 0;
+  Index packed_size = 0;
+  Index size = 0;
+  Index start = 0;
+};
+
+Index read_field(BinaryScanner& data, int size) {
+  const double value = data.number({ScalarType::unsigned_integer, size});
+  if (value > 0x1p53) data.fail("the zip archive is damaged: a size is impossibly large");
+  return static_cast<Index>(value);
+}
+
+void expect(BinaryScanner& data, std::string_view record) {
+  if (data.take(std::ssize(record)) != record) data.fail("the zip archive is damaged");
+}
+
+/// The number of members, and where their directory starts.
+std::pair<Index, Index> find_directory(std::string_view bytes, const std::string& name) {
+  constexpr std::size_t end_size = 22;
+  constexpr std::size_t locator_size = 20;
+  const std::size_t end =
+      bytes.size() < end_size ? bytes.npos : bytes.rfind(zip::end, bytes.size() - end_size);
+  if (end == bytes.npos) {
+    throw InputError("{}: {}", name,
+                     bytes.starts_with(zip::member_header)
+                         ? "the zip archive is cut short or damaged"
+                         : "not a zip archive");
+  }
+  if (end < locator_size || !bytes.substr(end - locator_size).starts_with(zip::zip64_locator)) {
+    BinaryScanner record(bytes, name, end + 10);
+    const Index members = read_field(record, 2);
+    record.skip(4);
+    return {members, read_field(record, 4)};
+  }
+  BinaryScanner locator(bytes, name, end - locator_size + 8);
+  BinaryScanner record(bytes, name, read_field(locator, 8));
+  expect(record, zip::zip64_end);
+  record.skip(28);
+  const Index members = read_field(record, 8);
+  record.skip(8);
+  return {members, read_field(record, 8)};
+}
+
+Member read_entry(BinaryScanner& directory) {
+  Member member;
+  expect(directory, zip::directory_entry);
+  directory.skip(4);  // versions
+  member.encrypted = (read_field(directory, 2) & 1) != 0;
+  member.method = read_field(directory, 2);
+  directory.skip(4);  // date
+  member.crc = read_field(directory, 4);
+  member.packed_size = read_field(directory, 4);
+  member.size = read_field(directory, 4);
+  const Index name_size = read_field(directory, 2);
+  const Index extras_size = read_field(directory, 2);
+  const Index comment_size = read_field(directory, 2);
+  directory.skip(8);  // disk and attributes
+  member.start = read_field(directory, 4);
+  member.name = directory.take(name_size);
+
+  BinaryScanner extras = directory;
+  for (Index left = extras_size; left >= 4;) {
+    const Index tag = read_field(extras, 2);
+    const Index size = read_field(extras, 2);
+    if (tag == zip::zip64_tag) {
+      for (Index* value : {&member.size, &member.packed_size, &member.start}) {
+        if (*value == zip::see_zip64) *value = read_field(extras, 8);
+      }
+      break;
+    }
+    extras.skip(size);
+    left -= 4 + size;
+  }
+  directory.skip(extras_size + comment_size);
+  return member;
+}
+
+/// The result grows as it arrives, since the `size` that the archive states may be false.
+std::string inflated(std::string_view packed, Index size) {
+  z_stream stream{};
+  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, inflateEnd);
+  std::string contents;
+  std::array<char, 1 << 16> chunk{};
+  for (int status = Z_OK; status == Z_OK && std::ssize(contents) <= size;) {
+    const std::string_view input = packed.substr(stream.total_in, chunk.size());
+    stream.next_in = reinterpret_cast<const Bytef*>(input.data());
+    stream.avail_in = input.size();
+    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
+    stream.avail_out = chunk.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    contents.append(chunk.data(), chunk.size() - stream.avail_out);
+  }
+  return contents;
+}
+
+std::string read_contents(std::string_view bytes, const std::string& name, const Member& member) {
+  if (member.encrypted || (member.method != zip::stored && member.method != zip::deflated)) {
+    throw InputError("{}: member {} is encrypted, or compressed by a method other than deflate",
+                     name, excerpt(member.name));
+  }
+  BinaryScanner data(bytes, name, member.start);
+  expect(data, zip::member_header);
+  data.skip(22);  // What the directory has told already.
+  const Index name_size = read_field(data, 2);
+  const Index extras_size = read_field(data, 2);
+  if (data.take(name_size) != member.name) data.fail("the name of a member is damaged");
+  data.skip(extras_size);
+
+  const std::string_view packed = data.take(member.packed_size);
+  std::string contents =
+      member.method == zip::stored ? std::string(packed) : inflated(packed, member.size);
+  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size());
+  if (std::ssize(contents) != member.size || static_cast<Index>(crc) != member.crc) {
+    throw InputError("{}: member {} is damaged: its checksum or size is wrong", name,
+                     excerpt(member.name));
+  }
+  return contents;
+}
+
+}  // namespace
+
+Archive read_archive(const Path& path) {
+  const std::string bytes = read_bytes(path);
+  const auto [members, start] = find_directory(bytes, path);
+  BinaryScanner directory(bytes, path, start);
+  Archive archive;
+  for (Index i = 0; i < members; ++i) {
+    const Member member = read_entry(directory);
+    archive[member.name] = read_contents(bytes, path, member);
+  }
+  if (directory.remaining().starts_with(zip::directory_entry)) {
+    directory.fail("the zip archive is damaged: it has more members than it states");
+  }
+  return archive;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "files/label_table.hpp"
+
+namespace taskdict {
+
+/// The models of a Princeton classification file, as listed, each with the class that lists it.
+std::vector<LabelledName> read_cla(const Path& path);
+
+}  // namespace taskdict

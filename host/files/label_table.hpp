@@ -1,0 +1,35 @@
+// Tables that give samples their labels.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files/table.hpp"
+
+namespace taskdict {
+
+struct LabelledName {
+  std::string name;  ///< A file or an id; empty if the table has no such column.
+  std::string label;
+};
+
+struct LabelLayout {
+  std::size_t first_row = 0;  ///< The first below the titles and the header.
+  std::size_t width = 2;
+  std::optional<std::size_t> name_column;
+  std::size_t label_column = 1;
+};
+
+/// Finds the columns from a header that names the labels, or else from a column of shape files
+/// beside one other. Nothing if there is neither.
+std::optional<LabelLayout> find_label_layout(const std::vector<TableRow>& rows, const Path& path);
+
+/// Refuses a row with an empty name or label, or with cells beyond the layout's width.
+std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
+                                         const LabelLayout& layout, const Path& path);
+
+/// Reads a table that must have both names and labels.
+std::vector<LabelledName> read_file_labels(const Path& path);
+
+}  // namespace taskdict

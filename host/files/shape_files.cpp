@@ -1,0 +1,85 @@
+#include "files/shape_files.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "files/mesh_file.hpp"
+#include "files/text.hpp"
+
+namespace taskdict {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<int> number_in(std::string_view stem) {
+  if (!stem.empty() && stem[0] > '9') stem.remove_prefix(1);
+  return parse_integer<int>(stem);
+}
+
+}  // namespace
+
+bool is_shape_file(const Path& path) {
+  return is_mesh_file(path) || extension_of(path) == ".npz";
+}
+
+std::vector<Path> visible_entries(const Path& folder) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().filename();
+    // Zip files made on a Mac unpack with a folder of metadata.
+    if (!name.starts_with('.') && name != "__MACOSX") entries.push_back(entry.path());
+  }
+  if (error) throw InputError("{}: cannot list the folder: {}", folder.string(), error.message());
+  std::ranges::sort(entries);
+  return entries;
+}
+
+ShapeFiles::ShapeFiles(const Path& folder) : folder_(folder) {
+  search({}, {});
+  std::ranges::sort(names_);
+  for (const std::string& name : names_) {
+    const Path path = name;
+    const std::string stem = path.stem();
+    by_stem_[stem].push_back(name);
+    if (path.has_parent_path()) by_stem_[path.parent_path() / stem].push_back(name);
+    if (const auto number = number_in(stem)) by_number_[*number].push_back(name);
+  }
+}
+
+void ShapeFiles::search(const Path& below, std::vector<Path> ancestors) {
+  const Path here = below.empty() ? folder_ : folder_ / below;
+  const std::vector<Path> entries = visible_entries(here);
+  const Path target = fs::canonical(here);
+  if (std::ranges::count(ancestors, target) > 0) {
+    throw InputError("{}: this link leads back to a folder that holds it", here.string());
+  }
+  ancestors.push_back(target);
+  for (const Path& entry : entries) {
+    std::error_code broken_link;  // It is listed, and reported when it is read.
+    if (fs::is_directory(entry, broken_link)) {
+      search(below / entry.filename(), ancestors);
+    } else if (is_shape_file(entry)) {
+      names_.push_back(below / entry.filename());
+    }
+  }
+}
+
+std::vector<std::string> ShapeFiles::find(std::string name) const {
+  std::ranges::replace(name, '\\', '/');
+  const Path path = Path(name).lexically_normal();
+  if (is_shape_file(path)) {
+    const Path descriptors = Path(path).replace_extension(".npz");
+    for (const Path& candidate : {path, descriptors, descriptors.filename()}) {
+      std::error_code absent;
+      if (fs::is_regular_file(folder_ / candidate, absent)) return {candidate.string()};
+    }
+    return {};
+  }
+  if (by_stem_.contains(path)) return by_stem_.at(path);
+  const auto number = parse_integer<int>(name);
+  if (number && by_number_.contains(*number)) return by_number_.at(*number);
+  return {};
+}
+
+}  // namespace taskdict

@@ -1,0 +1,126 @@
+#include "files/shape_folder.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+#include "files/cla.hpp"
+#include "files/label_table.hpp"
+#include "files/shape_files.hpp"
+#include "files/text.hpp"
+
+namespace taskdict {
+namespace {
+
+/// Empty when the folder has none.
+Path find_label_file(const Path& folder) {
+  std::vector<std::string> cla_files;
+  for (const Path& entry : visible_entries(folder)) {
+    if (lower_case(entry.filename().native()) == "labels.csv") return entry;
+    if (extension_of(entry) == ".cla") cla_files.push_back(entry.filename());
+  }
+  if (cla_files.size() > 1) {
+    throw InputError("{}: has several .cla files: {}; name one as the label file", folder.string(),
+                     comma_list(cla_files));
+  }
+  return cla_files.empty() ? Path() : folder / cla_files[0];
+}
+
+ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, const Path& path) {
+  const auto entries = extension_of(path) == ".cla" ? read_cla(path) : read_file_labels(path);
+  if (entries.empty()) throw InputError("{}: lists no shapes", path.string());
+
+  ShapeFolder listing;
+  std::set<std::string> labelled;
+  std::map<std::string, std::vector<std::string>> names_by_fault;
+  for (const auto& [name, label] : entries) {
+    const std::vector<std::string> found = files.find(name);
+    if (found.empty()) {
+      names_by_fault["missing"].push_back(name);
+    } else if (found.size() > 1) {
+      names_by_fault["ambiguous"].push_back(fmt::format("{} ({})", name, comma_list(found)));
+    } else if (!labelled.insert(found[0]).second) {
+      names_by_fault["listed more than once"].push_back(found[0]);
+    } else {
+      listing.shapes.push_back({folder / found[0], found[0], label});
+    }
+  }
+  std::string faults;
+  for (const auto& [fault, names] : names_by_fault) {
+    faults += fmt::format("\n  {} {}: {}", names.size(), fault, comma_list(names));
+  }
+  if (!faults.empty()) {
+    throw InputError("{}: does not match the shapes in {}:{}", path.string(), folder.string(),
+                     faults);
+  }
+  for (const std::string& name : files.names()) {
+    if (!labelled.contains(name)) listing.unlabelled.push_back(folder / name);
+  }
+  return listing;
+}
+
+/// With `train/cat/a.off`, the splits would pass for classes.
+void refuse_splits_as_classes(const Path& folder, const std::set<std::string>& classes) {
+  const std::set<std::string> splits = {"train", "training", "test",      "testing",
+                                        "val",   "valid",    "validation"};
+  const auto is_split = [&](const std::string& name) { return splits.contains(lower_case(name)); };
+  if (std::ranges::all_of(classes, is_split)) {
+    throw InputError("{}: its folders ({}) are splits, not classes; name one, or add labels.csv",
+                     folder.string(), comma_list({classes.begin(), classes.end()}));
+  }
+}
+
+/// A mesh beside its own descriptors would be counted twice.
+void refuse_described_meshes(const Path& folder, const std::vector<std::string>& names) {
+  std::vector<std::string> repeated;
+  for (const std::string& name : names) {
+    const std::string descriptors = Path(name).replace_extension(".npz");
+    if (name != descriptors && std::ranges::binary_search(names, descriptors)) {
+      repeated.push_back(name);
+    }
+  }
+  if (!repeated.empty()) {
+    throw InputError("{}: these meshes are also there as .npz files; keep one kind: {}",
+                     folder.string(), comma_list(repeated));
+  }
+}
+
+ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
+  ShapeFolder listing;
+  std::set<std::string> classes;
+  for (const std::string& name : files.names()) {
+    if (const std::size_t slash = name.find('/'); slash != name.npos) {
+      listing.shapes.push_back({folder / name, name, name.substr(0, slash)});
+      classes.insert(listing.shapes.back().label);
+    } else {
+      listing.unlabelled.push_back(folder / name);
+    }
+  }
+  if (classes.empty()) {
+    throw InputError("{}: {}", folder.string(),
+                     files.names().empty()
+                         ? "holds no shapes (.off, .obj, .ply, .stl or .npz files)"
+                         : "the shapes have no labels; add labels.csv (file,label), a .cla file, "
+                           "or a folder for each class");
+  }
+  refuse_splits_as_classes(folder, classes);
+  refuse_described_meshes(folder, files.names());
+  for (const Path& entry : visible_entries(folder)) {
+    std::error_code broken_link;
+    if (std::filesystem::is_directory(entry, broken_link) && !classes.contains(entry.filename())) {
+      listing.empty_classes.push_back(entry);
+    }
+  }
+  return listing;
+}
+
+}  // namespace
+
+ShapeFolder list_shapes(const Path& folder, const Path& label_file) {
+  const ShapeFiles files(folder);
+  const Path labels = label_file.empty() ? find_label_file(folder) : label_file;
+  return labels.empty() ? list_class_folders(folder, files)
+                        : list_from_label_file(folder, files, labels);
+}
+
+}  // namespace taskdict
