@@ -1,7 +1,5 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-# OpenMesh's own CMake package names static libraries and programs that Debian packs apart.
 find_library(OPENMESH_CORE OpenMeshCore REQUIRED)
-find_library(OPENMESH_TOOLS OpenMeshTools REQUIRED)
 
 taskdict_library(geometry
   SOURCES block_kernels.cpp decimate.cpp dense.cpp describe.cpp descriptors.cpp eigensolver.cpp
@@ -9,4 +7,4 @@ taskdict_library(geometry
           slicing.cpp sparse.cpp spectrum.cpp surface.cpp topology.cpp
   PUBLIC taskdict_core
   PRIVATE taskdict_files Eigen3::Eigen hwy::hwy PkgConfig::openblas PkgConfig::xxhash
-          ${OPENMESH_TOOLS} ${OPENMESH_CORE})
+          ${OPENMESH_CORE})

@@ -36,10 +36,6 @@ struct Bone {
   double most_angle;
 };
 
-constexpr Point x_axis = {1, 0, 0};
-constexpr Point y_axis = {0, 1, 0};
-constexpr Point z_axis = {0, 0, 1};
-
 /// The trunk and the left side. The right side mirrors the bones from `first_paired` on.
 constexpr int first_paired = 4;
 constexpr std::array<Bone, 12> half_skeleton = {{
@@ -111,6 +107,19 @@ double body_distance(const std::vector<Limb>& limbs, const Point& point) {
   return -blend_width * std::log(sum);
 }
 
+/// Down the gradient of the distance, which is of about unit length.
+Point onto_body(const std::vector<Limb>& limbs, Point point) {
+  constexpr double step = 1e-5;
+  for (int i = 0; i < 2; ++i) {
+    const double distance = body_distance(limbs, point);
+    const auto slope = [&](const Point& axis) {
+      return (body_distance(limbs, point + step * axis) - distance) / step;
+    };
+    point = point - distance * Point{slope(x_axis), slope(y_axis), slope(z_axis)};
+  }
+  return point;
+}
+
 /// The mean of where each limb would carry the point, weighted by nearness.
 Point skin(const std::vector<Limb>& limbs, const Point& point) {
   Point sum = {};
@@ -129,23 +138,34 @@ Point skin(const std::vector<Limb>& limbs, const Point& point) {
   return (1 / total) * sum;
 }
 
+/// The grid lies another way in every pose, and so do the triangles.
+Mesh triangulate(const std::vector<Limb>& limbs, Random& random) {
+  const Point direction = {random.normal(), random.normal(), random.normal()};
+  const Point axis = (1 / length(direction)) * direction;
+  const double angle = random.uniform(0, 2 * std::numbers::pi);
+
+  // A limb needs a radius of √3/2 spacings to be sure of an unbroken chain of nodes.
+  std::vector<Limb> padded = limbs;
+  for (Limb& limb : padded) {
+    limb.bone.start_radius = std::max(limb.bone.start_radius, 0.9 * grid_spacing);
+    limb.bone.end_radius = std::max(limb.bone.end_radius, 0.9 * grid_spacing);
+  }
+  const auto field = [&](const Point& p) { return body_distance(padded, rotated(p, axis, angle)); };
+  Mesh mesh = isosurface(field, grid_spacing * axis, grid_spacing);
+  decimate(mesh, faces);
+  remove_unused_vertices(mesh);
+  for (Point& point : mesh.vertices) point = onto_body(limbs, rotated(point, axis, angle));
+  return mesh;
+}
+
 }  // namespace
 
 Mesh make_figure(std::uint64_t seed, Index identity, Index pose) {
   const Random person = Random(seed).fork("identity", identity);
   Random random = person.fork("pose", pose);
   const std::vector<Limb> limbs = draw_pose(draw_skeleton(person.fork("skeleton")), random);
-
-  // The grid lies another way in every pose, and so do the triangles.
-  const Point direction = {random.normal(), random.normal(), random.normal()};
-  const Point axis = (1 / length(direction)) * direction;
-  const double angle = random.uniform(0, 2 * std::numbers::pi);
-  const auto field = [&](const Point& p) { return body_distance(limbs, rotated(p, axis, angle)); };
-  Mesh mesh = isosurface(field, grid_spacing * axis, grid_spacing);
-  decimate(mesh, faces);
-  remove_unused_vertices(mesh);
-
-  for (Point& point : mesh.vertices) point = skin(limbs, rotated(point, axis, angle));
+  Mesh mesh = triangulate(limbs, random);
+  for (Point& point : mesh.vertices) point = skin(limbs, point);
   mesh.stored_faces = std::ssize(mesh.triangles);
   return mesh;
 }

@@ -7,6 +7,10 @@
 
 namespace taskdict {
 
+constexpr Point x_axis = {1, 0, 0};
+constexpr Point y_axis = {0, 1, 0};
+constexpr Point z_axis = {0, 0, 1};
+
 inline Point operator+(const Point& a, const Point& b) {
   return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
 }

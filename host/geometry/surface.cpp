@@ -24,10 +24,7 @@ std::vector<int> identity(std::size_t size) {
 }
 
 void remove_redundant_triangles(Mesh& mesh, Repairs& repairs) {
-  repairs.collapsed_triangles += std::ssize(mesh.triangles);
-  std::erase_if(mesh.triangles,
-                [](const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
-  repairs.collapsed_triangles -= std::ssize(mesh.triangles);
+  repairs.collapsed_triangles += static_cast<Index>(std::erase_if(mesh.triangles, is_collapsed));
 
   std::vector<std::pair<Triangle, int>> sorted;
   for (Triangle corners : mesh.triangles) {

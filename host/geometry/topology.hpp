@@ -19,6 +19,11 @@ class DisjointSets {
   std::vector<int> parents_;
 };
 
+/// Whether a corner comes twice.
+constexpr bool is_collapsed(const Triangle& corners) {
+  return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
+}
+
 /// One side of one triangle.
 struct Side {
   int low;  ///< The smaller of its two vertices.
