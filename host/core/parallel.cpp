@@ -17,6 +17,7 @@ int take_threads_from_blas() noexcept {
 }
 
 std::atomic<int> configured_threads = take_threads_from_blas();
+thread_local int running_as = 0;
 
 }  // namespace
 
@@ -29,7 +30,7 @@ int thread_count() {
 }
 
 int thread_index() {
-  return omp_get_thread_num();
+  return running_as;
 }
 
 void parallel_for(Index count, const std::function<void(Index)>& task) {
@@ -43,6 +44,7 @@ void parallel_for(Index count, const std::function<void(Index)>& task) {
 #pragma omp parallel for schedule(dynamic) num_threads(thread_count())
   for (Index i = 0; i < count; ++i) {
     if (i > failed_task) continue;
+    running_as = omp_get_thread_num();
     try {
       task(i);
     } catch (...) {

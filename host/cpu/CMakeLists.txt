@@ -1,0 +1,6 @@
+taskdict_library(cpu
+  SOURCES active_set.cpp coding.cpp cpu_backend.cpp descend.cpp gram.cpp landmark_tree.cpp
+          pooling.cpp product.cpp quantise.cpp shrinkage.cpp simd.cpp support_solves.cpp
+          tabulated_system.cpp updated_system.cpp
+  PUBLIC taskdict_core
+  PRIVATE hwy::hwy PkgConfig::openblas)

@@ -1,0 +1,88 @@
+#include "cpu/cpu_backend.hpp"
+
+#include <cstring>
+
+#include "contract/checks.hpp"
+#include "cpu/aligned.hpp"
+#include "cpu/operations.hpp"
+#include "cpu/simd.hpp"
+
+namespace taskdict {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  std::string name() const override { return "cpu"; }
+
+  void* allocate(std::size_t bytes) override {
+    return bytes == 0 ? nullptr : ::operator new(bytes, cpu::cache_line);
+  }
+
+  void release(void* memory) noexcept override { ::operator delete(memory, cpu::cache_line); }
+
+  void upload(const void* host, void* device, std::size_t bytes) override {
+    copy(host, device, bytes);
+  }
+
+  void download(const void* device, void* host, std::size_t bytes) override {
+    copy(device, host, bytes);
+  }
+
+  void copy(const void* source, void* target, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(target, source, bytes);
+  }
+
+  void synchronise() override {}
+
+  void multiply(ConstView a, ConstView b, const Product& product, View c) override {
+    const Index depth = check_multiply(a, b, product, c);
+    if (c.size() > 0) cpu::multiply(a, b, product, depth, c);
+  }
+
+  void code(ConstView signals, ConstView dictionary, const CodingOptions& options, Start start,
+            View codes) override {
+    check_coding("code", signals, dictionary, codes);
+    if (signals.rows == 0) return;
+    const auto solve = options.solver == Solver::exact ? cpu::code_exactly : cpu::code_by_shrinkage;
+    solve(signals, dictionary, options, start, codes);
+  }
+
+  void quantise(ConstView signals, ConstView centres, float sigma, View codes) override {
+    check_coding("quantise", signals, centres, codes);
+    cpu::quantise(signals, centres, sigma, codes);
+  }
+
+  void solve_on_supports(ConstView dictionary, double lambda2, ConstView codes,
+                         View slopes) override {
+    check_solve_on_supports(dictionary, codes, slopes);
+    cpu::solve_on_supports(dictionary, lambda2, codes, slopes);
+  }
+
+  void pool(ConstView codes, const Segments& segments, Activation activation, View sums) override {
+    check_pool(codes, segments, sums);
+    cpu::pool(codes, segments, activation, sums);
+  }
+
+  void pool_adjoint(ConstView codes, const Segments& segments, Activation activation,
+                    ConstView sum_slopes, View code_slopes) override {
+    check_pool_adjoint(codes, segments, sum_slopes, code_slopes);
+    cpu::pool_adjoint(codes, segments, activation, sum_slopes, code_slopes);
+  }
+
+  void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {
+    check_descend(gradient, adam, dictionary);
+    cpu::descend(gradient, rate, adam, dictionary);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend() {
+  return std::make_unique<CpuBackend>();
+}
+
+std::string cpu_instruction_set() {
+  return cpu::simd().instruction_set;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,53 @@
+#include "cpu/gram.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/random.hpp"
+
+namespace taskdict::cpu {
+namespace {
+
+// With λ₂ = 0, a support of dependent atoms has no inverse. This much ridge, relative to an atom's
+// squared norm, turns such a step into a pivot, and is far below what float32 codes can show.
+constexpr double least_ridge = 1e-10;
+
+}  // namespace
+
+Gram::Gram(ConstView dictionary, double lambda2)
+    : atoms_(dictionary.rows),
+      dimension_(dictionary.cols),
+      transposed_(dimension_ * width()),
+      matrix_(atoms_ * width()) {
+  for (Index i = 0; i < atoms_; ++i) {
+    for (Index j = 0; j < dimension_; ++j) transposed_[j * width() + i] = dictionary(i, j);
+  }
+  Correlation row(*this);
+  for (Index i = 0; i < atoms_; ++i) {
+    row.compute(dictionary.row(i));
+    std::copy_n(row.data(), width(), &matrix_[i * width()]);
+    longest_atom_ = std::max(longest_atom_, std::sqrt(row[i]));
+  }
+  for (Index i = 0; i < atoms_; ++i) {
+    double& diagonal = matrix_[i * width() + i];
+    diagonal += std::max(lambda2, least_ridge * diagonal);
+    // A zero atom is in no code, so any positive value serves.
+    if (diagonal == 0) diagonal = longest_atom_ > 0 ? longest_atom_ * longest_atom_ : 1;
+  }
+}
+
+double Gram::lipschitz_constant() const {
+  Random random(0);
+  AlignedDoubles vector(width());
+  AlignedDoubles image(width());
+  for (Index i = 0; i < atoms_; ++i) vector[i] = random.normal();
+  double norm = 0;
+  for (int iteration = 0; iteration < 100; ++iteration) {
+    simd().combine(matrix(), vector.data(), atoms_, image.data());
+    norm = std::sqrt(std::inner_product(image.begin(), image.end(), image.begin(), 0.0));
+    for (Index i = 0; i < atoms_; ++i) vector[i] = image[i] / norm;
+  }
+  return 1.02 * norm;
+}
+
+}  // namespace taskdict::cpu

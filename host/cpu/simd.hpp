@@ -1,0 +1,50 @@
+// The inner loops of the CPU back end, compiled for several instruction sets and chosen at run
+// time.
+#pragma once
+
+#include <span>
+
+#include "contract/options.hpp"
+
+namespace taskdict::cpu {
+
+/// Rows of doubles are padded with zeros to whole vectors of the widest instruction set.
+constexpr Index padded(Index width) {
+  return (width + 7) / 8 * 8;
+}
+
+/// Padded rows, `stride` apart, of which the first `width` entries are in use.
+struct Rows {
+  const double* data;
+  Index stride;
+  Index width;
+};
+
+struct Simd {
+  const char* instruction_set;
+
+  /// out = Σᵢ weights[i] · rows[i], for i < count.
+  void (*combine)(Rows rows, const double* weights, Index count, double* out);
+  /// out = base − Σᵢ weights[i] · rows[chosen[i]].
+  void (*subtract)(const double* base, Rows rows, std::span<const int> chosen,
+                   const double* weights, double* out);
+  /// out[i] = rows[i] · vector, for i < count.
+  void (*dots)(Rows rows, const double* vector, Index count, double* out);
+  /// target += weight · source, over a padded width.
+  void (*add_scaled)(double weight, const double* source, Index width, double* target);
+  /// The position of the largest value, or magnitude; −1 if that is not above `threshold` ≥ 0.
+  int (*largest_above)(const double* values, Index width, bool magnitude, double threshold);
+  /// Writes the positions of the non-zero entries, and returns their number.
+  Index (*nonzeros)(const float* values, Index size, int* positions);
+
+  /// sum = Σᵢ weights[i] · activation(codes[i]).
+  void (*pool)(ConstView codes, const float* weights, Activation activation, float* sum);
+  /// slopes[i] = weights[i] · activation′(codes[i]) ⊙ sum_slope.
+  void (*unpool)(ConstView codes, const float* weights, Activation activation,
+                 const float* sum_slope, float* slopes);
+};
+
+/// The loops for the best instruction set that this processor has.
+const Simd& simd();
+
+}  // namespace taskdict::cpu
