@@ -1,3 +1,7 @@
 add_subdirectory(core)
 add_subdirectory(files)
 add_subdirectory(geometry)
+add_subdirectory(cpu)
+add_subdirectory(evaluation)
+add_subdirectory(shapes)
+add_subdirectory(devices)

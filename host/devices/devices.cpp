@@ -1,0 +1,76 @@
+#include "devices/devices.hpp"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "contract/plugin.hpp"
+#include "core/error.hpp"
+#include "cpu/cpu_backend.hpp"
+#include "devices/self_check.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr const char* module_name = "libtaskdict_cuda.so";
+
+// Asks the driver, which takes a moment, before loading cuBLAS, which can take seconds.
+void require_gpu() {
+  void* driver = dlopen("libcuda.so.1", RTLD_NOW);
+  if (driver == nullptr) throw InputError("no GPU: the NVIDIA driver is not installed");
+  const auto initialise = reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"));
+  const int status = initialise == nullptr ? -1 : initialise(0);
+  if (status != 0) throw InputError("no GPU: the NVIDIA driver's cuInit gave error {}", status);
+}
+
+// The module stays loaded, since the back end's code lives in it.
+std::unique_ptr<Backend> load_cuda_backend() {
+  std::error_code error;
+  const auto beside =
+      std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / module_name;
+  void* module =
+      dlopen(std::filesystem::exists(beside, error) ? beside.c_str() : module_name, RTLD_NOW);
+  void* entry = module == nullptr ? nullptr : dlsym(module, "taskdict_make_cuda_backend");
+  if (entry == nullptr) {
+    throw InputError("cannot load the CUDA back end, which needs CUDA 12.0 or later to build: {}",
+                     dlerror());
+  }
+  try {
+    return std::unique_ptr<Backend>(
+        reinterpret_cast<decltype(&taskdict_make_cuda_backend)>(entry)());
+  } catch (const std::runtime_error& failure) {
+    throw InputError("cannot use the GPU: {}", failure.what());
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(Device device, const Warn& warn) {
+  if (device == Device::cpu) return make_cpu_backend();
+  try {
+    require_gpu();
+  } catch (const InputError&) {
+    if (device == Device::cuda) throw;
+    return make_cpu_backend();
+  }
+  return device == Device::cuda ? load_cuda_backend() : checked_or_cpu(load_cuda_backend, warn);
+}
+
+std::unique_ptr<Backend> checked_or_cpu(const std::function<std::unique_ptr<Backend>()>& make_gpu,
+                                        const Warn& warn) {
+  try {
+    std::unique_ptr<Backend> gpu = make_gpu();
+    for (const Comparison& comparison : check_against_cpu(*gpu)) {
+      if (!comparison.passed()) {
+        throw std::runtime_error(fmt::format("{} differs from the CPU in its {}, by {:.2g}",
+                                             gpu->name(), comparison.subject, comparison.error));
+      }
+    }
+    return gpu;
+  } catch (const std::exception& failure) {
+    if (warn) warn(fmt::format("using the CPU: {}", failure.what()));
+    return make_cpu_backend();
+  }
+}
+
+}  // namespace taskdict

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "contract/backend.hpp"
+
+namespace taskdict {
+
+struct Comparison {
+  std::string subject;
+  double error = 0;  ///< In relative norm.
+
+  bool passed() const { return error <= 1e-3; }
+};
+
+/// Takes one small training step, which uses every call of Backend, here and on the CPU.
+std::vector<Comparison> check_against_cpu(Backend& backend);
+
+}  // namespace taskdict

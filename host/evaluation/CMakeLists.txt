@@ -1,0 +1,3 @@
+taskdict_library(evaluation
+  SOURCES classes.cpp optimality.cpp retrieval.cpp splits.cpp
+  PUBLIC taskdict_core)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/matrix.hpp"
+
+namespace taskdict {
+
+enum class Metric {
+  l1,
+  l2,
+  hamming,  ///< The number of entries that differ.
+};
+
+/// The measures of the Princeton Shape Benchmark, for a query with C relevant samples.
+struct RetrievalScores {
+  double nn = 0;           ///< Precision at rank 1.
+  double first_tier = 0;   ///< Recall in the top C.
+  double second_tier = 0;  ///< Recall in the top 2C.
+  double e_measure = 0;    ///< The harmonic mean of precision and recall in the top 32.
+  double dcg = 0;          ///< Rank r weighs 1 / log₂ max(r, 2); the best ranking scores 1.
+  double map = 0;          ///< Average precision, not interpolated.
+};
+
+inline constexpr std::array<std::pair<std::string_view, double RetrievalScores::*>, 6>
+    retrieval_measures = {{{"nn", &RetrievalScores::nn},
+                           {"first_tier", &RetrievalScores::first_tier},
+                           {"second_tier", &RetrievalScores::second_tier},
+                           {"e_measure", &RetrievalScores::e_measure},
+                           {"dcg", &RetrievalScores::dcg},
+                           {"map", &RetrievalScores::map}}};
+
+struct Match {
+  Index sample;
+  double distance;
+};
+
+/// All rows but the query, nearest first, and in their own order among equals.
+std::vector<Match> rank_others(const Matrix<double>& vectors, Index query, Metric metric);
+
+struct Retrieval {
+  RetrievalScores scores;  ///< Means over the queries.
+  Index queries = 0;       ///< The only sample of a class is no query, but others can retrieve it.
+};
+
+/// Each row queries all the others. Where distances tie, a score is its exact mean over all orders
+/// of the tied samples.
+Retrieval leave_one_out(const Matrix<double>& vectors, std::span<const int> labels, Metric metric);
+
+}  // namespace taskdict

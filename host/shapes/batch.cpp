@@ -1,0 +1,111 @@
+#include "shapes/batch.hpp"
+
+#include <cmath>
+
+#include "contract/checks.hpp"
+#include "core/vectors.hpp"
+
+namespace taskdict {
+namespace {
+
+Index count_vertices(Shapes shapes) {
+  Index count = 0;
+  for (const Shape* shape : shapes) count += shape->descriptors.rows();
+  return count;
+}
+
+// 1 for a shape whose codes are all zero, so that its bag is zero too.
+double l1_norm_or_one(std::span<const double> sum) {
+  double norm = 0;
+  for (const double entry : sum) norm += std::abs(entry);
+  return norm > 0 ? norm : 1;
+}
+
+// h = u / ‖u‖₁
+Matrix<double> normalise(Matrix<double> sums) {
+  for (Index s = 0; s < sums.rows(); ++s) {
+    const double norm = l1_norm_or_one(sums.row(s));
+    for (double& entry : sums.row(s)) entry /= norm;
+  }
+  return sums;
+}
+
+// ∂ℓ/∂u = (∂ℓ/∂h − (∂ℓ/∂h · h) sign(u)) / ‖u‖₁
+Matrix<double> normalise_adjoint(const Matrix<double>& sums, Matrix<double> slopes) {
+  for (Index s = 0; s < sums.rows(); ++s) {
+    const double norm = l1_norm_or_one(sums.row(s));
+    double along = 0;
+    for (Index j = 0; j < sums.cols(); ++j) along += slopes(s, j) * sums(s, j) / norm;
+    for (Index j = 0; j < sums.cols(); ++j) {
+      slopes(s, j) = (slopes(s, j) - along * sign(sums(s, j))) / norm;
+    }
+  }
+  return slopes;
+}
+
+}  // namespace
+
+Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& coding,
+             Pooling pooling)
+    : backend_(backend),
+      coding_(coding),
+      pooling_(pooling),
+      signals_(backend, count_vertices(shapes), shapes.front()->descriptors.cols()),
+      weights_(backend, signals_.rows(), 1),
+      offsets_(backend, std::ssize(shapes) + 1, 1),
+      codes_(backend, signals_.rows(), atoms),
+      sums_(backend, std::ssize(shapes), atoms),
+      beta_(backend, 0, atoms),
+      beta_codes_(backend, atoms, atoms) {
+  Matrix<float> signals(signals_.rows(), signals_.cols());
+  Matrix<float> weights(signals_.rows(), 1);
+  Matrix<Index> offsets(offsets_.rows(), 1);
+  for (Index s = 0; s < std::ssize(shapes); ++s) {
+    const Matrix<float>& descriptors = shapes[s]->descriptors;
+    check_shape("batch", "descriptors", descriptors.view(), descriptors.rows(), signals.cols());
+    std::ranges::copy(descriptors.values(), &signals(offsets(s, 0), 0));
+    std::ranges::copy(shapes[s]->weights, &weights(offsets(s, 0), 0));
+    offsets(s + 1, 0) = offsets(s, 0) + descriptors.rows();
+  }
+  signals_.upload(signals);
+  weights_.upload(weights);
+  offsets_.upload(offsets);
+}
+
+void Batch::code(ConstView dictionary) {
+  backend_.code(signals_.view(), dictionary, coding_, start_, codes_.view());
+  start_ = Start::warm;
+}
+
+void Batch::quantise(ConstView centres, float sigma) {
+  backend_.quantise(signals_.view(), centres, sigma, codes_.view());
+}
+
+Matrix<double> Batch::pool() {
+  backend_.pool(codes_.view(), segments(), activation(), sums_.view());
+  host_sums_ = sums_.download().cast<double>();
+  return pooling_ == Pooling::atan ? normalise(host_sums_) : host_sums_;
+}
+
+void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient) {
+  if (beta_.rows() == 0) beta_ = DeviceMatrix<>(backend_, codes_.rows(), codes_.cols());
+  const View beta = beta_.view();
+  const View beta_codes = beta_codes_.view();
+
+  // ∂ℓ/∂Z, by the chain rule through the pooling.
+  const bool normalised = pooling_ == Pooling::atan;
+  sums_.upload((normalised ? normalise_adjoint(host_sums_, bag_slopes) : bag_slopes).cast<float>());
+  backend_.pool_adjoint(codes_.view(), segments(), activation(), sums_.view(), beta);
+
+  // Equation 10: β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ (∂ℓ/∂z)_Λ
+  backend_.solve_on_supports(dictionary, coding_.lambda2, codes_.view(), beta);
+
+  // Equation 13: ∂ℓ/∂D = βᵀ(X − ZD) − ZᵀβD = βᵀX − (βᵀZ)D − (βᵀZ)ᵀD
+  backend_.multiply(beta, signals_.view(), {.a = Transpose::yes}, gradient);
+  backend_.multiply(beta, codes_.view(), {.a = Transpose::yes}, beta_codes);
+  backend_.multiply(beta_codes, dictionary, {.scale = -1, .keep = 1}, gradient);
+  backend_.multiply(beta_codes, dictionary, {.a = Transpose::yes, .scale = -1, .keep = 1},
+                    gradient);
+}
+
+}  // namespace taskdict

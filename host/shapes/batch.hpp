@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/device_matrix.hpp"
+#include "shapes/options.hpp"
+#include "shapes/shape.hpp"
+
+namespace taskdict {
+
+/// Shapes on a device, and the path from a dictionary D through their codes Z to their bags h,
+/// forwards and backwards. Only the bags and their slopes travel between the host and the device.
+class Batch {
+ public:
+  Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& coding, Pooling pooling);
+
+  /// Sets Z to the elastic-net codes, starting from those of the previous call.
+  void code(ConstView dictionary);
+  /// Sets Z by vector quantisation.
+  void quantise(ConstView centres, float sigma);
+  DeviceMatrix<>& codes() { return codes_; }
+
+  /// h, one shape a row.
+  Matrix<double> pool();
+
+  /// Turns ∂ℓ/∂h into ∂ℓ/∂D, after `code` with this dictionary and `pool`.
+  void back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient);
+
+ private:
+  Segments segments() const { return {offsets_.data(), weights_.data(), sums_.rows()}; }
+  Activation activation() const {
+    return pooling_ == Pooling::atan ? Activation::atan : Activation::identity;
+  }
+
+  Backend& backend_;
+  CodingOptions coding_;
+  Pooling pooling_;
+  Start start_ = Start::cold;
+  DeviceMatrix<> signals_;
+  DeviceMatrix<> weights_;
+  DeviceMatrix<Index> offsets_;
+  DeviceMatrix<> codes_;
+  DeviceMatrix<> sums_;
+  Matrix<double> host_sums_;
+  DeviceMatrix<> beta_;        // Empty until the first backward pass.
+  DeviceMatrix<> beta_codes_;  // βᵀZ
+};
+
+}  // namespace taskdict

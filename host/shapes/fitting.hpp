@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/device_matrix.hpp"
+#include "core/random.hpp"
+
+namespace taskdict {
+
+/// `count` rows of `samples` that lie far apart, by the seeding of k-means++.
+Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random);
+
+/// Samples X, their codes Z and a dictionary D on a device: what k-means and unsupervised
+/// dictionary learning both alternate on. The dictionary's update needs only two small sums.
+class Fitting {
+ public:
+  Fitting(Backend& backend, const Matrix<float>& samples, Index atoms);
+
+  /// Sets Z to the elastic-net codes, starting from those of the previous call.
+  void code(const Matrix<float>& dictionary, const CodingOptions& options);
+  /// Sets Z by hard quantisation.
+  void assign(const Matrix<float>& centres);
+
+  Matrix<float> codes_by_codes();    ///< ZᵀZ
+  Matrix<float> codes_by_samples();  ///< ZᵀX
+  /// ‖x − Dᵀz‖² for each sample.
+  std::vector<double> squared_errors();
+
+  /// Replaces each of these atoms by a sample, drawn mostly from those that D fits worst.
+  void reseed(std::span<const Index> unused, Matrix<float>& dictionary, Random& random);
+
+ private:
+  Backend& backend_;
+  const Matrix<float>& host_samples_;
+  Start start_ = Start::cold;
+  DeviceMatrix<> samples_;
+  DeviceMatrix<> codes_;
+  DeviceMatrix<> dictionary_;
+  DeviceMatrix<> codes_by_codes_;
+  DeviceMatrix<> codes_by_samples_;
+};
+
+}  // namespace taskdict

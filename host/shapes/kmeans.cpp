@@ -1,0 +1,36 @@
+#include "shapes/kmeans.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "shapes/fitting.hpp"
+
+namespace taskdict {
+
+Clusters k_means(Backend& backend, const Matrix<float>& samples, Matrix<float> centres,
+                 Index iterations, Random random, Progress& progress) {
+  Fitting fitting(backend, samples, centres.rows());
+  progress.begin("k-means", iterations);
+  for (Index iteration = 0; iteration < iterations; ++iteration) {
+    fitting.assign(centres);
+    const Matrix<float> counts = fitting.codes_by_codes();
+    const Matrix<float> sums = fitting.codes_by_samples();
+    std::vector<Index> empty;
+    for (Index k = 0; k < centres.rows(); ++k) {
+      if (counts(k, k) == 0) {
+        empty.push_back(k);
+        continue;
+      }
+      for (Index j = 0; j < centres.cols(); ++j) centres(k, j) = sums(k, j) / counts(k, k);
+    }
+    fitting.reseed(empty, centres, random);
+    progress.advance("");
+  }
+
+  fitting.assign(centres);
+  const std::vector<double> errors = fitting.squared_errors();
+  const double total = std::accumulate(errors.begin(), errors.end(), 0.0);
+  return {std::move(centres), std::sqrt(total / samples.rows())};
+}
+
+}  // namespace taskdict

@@ -1,0 +1,63 @@
+#include "shapes/model.hpp"
+
+#include "shapes/batch.hpp"
+#include "shapes/fitting.hpp"
+#include "shapes/kmeans.hpp"
+#include "shapes/unsupervised.hpp"
+
+namespace taskdict {
+namespace {
+
+// Shapes are encoded together until their codes have this many entries.
+constexpr Index batch_entries = 1 << 23;
+
+}  // namespace
+
+TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
+                                    const ShapeOptions& options, Random random,
+                                    Progress& progress) {
+  const DictionaryOptions& learning = options.dictionary;
+  Random sampling = random.fork("samples");
+  const Matrix<float> samples = sample_descriptors(set.shapes, learning.samples, sampling);
+  const Matrix<float> seeds = spread_seeds(samples, learning.atoms, sampling);
+
+  TrainedShapeModel trained;
+  ShapeModel& model = trained.model;
+  model.options = options;
+  if (learning.method == ShapeMethod::vq) {
+    Clusters clusters =
+        k_means(backend, samples, seeds, learning.iterations, random.fork("k-means"), progress);
+    model.dictionary = std::move(clusters.centres);
+    model.sigma = static_cast<float>(learning.softness * clusters.radius);
+    return trained;
+  }
+
+  model.dictionary = learn_unsupervised(backend, samples, seeds, options.coding,
+                                        learning.iterations, random.fork("unsupervised"), progress);
+  if (learning.method == ShapeMethod::supervised) {
+    SupervisedResult result = learn_supervised(backend, set, model.dictionary, options,
+                                               random.fork("supervised"), progress);
+    model.dictionary = std::move(result.dictionary);
+    trained.history = std::move(result.history);
+  }
+  return trained;
+}
+
+Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes) {
+  const bool quantised = model.options.dictionary.method == ShapeMethod::vq;
+  const Pooling pooling = quantised ? Pooling::mean : model.options.pooling;
+  const DeviceMatrix<> dictionary(backend, model.dictionary);
+  Matrix<float> bags(std::ssize(shapes), dictionary.rows());
+  for (Index first = 0, end = 0; first < bags.rows(); first = end) {
+    for (Index entries = 0; end < bags.rows() && entries < batch_entries; ++end) {
+      entries += shapes[end]->descriptors.rows() * dictionary.rows();
+    }
+    Batch batch(backend, shapes.subspan(first, end - first), dictionary.rows(),
+                model.options.coding, pooling);
+    quantised ? batch.quantise(dictionary.view(), model.sigma) : batch.code(dictionary.view());
+    std::ranges::copy(batch.pool().values(), &bags(first, 0));
+  }
+  return bags;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "shapes/options.hpp"
+#include "shapes/shape.hpp"
+
+namespace taskdict {
+
+/// Shapes with their classes, which are numbered from 0.
+struct TrainingSet {
+  std::vector<const Shape*> shapes;
+  std::vector<int> labels;
+};
+
+/// Throws InputError unless the set holds a triplet.
+void require_triplets(std::span<const int> labels);
+
+/// The shapes of one batch, each cut down to a sample of its vertices.
+struct Draw {
+  std::vector<Shape> shapes;
+  std::vector<int> labels;
+};
+
+/// All the shapes if they fit in a batch; otherwise several each of random classes, so that the
+/// batch holds triplets.
+Draw draw_batch(const TrainingSet& set, const TrainingOptions& options, Random random);
+
+}  // namespace taskdict

@@ -1,0 +1,72 @@
+#include "shapes/shape.hpp"
+
+#include <numeric>
+
+namespace taskdict {
+namespace {
+
+// Systematic sampling: lay the weights end to end, and take `count` evenly spaced points from a
+// random offset. Neighbours in a file tend to be neighbours on the surface, so this covers it more
+// evenly than independent draws. The result is ascending, and repeats a vertex of large area.
+std::vector<Index> draw_by_area(std::span<const float> weights, Index count, Random& random) {
+  const double spacing = std::accumulate(weights.begin(), weights.end(), 0.0) / count;
+  const double offset = random.uniform();
+  std::vector<Index> drawn(count);
+  Index vertex = 0;
+  double end = weights[0];
+  for (Index i = 0; i < count; ++i) {
+    while (end <= (i + offset) * spacing && vertex + 1 < std::ssize(weights)) {
+      end += weights[++vertex];
+    }
+    drawn[i] = vertex;
+  }
+  return drawn;
+}
+
+}  // namespace
+
+std::vector<const Shape*> pointers_to(std::span<const Shape> shapes) {
+  std::vector<const Shape*> pointers;
+  for (const Shape& shape : shapes) pointers.push_back(&shape);
+  return pointers;
+}
+
+Shape make_shape(const Matrix<float>& descriptors, std::span<const double> areas) {
+  const double total = std::accumulate(areas.begin(), areas.end(), 0.0);
+  std::vector<Index> kept;
+  std::vector<float> weights;
+  for (Index i = 0; i < descriptors.rows(); ++i) {
+    if (areas[i] == 0) continue;
+    kept.push_back(i);
+    weights.push_back(static_cast<float>(areas[i] / total));
+  }
+  return {descriptors.select_rows(kept), std::move(weights)};
+}
+
+Shape sample_vertices(const Shape& shape, Index count, Random& random) {
+  if (shape.descriptors.rows() <= count) return shape;
+  std::vector<Index> kept;
+  std::vector<float> weights;
+  for (const Index vertex : draw_by_area(shape.weights, count, random)) {
+    if (kept.empty() || kept.back() != vertex) {
+      kept.push_back(vertex);
+      weights.push_back(0);
+    }
+    weights.back() += 1.0F / count;
+  }
+  return {shape.descriptors.select_rows(kept), std::move(weights)};
+}
+
+Matrix<float> sample_descriptors(Shapes shapes, Index count, Random& random) {
+  Matrix<float> sample(count, shapes.front()->descriptors.cols());
+  const Index shape_count = std::ssize(shapes);
+  for (Index s = 0, row = 0; s < shape_count; ++s) {
+    const Index share = (s + 1) * count / shape_count - row;
+    for (const Index vertex : draw_by_area(shapes[s]->weights, share, random)) {
+      std::ranges::copy(shapes[s]->descriptors.row(vertex), sample.row(row++).begin());
+    }
+  }
+  return sample;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "core/random.hpp"
+
+namespace taskdict {
+
+/// What the learners see of a surface: a local descriptor at each vertex.
+struct Shape {
+  Matrix<float> descriptors;   ///< X
+  std::vector<float> weights;  ///< p: each vertex's share of the area, above 0.
+};
+
+using Shapes = std::span<const Shape* const>;
+
+std::vector<const Shape*> pointers_to(std::span<const Shape> shapes);
+
+/// Keeps the vertices whose area is above 0, of which there must be one.
+Shape make_shape(const Matrix<float>& descriptors, std::span<const double> areas);
+
+/// A shape of at most `count` vertices whose weighted means are those of `shape`, on average.
+Shape sample_vertices(const Shape& shape, Index count, Random& random);
+
+/// `count` descriptors, equally many from each shape, drawn by area.
+Matrix<float> sample_descriptors(Shapes shapes, Index count, Random& random);
+
+}  // namespace taskdict

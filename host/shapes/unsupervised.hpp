@@ -1,0 +1,16 @@
+#pragma once
+
+#include "contract/backend.hpp"
+#include "core/matrix.hpp"
+#include "core/progress.hpp"
+#include "core/random.hpp"
+
+namespace taskdict {
+
+/// Equation 7: lowers ½‖X − ZD‖² + λ‖Z‖₁ + (λ₂/2)‖Z‖² over the codes and over atoms of unit norm in
+/// turn, from this dictionary. An atom that no sample uses is reseeded from the samples.
+Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
+                                 Matrix<float> dictionary, const CodingOptions& coding,
+                                 Index iterations, Random random, Progress& progress);
+
+}  // namespace taskdict

@@ -1,0 +1,123 @@
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "contract/fixture.hpp"
+#include "shapes/batch.hpp"
+#include "shapes/triplets.hpp"
+
+namespace taskdict {
+
+class Gradient : public BackendTest {
+ protected:
+  struct Result {
+    double loss;
+    Matrix<float> gradient;
+  };
+
+  /// For `shapes` as anchor, positive and negative; from `given` codes, or else from our own.
+  Result differentiate(const std::vector<Shape>& shapes, const Matrix<float>& dictionary,
+                       const CodingOptions& coding, Pooling pooling, const LossOptions& options,
+                       const Matrix<float>* given = nullptr) {
+    const auto device_dictionary = upload(dictionary);
+    Batch batch(*backend, pointers_to(shapes), dictionary.rows(), coding, pooling);
+    given != nullptr ? batch.codes().upload(*given) : batch.code(device_dictionary.view());
+    const Loss loss = triplet_loss(batch.pool(), std::vector<Triplet>{{0, 1, 2}}, options);
+    auto gradient = poisoned(dictionary.rows(), dictionary.cols());
+    batch.back_propagate(loss.bag_slopes, device_dictionary.view(), gradient.view());
+    return {loss.value, gradient.download()};
+  }
+};
+
+TEST_F(Gradient, SolvesOnEachSupportAndIsZeroOffIt) {
+  for (const Index atoms : {5, 32, 70}) {
+    const Matrix<float> dictionary = random_unit_rows(atoms, 9, random);
+    const Matrix<float> slopes = random_matrix(21, atoms, random);
+    Matrix<float> codes(21, atoms);
+    for (Index i = 0; i < 21; ++i) {
+      for (float& entry : codes.row(i)) entry = random.uniform() < i / 20.0 ? -1 : 0;
+    }
+    const auto device_dictionary = upload(dictionary);
+    const auto device_codes = upload(codes);
+    auto device_beta = upload(slopes);
+    backend->solve_on_supports(device_dictionary.view(), 0.1, device_codes.view(),
+                               device_beta.view());
+    const Matrix<float> beta = device_beta.download();
+
+    // On the support, (DDᵀ + λ₂I)β gives the slopes back.
+    Matrix<double> recovered = slopes.cast<double>();
+    for (Index i = 0; i < 21; ++i) {
+      for (Index k = 0; k < atoms; ++k) {
+        if (codes(i, k) == 0) {
+          EXPECT_EQ(beta(i, k), 0);
+          continue;
+        }
+        recovered(i, k) = 0.1 * beta(i, k);
+        for (Index l = 0; l < atoms; ++l) {
+          for (Index j = 0; j < 9; ++j) {
+            recovered(i, k) += 1.0 * dictionary(k, j) * dictionary(l, j) * beta(i, l);
+          }
+        }
+      }
+    }
+    EXPECT_LT(relative_error(recovered, slopes), 1e-4) << atoms;
+  }
+}
+
+TEST_F(Gradient, AndLossMatchTheReference) {
+  REQUIRE_SHARED_DATA();
+  const Matrix<float> signals = reference("coding/signals");
+  const Matrix<double> areas = reference("coding/areas").cast<double>();
+  std::vector<Shape> shapes;
+  for (const Index first : {0, 500, 1000}) {
+    std::vector<Index> rows(500);
+    std::iota(rows.begin(), rows.end(), first);
+    shapes.push_back(make_shape(signals.select_rows(rows), areas.values().subspan(first, 500)));
+  }
+  const Matrix<float> dictionary = reference("coding/dictionary");
+  const Matrix<float> codes = reference("coding/codes");
+  const auto losses = nlohmann::json::parse(read_bytes(shared_path("reference/coding/loss.json")));
+
+  for (const Pooling pooling : {Pooling::mean, Pooling::atan}) {
+    const std::string name = pooling == Pooling::mean ? "mean" : "atan";
+    const Matrix<float> expected = reference("coding/gradient-" + name);
+    const Result given =
+        differentiate(shapes, dictionary, {0.25, 0.005}, pooling, {0.5, 0.2}, &codes);
+    const Result own = differentiate(shapes, dictionary, {0.25, 0.005}, pooling, {0.5, 0.2});
+    EXPECT_NEAR(given.loss / losses.at(name).get<double>(), 1, 1e-4);
+    EXPECT_NEAR(own.loss / losses.at(name).get<double>(), 1, 1e-4);
+    EXPECT_LT(relative_error(given.gradient, expected), 1e-3);
+    EXPECT_LT(relative_error(own.gradient, expected), 5e-2);
+    RecordProperty(name,
+                   fmt::format("loss {:.1e}, gradient {:.1e} from given and {:.1e} from own codes",
+                               std::abs(own.loss / losses.at(name).get<double>() - 1),
+                               relative_error(given.gradient, expected),
+                               relative_error(own.gradient, expected)));
+  }
+}
+
+TEST_F(Gradient, MatchesFiniteDifferences) {
+  std::vector<Shape> shapes;
+  for (int s = 0; s < 3; ++s) {
+    shapes.push_back(make_shape(random_unit_rows(4, 3, random), std::vector<double>{1, 2, 3, 4}));
+  }
+  const Matrix<float> dictionary = random_unit_rows(5, 3, random);
+  for (const Pooling pooling : {Pooling::mean, Pooling::atan}) {
+    for (const bool nonnegative : {false, true}) {
+      const auto at = [&](const Matrix<float>& point) {
+        return differentiate(shapes, point, {0.1, 0.1, nonnegative}, pooling, {0.3, 5});
+      };
+      constexpr float step = 3e-4F;
+      Matrix<double> differences(5, 3);
+      for (Index i = 0; i < dictionary.size(); ++i) {
+        Matrix<float> above = dictionary;
+        Matrix<float> below = dictionary;
+        above.data()[i] += step;
+        below.data()[i] -= step;
+        differences.data()[i] = (at(above).loss - at(below).loss) / (2 * step);
+      }
+      EXPECT_LT(relative_error(at(dictionary).gradient, differences), 5e-3);
+    }
+  }
+}
+
+}  // namespace taskdict

@@ -1,0 +1,1 @@
+taskdict_test(cpu SOURCES cpu_backend_test.cpp LIBRARIES taskdict_contract_suite)
