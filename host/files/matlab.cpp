@@ -129,6 +129,7 @@ Matrix<T> read_matlab(const MatrixSource& source) {
   require_whole(path);
   const std::scoped_lock lock(matio_mutex);
   Mat_LogInitFunc("taskdict", note_failure);
+  matio_failed = false;
   const MatFile file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
   if (!file) {
     throw InputError("{}: not a MAT file, or a damaged one; in Octave, save with -v7",
@@ -136,7 +137,6 @@ Matrix<T> read_matlab(const MatrixSource& source) {
   }
 
   // A failure while listing may concern another variable, such as an object that matio cannot read.
-  matio_failed = false;
   const std::vector<std::string> matrices = list_matrices(file.get());
   if (matrices.empty() && matio_failed) fail_as_damaged(path);
   const std::string name = source.choose(matrices);

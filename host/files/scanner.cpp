@@ -5,6 +5,16 @@
 #include "files/text.hpp"
 
 namespace taskdict {
+namespace {
+
+/// Old Windows programs print NaN as -1.#IND, which must not pass for -1 and a comment.
+std::string_view before_comment(std::string_view line, char comment) {
+  const std::size_t start = line.find(comment);
+  if (start != line.npos && start > 0 && line[start - 1] == '.') return line;
+  return line.substr(0, start);
+}
+
+}  // namespace
 
 void Scanner::require_room(Index count, Index least_bytes_each, std::string_view items) const {
   if (count < 0) fail("the count of {} is negative: {}", items, count);
@@ -27,7 +37,7 @@ bool TextScanner::next_line() {
     line_ = remaining().substr(0, remaining().find(line_end_));
     position_ = std::min(position_ + line_.size() + 1, bytes_.size());
     ++line_number_;
-    if (comment_ != '\0') line_ = line_.substr(0, line_.find(comment_));
+    if (comment_ != '\0') line_ = before_comment(line_, comment_);
     line_ = trim(line_);
   }
   return !line_.empty();

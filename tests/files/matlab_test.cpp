@@ -1,0 +1,78 @@
+#include <matio.h>
+
+#include "fixture.hpp"
+
+namespace taskdict {
+namespace {
+
+class Matlab : public FileTest, public testing::WithParamInterface<mat_ft> {
+ protected:
+  /// The variables x, whole and sparse are [1 2 3; 4 5 6], and word and cube are not real matrices.
+  std::string write_variables(matio_compression compression) const {
+    const std::string path = folder / "a.mat";
+    mat_t* file = Mat_CreateVer(path.c_str(), nullptr, GetParam());
+    const auto add = [&](const char* name, matio_classes kind, matio_types type,
+                         std::vector<std::size_t> shape, void* values) {
+      matvar_t* variable = Mat_VarCreate(name, kind, type, shape.size(), shape.data(), values, 0);
+      EXPECT_EQ(Mat_VarWrite(file, variable, compression), 0);
+      Mat_VarFree(variable);
+    };
+    std::array<double, 6> reals = {1, 4, 2, 5, 3, 6};
+    std::array<std::int16_t, 6> integers = {1, 4, 2, 5, 3, 6};
+    std::array<mat_uint32_t, 6> rows = {0, 1, 0, 1, 0, 1};
+    std::array<mat_uint32_t, 4> starts = {0, 2, 4, 6};
+    mat_sparse_t sparse{6, rows.data(), 6, starts.data(), 4, 6, reals.data()};
+    std::string word = "cat";
+    add("word", MAT_C_CHAR, MAT_T_UINT8, {1, 3}, word.data());
+    add("cube", MAT_C_DOUBLE, MAT_T_DOUBLE, {1, 2, 3}, reals.data());
+    add("sparse", MAT_C_SPARSE, MAT_T_DOUBLE, {2, 3}, &sparse);
+    add("whole", MAT_C_INT16, MAT_T_INT16, {2, 3}, integers.data());
+    add("x", MAT_C_DOUBLE, MAT_T_DOUBLE, {2, 3}, reals.data());
+    Mat_Close(file);
+    return path;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Versions, Matlab, testing::Values(MAT_FT_MAT5, MAT_FT_MAT73));
+
+TEST_P(Matlab, KeepsRowsAsRows) {
+  for (const auto compression : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+    const std::string path = write_variables(compression);
+    for (const char* variable : {":x", ":whole", ":sparse"}) {
+      EXPECT_EQ(read_matrix<double>(path + variable), one_to_six()) << variable;
+    }
+  }
+}
+
+TEST_P(Matlab, ListsTheMatricesWhenTheChoiceIsUnclear) {
+  const std::string path = write_variables(MAT_COMPRESSION_NONE);
+  EXPECT_REFUSED(read_matrix<float>(path), "several matrices: sparse, whole, x;");
+  EXPECT_REFUSED(read_matrix<float>(path + ":cube"), "'cube'", "it has sparse, whole, x");
+}
+
+TEST_P(Matlab, RefusesDamagedFilesWithoutPrinting) {
+  const std::string path = write_variables(MAT_COMPRESSION_NONE);
+  const std::string whole = read_bytes(path);
+  testing::internal::CaptureStderr();
+  for (std::size_t size = 0; size < whole.size(); size += whole.size() / 20) {
+    write_bytes(path, whole.substr(0, size));
+    EXPECT_REFUSED(read_matrix<float>(path + ":x"), "a.mat");
+  }
+  EXPECT_REFUSED(matrix("a.mat", whole.substr(0, whole.size() - 8)), "damaged");
+  EXPECT_REFUSED(matrix("a.mat", "# Created by Octave\n# name: x\n1 2 3\n"), "not a MAT file");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(MatlabSamples, AgreeWithSciPy) {
+  REQUIRE_SHARED_DATA();
+  const std::string features = shared_path("formats/features");
+  const Matrix<double> attributes = read_matrix<double>(features + "/att_splits.mat:att");
+  ASSERT_EQ(attributes.rows(), 85);
+  ASSERT_EQ(attributes.cols(), 50);
+  EXPECT_NEAR(attributes(0, 1), 0.120456177, 1e-9);
+  EXPECT_EQ(read_matrix<float>(features + "/webcam_SURF_L10.mat:fts").cols(), 800);
+  EXPECT_EQ(read_matrix<float>(features + "/matlab-7.3.mat"), Matrix<float>(1, 4, {1, 2, 3, 4}));
+}
+
+}  // namespace
+}  // namespace taskdict
