@@ -1,3 +1,4 @@
 taskdict_test(geometry
-  SOURCES reference_test.cpp
-  LIBRARIES taskdict_geometry taskdict_files)
+  SOURCES cache_test.cpp decimate_test.cpp describe_test.cpp eigensolver_test.cpp figures_test.cpp
+          laplacian_test.cpp meshes.cpp reference_test.cpp surface_test.cpp
+  LIBRARIES taskdict_geometry taskdict_files hwy::hwy)
