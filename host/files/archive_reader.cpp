@@ -1,10 +1,7 @@
-#define ZLIB_CONST
 #include <zlib.h>
 
-#include <array>
-#include <memory>
-
 #include "files/archive.hpp"
+#include "files/inflate.hpp"
 #include "files/scanner.hpp"
 #include "files/text.hpp"
 #include "files/zip_format.hpp"
@@ -93,22 +90,11 @@ Member read_entry(BinaryScanner& directory) {
   return member;
 }
 
-/// The result grows as it arrives, since the `size` that the archive states may be false.
-std::string inflated(std::string_view packed, Index size) {
-  z_stream stream{};
-  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, inflateEnd);
+std::string inflated(std::string_view packed, Index stated_size) {
   std::string contents;
-  std::array<char, 1 << 16> chunk{};
-  for (int status = Z_OK; status == Z_OK && std::ssize(contents) <= size;) {
-    const std::string_view input = packed.substr(stream.total_in, chunk.size());
-    stream.next_in = reinterpret_cast<const Bytef*>(input.data());
-    stream.avail_in = input.size();
-    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
-    stream.avail_out = chunk.size();
-    status = inflate(&stream, Z_NO_FLUSH);
-    contents.append(chunk.data(), chunk.size() - stream.avail_out);
-  }
+  inflate_pieces(packed, Wrapping::bare, [&](std::string_view piece) {
+    return std::ssize(contents += piece) <= stated_size;
+  });
   return contents;
 }
 

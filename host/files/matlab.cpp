@@ -2,12 +2,11 @@
 
 #include <matio.h>
 
-#include <cerrno>
-#include <fstream>
 #include <memory>
 #include <mutex>
 
 #include "core/error.hpp"
+#include "files/matlab_check.hpp"
 #include "files/scalar.hpp"
 
 namespace taskdict {
@@ -16,7 +15,6 @@ namespace {
 using MatFile = std::unique_ptr<mat_t, int (*)(mat_t*)>;
 using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
-constexpr double best_deflate_ratio = 1032;
 constexpr double max_sparse_entries = 0x1p31;
 
 // matio and HDF5 keep global state, and report most failures only to a log.
@@ -25,32 +23,6 @@ bool matio_failed = false;
 
 void note_failure(int level, char* /*message*/) {
   if (level <= (MATIO_LOG_LEVEL_CRITICAL)) matio_failed = true;
-}
-
-[[noreturn]] void fail_as_damaged(const Path& path) {
-  throw InputError("{}: the MAT file is cut short or damaged", path.string());
-}
-
-/// matio reads past the end of a version 5 file without complaint. Such a file is a header of 128
-/// bytes, ending in the version and the byte order, and then variables that each start with a
-/// 32-bit type and size.
-void require_whole(const Path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    throw InputError("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
-  }
-  std::string bytes(128, '\0');
-  file.read(bytes.data(), 128);
-  const bool big_endian = bytes.ends_with(std::string_view("\1\0MI", 4));
-  if (!big_endian && !bytes.ends_with(std::string_view("\0\1IM", 4))) return;
-
-  const ScalarType size{ScalarType::unsigned_integer, 4,
-                        big_endian ? std::endian::big : std::endian::little};
-  Index end = 128;
-  while (file.seekg(end).read(bytes.data(), 8)) {
-    end += 8 + static_cast<Index>(load_scalar(&bytes[4], size));
-  }
-  if (end > static_cast<Index>(std::filesystem::file_size(path))) fail_as_damaged(path);
 }
 
 bool is_real_matrix(const matvar_t& variable) {
@@ -67,12 +39,11 @@ std::vector<std::string> list_matrices(mat_t* file) {
   return names;
 }
 
-void require_plausible_size(const matvar_t& variable, const Path& path) {
+void require_plausible_size(const matvar_t& variable, double capacity, const Path& path) {
   const double entries =
       static_cast<double>(variable.dims[0]) * static_cast<double>(variable.dims[1]);
   const bool sparse = variable.class_type == MAT_C_SPARSE;
-  const auto bytes = static_cast<double>(std::filesystem::file_size(path));
-  if (entries > (sparse ? max_sparse_entries : best_deflate_ratio * bytes)) {
+  if (entries > (sparse ? max_sparse_entries : capacity)) {
     throw InputError("{}:{}: {} x {} entries are more than {}", path.string(), variable.name,
                      variable.dims[0], variable.dims[1],
                      sparse ? "the limit of 2^31 for a sparse matrix" : "the file can hold");
@@ -126,7 +97,7 @@ bool copy_sparse(const matvar_t& variable, Matrix<T>& matrix) {
 template <class T>
 Matrix<T> read_matlab(const MatrixSource& source) {
   const Path& path = source.path;
-  require_whole(path);
+  const double capacity = check_mat_file(path);
   const std::scoped_lock lock(matio_mutex);
   Mat_LogInitFunc("taskdict", note_failure);
   matio_failed = false;
@@ -138,11 +109,11 @@ Matrix<T> read_matlab(const MatrixSource& source) {
 
   // A failure while listing may concern another variable, such as an object that matio cannot read.
   const std::vector<std::string> matrices = list_matrices(file.get());
-  if (matrices.empty() && matio_failed) fail_as_damaged(path);
+  if (matrices.empty() && matio_failed) fail_as_damaged_mat_file(path);
   const std::string name = source.choose(matrices);
   const Variable variable(Mat_VarReadInfo(file.get(), name.c_str()), Mat_VarFree);
-  if (!variable || !is_real_matrix(*variable)) fail_as_damaged(path);
-  require_plausible_size(*variable, path);
+  if (!variable || !is_real_matrix(*variable)) fail_as_damaged_mat_file(path);
+  require_plausible_size(*variable, capacity, path);
 
   const auto rows = static_cast<Index>(variable->dims[0]);
   const auto cols = static_cast<Index>(variable->dims[1]);
@@ -150,11 +121,11 @@ Matrix<T> read_matlab(const MatrixSource& source) {
   matio_failed = false;
   if (Mat_VarReadDataAll(file.get(), variable.get()) != 0 || matio_failed ||
       variable->data == nullptr) {
-    fail_as_damaged(path);
+    fail_as_damaged_mat_file(path);
   }
   Matrix<T> matrix(rows, cols);
   const auto copy = variable->class_type == MAT_C_SPARSE ? copy_sparse<T> : copy_full<T>;
-  if (!copy(*variable, matrix)) fail_as_damaged(path);
+  if (!copy(*variable, matrix)) fail_as_damaged_mat_file(path);
   return matrix;
 }
 

@@ -99,7 +99,7 @@ Matrix<T> decode_npy(std::string_view bytes, const std::string& name) {
   Matrix<T> matrix(rows, cols);
   if (type.kind == ScalarType::real && type.size == sizeof(T) &&
       type.order == std::endian::native && !by_columns) {
-    std::memcpy(matrix.data(), values.data(), matrix.values().size_bytes());
+    std::memcpy(matrix.data(), &values.front(), matrix.values().size_bytes());
     return matrix;
   }
   for (Index i = 0; i < rows; ++i) {

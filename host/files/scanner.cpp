@@ -80,7 +80,7 @@ BinaryScanner::BinaryScanner(std::string_view bytes, std::string name, std::size
 }
 
 double BinaryScanner::number(ScalarType type) {
-  return load_scalar(take(type.size).data(), type);
+  return load_scalar(&take(type.size).front(), type);
 }
 
 std::string_view BinaryScanner::take(Index count) {

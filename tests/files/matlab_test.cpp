@@ -63,6 +63,25 @@ TEST_P(Matlab, RefusesDamagedFilesWithoutPrinting) {
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 
+/// Version 5 files, on which matio makes no checks of its own.
+using Matlab5 = Matlab;
+INSTANTIATE_TEST_SUITE_P(Version, Matlab5, testing::Values(MAT_FT_MAT5));
+
+TEST_P(Matlab5, RefusesAWrongChecksum) {
+  const std::string path = write_variables(MAT_COMPRESSION_ZLIB);
+  std::string bytes = read_bytes(path);
+  bytes.back() ^= 1;
+  write_bytes(path, bytes);
+  EXPECT_REFUSED(read_matrix<float>(path + ":x"), "a.mat", "damaged");
+}
+
+TEST_P(Matlab5, RefusesAShapeThatCannotFit) {
+  const std::string path = write_variables(MAT_COMPRESSION_NONE);
+  std::string bytes = read_bytes(path);
+  write_bytes(path, bytes.replace(bytes.rfind(packed({2, 3})), 8, packed({200, 300})));
+  EXPECT_REFUSED(read_matrix<float>(path + ":x"), "200 x 300", "more than the file can hold");
+}
+
 TEST(MatlabSamples, AgreeWithSciPy) {
   REQUIRE_SHARED_DATA();
   const std::string features = shared_path("formats/features");

@@ -20,8 +20,7 @@ Cells cells_of(std::string_view text) {
 TEST(Table, ReadsOneTableInManySpellings) {
   const std::vector<std::string> spellings = {
       "a,b c\né,1\n",
-      "\xEF\xBB\xBF"
-      "a;b c\r\né;1\r\n",
+      "\uFEFFa;b c\r\né;1\r\n",
       "a\tb c\ré\t1",
       "a|b c\né|1",
       "sep=;\na;b c\né;1",
