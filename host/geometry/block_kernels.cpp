@@ -1,5 +1,8 @@
 #include "geometry/block_kernels.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/block_kernels.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -33,8 +36,49 @@ HWY_INLINE Vector minus(Vector sum, double factor, Vector vector) {
   return hn::NegMulAdd(hn::Set(tag, factor), vector, sum);
 }
 
-void solve_factored(const Index* starts, const int* rows, const double* values,
-                    const double* pivots, Block x) {
+/// Each band of FD solves a triangular system in the rows of F above it, with its rows as the
+/// columns of a block X.
+void factorise(const SparseMatrix& matrix, double shift, const FactorPattern& pattern,
+               std::span<double> values, std::span<double> pivots) {
+  const int* rows = pattern.rows.data();
+  std::vector<BlockRow> workspace(matrix.size());
+  const Block x = workspace;
+  std::vector<Index> filled = pattern.column_starts;
+  for (Index band = 0; band * block_width < matrix.size(); ++band) {
+    const Index first = band * block_width;
+    const Index last = std::min(first + block_width, matrix.size());
+    for (Index i = first; i < last; ++i) {
+      for (Index p = matrix.starts[i]; p < matrix.starts[i + 1]; ++p) {
+        if (matrix.columns[p] <= i) x[matrix.columns[p]][i - first] = matrix.values[p];
+      }
+    }
+    for (Index q = pattern.band_starts[band]; q < pattern.band_starts[band + 1]; ++q) {
+      const int j = pattern.columns[q];
+      const BlockRow solved = std::exchange(x[j], {});
+      if (j >= first) {
+        const double pivot = solved[j - first] - shift;
+        pivots[j] = pivot != 0 ? pivot : 1e-16 * shift;
+      }
+      Index end = filled[j];
+      for (; end < pattern.column_starts[j + 1] && rows[end] < last; ++end) {
+        values[end] = solved[rows[end] - first] / pivots[j];
+      }
+      filled[j] = end;
+      for (std::size_t lane = 0; lane < block_width; lane += hn::Lanes(tag)) {
+        const Vector known = load(solved, lane);
+        for (Index p = pattern.column_starts[j]; p < end; ++p) {
+          BlockRow& row = x[rows[p]];
+          store(minus(load(row, lane), values[p], known), row, lane);
+        }
+      }
+    }
+  }
+}
+
+void solve_factored(const FactorPattern& pattern, std::span<const double> values,
+                    std::span<const double> pivots, Block x) {
+  const Index* starts = pattern.column_starts.data();
+  const int* rows = pattern.rows.data();
   for (std::size_t lane = 0; lane < block_width; lane += hn::Lanes(tag)) {
     for (Index j = 0; j < std::ssize(x); ++j) {
       const Vector known = load(x[j], lane);
@@ -118,13 +162,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace taskdict {
 
+HWY_EXPORT(factorise);
 HWY_EXPORT(solve_factored);
 HWY_EXPORT(project);
 HWY_EXPORT(subtract_product);
 
-void solve_factored(const Index* starts, const int* rows, const double* values,
-                    const double* pivots, Block x) {
-  HWY_DYNAMIC_DISPATCH(solve_factored)(starts, rows, values, pivots, x);
+void factorise(const SparseMatrix& matrix, double shift, const FactorPattern& pattern,
+               std::span<double> values, std::span<double> pivots) {
+  HWY_DYNAMIC_DISPATCH(factorise)(matrix, shift, pattern, values, pivots);
+}
+
+void solve_factored(const FactorPattern& pattern, std::span<const double> values,
+                    std::span<const double> pivots, Block x) {
+  HWY_DYNAMIC_DISPATCH(solve_factored)(pattern, values, pivots, x);
 }
 
 void project(ConstBlock v, ConstBlock x, Block c) {

@@ -1,8 +1,9 @@
-// The inner loops of block Lanczos, in the vector instructions that the processor has.
+// The inner loops of the eigensolver, in the vector instructions that the processor has.
 #pragma once
 
 #include <array>
 #include <span>
+#include <vector>
 
 #include "geometry/sparse.hpp"
 
@@ -15,10 +16,23 @@ using BlockRow = std::array<double, block_width>;
 using Block = std::span<BlockRow>;
 using ConstBlock = std::span<const BlockRow>;
 
-/// X ← (FDFᵀ)⁻¹X. Column j of F has 1 on the diagonal, and below it the entries starts[j] …
-/// starts[j + 1] − 1 of `rows` and `values`. The pivots are the diagonal of D.
-void solve_factored(const Index* starts, const int* rows, const double* values,
-                    const double* pivots, Block x);
+/// Where a unit lower triangular matrix F has entries below its diagonal. All lists rise.
+struct FactorPattern {
+  std::vector<Index> column_starts;  ///< Into `rows`.
+  std::vector<int> rows;
+  /// A band is `block_width` consecutive rows. It lists the columns that have an entry in it, those
+  /// of its diagonal included.
+  std::vector<Index> band_starts;  ///< Into `columns`.
+  std::vector<int> columns;
+};
+
+/// A − σI = FDFᵀ. The values are those of F by columns, and the pivots the diagonal of D.
+void factorise(const SparseMatrix& matrix, double shift, const FactorPattern& pattern,
+               std::span<double> values, std::span<double> pivots);
+
+/// X ← (FDFᵀ)⁻¹X.
+void solve_factored(const FactorPattern& pattern, std::span<const double> values,
+                    std::span<const double> pivots, Block x);
 
 /// C ← VᵀX. V is blocks as long as X, one after another; C has a row for each of their vectors.
 void project(ConstBlock v, ConstBlock x, Block c);

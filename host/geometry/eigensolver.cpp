@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <stdexcept>
 #include <tuple>
 
 #include "geometry/ldlt.hpp"
@@ -12,16 +13,14 @@
 namespace taskdict {
 namespace {
 
-/// Whether finding all eigenpairs is faster than Lanczos, which also needs room for its basis.
-bool suits_dense_solver(Index size, Index count) {
-  return size < 300 + 3 * count / 2;
-}
+/// Rows, beyond which a dense solve takes too long even as a last resort.
+constexpr Index dense_limit = 4000;
 
 /// The lowest `count`, from all those of (A + τI)⁻¹. In A itself a sliver's huge entries would
 /// drown the low eigenvalues.
 Eigenpairs inverted_eigenpairs(const SparseMatrix& matrix, Index count, double tau) {
   const Index size = matrix.size();
-  const FactorPattern pattern(matrix);
+  const FactorPattern pattern = factor_pattern(matrix);
   const ShiftedFactors factors(matrix, pattern, -tau);
   Matrix<double> inverse(size, size);
   for (Index first = 0; first < size; first += block_width) {
@@ -43,6 +42,18 @@ Eigenpairs inverted_eigenpairs(const SparseMatrix& matrix, Index count, double t
   return {std::move(values), all.vectors.select_rows(rows)};
 }
 
+Eigenpairs connected_eigenpairs(const SparseMatrix& matrix, Index count, double area) {
+  const double spacing = 4 * std::numbers::pi / area;  // Weyl's law
+  // In a smaller matrix Lanczos is the slower, and short of room for its basis.
+  if (matrix.size() >= 300 + 3 * count / 2) {
+    if (auto pairs = sliced_eigenpairs(matrix, count, spacing)) return std::move(*pairs);
+    if (matrix.size() > dense_limit) {
+      throw std::runtime_error("the eigenpairs failed their checks of count and residual");
+    }
+  }
+  return inverted_eigenpairs(matrix, count, spacing * static_cast<double>(count));
+}
+
 /// `places` gives each vertex's position in its component's list.
 Eigenpairs component_eigenpairs(const Laplacian& laplacian, std::span<const int> vertices,
                                 std::span<const int> places, Index count) {
@@ -62,10 +73,7 @@ Eigenpairs component_eigenpairs(const Laplacian& laplacian, std::span<const int>
   }
 
   count = std::min(count, matrix.size());
-  const double spacing = 4 * std::numbers::pi / area;  // Weyl's law
-  Eigenpairs pairs = suits_dense_solver(matrix.size(), count)
-                         ? inverted_eigenpairs(matrix, count, spacing * static_cast<double>(count))
-                         : sliced_eigenpairs(matrix, count, spacing);
+  Eigenpairs pairs = connected_eigenpairs(matrix, count, area);
   for (Index row = 0; row < count; ++row) {
     pairs.values[row] = std::max(pairs.values[row], 0.0);
     for (Index i = 0; i < matrix.size(); ++i) pairs.vectors(row, i) *= scales[i];

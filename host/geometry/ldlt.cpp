@@ -1,30 +1,15 @@
 #include "geometry/ldlt.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
-#include <utility>
 
 namespace taskdict {
 namespace {
 
-/// Lists the entries of a square pattern the other way round, in rising order.
-void transpose(const std::vector<Index>& starts, const std::vector<int>& indices,
-               std::vector<Index>& new_starts, std::vector<int>& new_indices) {
-  new_starts.assign(starts.size(), 0);
-  for (const int index : indices) ++new_starts[index + 1];
-  std::partial_sum(new_starts.begin(), new_starts.end(), new_starts.begin());
-  new_indices.resize(indices.size());
-  std::vector<Index> next = new_starts;
-  for (int line = 0; line + 1 < std::ssize(starts); ++line) {
-    for (Index p = starts[line]; p < starts[line + 1]; ++p) new_indices[next[indices[p]]++] = line;
-  }
-}
-
-}  // namespace
-
-FactorPattern::FactorPattern(const SparseMatrix& matrix) : row_starts{0} {
-  // Row i of F has an entry wherever a path in the elimination tree leads from one of A's up to i.
+/// Calls visit(i, j) for the entries of F, row by row. Row i has one wherever a path in the
+/// elimination tree leads from one of A's up to i.
+template <class Visit>
+void for_each_entry(const SparseMatrix& matrix, const Visit& visit) {
   std::vector<int> parents(matrix.size(), -1);
   std::vector<int> last_seen_in(matrix.size(), -1);
   for (int i = 0; i < matrix.size(); ++i) {
@@ -32,38 +17,48 @@ FactorPattern::FactorPattern(const SparseMatrix& matrix) : row_starts{0} {
       for (int j = matrix.columns[p]; j < i && last_seen_in[j] != i; j = parents[j]) {
         if (parents[j] < 0) parents[j] = i;
         last_seen_in[j] = i;
-        columns.push_back(j);
+        visit(i, j);
       }
     }
-    row_starts.push_back(std::ssize(columns));
   }
-  transpose(row_starts, columns, column_starts, rows);
-  transpose(column_starts, rows, row_starts, columns);
+}
+
+/// Calls visit(band, j) for the bands that each column j has an entry in, column by column.
+template <class Visit>
+void for_each_band(const FactorPattern& pattern, const Visit& visit) {
+  for (int j = 0; j + 1 < std::ssize(pattern.column_starts); ++j) {
+    Index band = j / block_width;
+    visit(band, j);
+    for (Index p = pattern.column_starts[j]; p < pattern.column_starts[j + 1]; ++p) {
+      if (pattern.rows[p] / block_width != band) visit(band = pattern.rows[p] / block_width, j);
+    }
+  }
+}
+
+}  // namespace
+
+FactorPattern factor_pattern(const SparseMatrix& matrix) {
+  FactorPattern pattern;
+  std::vector<Index> next(matrix.size() + 1);
+  for_each_entry(matrix, [&](int, int j) { ++next[j + 1]; });
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  pattern.column_starts = next;
+  pattern.rows.resize(next.back());
+  for_each_entry(matrix, [&](int i, int j) { pattern.rows[next[j]++] = i; });
+
+  next.assign(matrix.size() / block_width + 2, 0);
+  for_each_band(pattern, [&](Index band, int) { ++next[band + 1]; });
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  pattern.band_starts = next;
+  pattern.columns.resize(next.back());
+  for_each_band(pattern, [&](Index band, int j) { pattern.columns[next[band]++] = j; });
+  return pattern;
 }
 
 ShiftedFactors::ShiftedFactors(const SparseMatrix& matrix, const FactorPattern& pattern,
                                double shift)
     : pattern_(pattern), shift_(shift), values_(pattern.rows.size()), pivots_(matrix.size()) {
-  // Row i of FD solves a triangular system in the rows of F above it.
-  std::vector<double> row(size());
-  std::vector<Index> column_ends = pattern.column_starts;
-  for (Index i = 0; i < size(); ++i) {
-    for (Index p = matrix.starts[i]; p < matrix.starts[i + 1]; ++p) {
-      if (matrix.columns[p] <= i) row[matrix.columns[p]] = matrix.values[p];
-    }
-    double pivot = std::exchange(row[i], 0) - shift;
-    for (Index q = pattern.row_starts[i]; q < pattern.row_starts[i + 1]; ++q) {
-      const int j = pattern.columns[q];
-      const double entry = std::exchange(row[j], 0);
-      const Index end = column_ends[j]++;
-      for (Index p = pattern.column_starts[j]; p < end; ++p) {
-        row[pattern.rows[p]] -= values_[p] * entry;
-      }
-      values_[end] = entry / pivots_[j];
-      pivot -= values_[end] * entry;
-    }
-    pivots_[i] = pivot != 0 ? pivot : std::numeric_limits<double>::epsilon() * shift;
-  }
+  factorise(matrix, shift, pattern, values_, pivots_);
 }
 
 Index ShiftedFactors::eigenvalues_below_shift() const {
@@ -71,8 +66,7 @@ Index ShiftedFactors::eigenvalues_below_shift() const {
 }
 
 void ShiftedFactors::solve(Block x) const {
-  solve_factored(pattern_.column_starts.data(), pattern_.rows.data(), values_.data(),
-                 pivots_.data(), x);
+  solve_factored(pattern_, values_, pivots_, x);
 }
 
 }  // namespace taskdict

@@ -9,15 +9,7 @@
 
 namespace taskdict {
 
-/// Where F has entries below its diagonal, by rows and by columns, each in rising order.
-struct FactorPattern {
-  explicit FactorPattern(const SparseMatrix& matrix);
-
-  std::vector<Index> row_starts;
-  std::vector<int> columns;
-  std::vector<Index> column_starts;
-  std::vector<int> rows;
-};
+FactorPattern factor_pattern(const SparseMatrix& matrix);
 
 class ShiftedFactors {
  public:

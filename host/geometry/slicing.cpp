@@ -105,8 +105,9 @@ bool solve_slice(const SparseMatrix& matrix, const FactorPattern& pattern, Cut l
 
 }  // namespace
 
-Eigenpairs sliced_eigenpairs(const SparseMatrix& matrix, Index count, double spacing) {
-  const FactorPattern pattern(matrix);
+std::optional<Eigenpairs> sliced_eigenpairs(const SparseMatrix& matrix, Index count,
+                                            double spacing) {
+  const FactorPattern pattern = factor_pattern(matrix);
   Eigenpairs result = {std::vector<double>(count), Matrix<double>(count, matrix.size())};
   // A shift can fall on an eigenvalue or meet a tiny pivot. Another attempt moves all shifts.
   for (int attempt = 0; attempt < attempts; ++attempt) {
@@ -119,7 +120,7 @@ Eigenpairs sliced_eigenpairs(const SparseMatrix& matrix, Index count, double spa
     });
     if (std::ranges::count(passed, 0) == 0) return result;
   }
-  throw std::runtime_error("the eigenpairs failed their checks of count and residual");
+  return std::nullopt;
 }
 
 }  // namespace taskdict

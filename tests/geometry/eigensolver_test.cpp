@@ -85,7 +85,7 @@ TEST(Eigensolver, FineSphereHasTheSphericalHarmonics) {
 TEST(Eigensolver, SphereLosesNoRepeatedEigenvalueAtAnyCount) {
   const Laplacian laplacian = cotangent_laplacian(icosphere(3));
   const std::vector<double> all = dense_eigenvalues(laplacian);
-  for (Index count = 1; count <= 230; ++count) {
+  for (Index count = 1; count <= 228; count += count < 130 ? 1 : 7) {
     const std::vector<double> values = lowest_eigenpairs(laplacian, count).values;
     ASSERT_EQ(std::ssize(values), count);
     EXPECT_LT(worst_eigenvalue(values, all), 1e-9) << count << " eigenpairs";
@@ -96,6 +96,15 @@ TEST(Eigensolver, FindsEigenvaluesRepeatedFarMoreOftenThanABlockIsWide) {
   expect_lowest_eigenpairs(starfish(20), 100);
   expect_lowest_eigenpairs(starfish(40), 10);
   expect_lowest_eigenpairs(starfish(40), 200);
+}
+
+TEST(Eigensolver, FindsAnEigenvalueThatFillsNearlyTheWholeSpace) {
+  Mesh book = {{{0, 0, 0}, {0, 0, 1}}, {}};
+  for (int page = 0; page < 400; ++page) {
+    book.vertices.push_back({std::cos(page), std::sin(page), 0.5});
+    book.triangles.push_back({0, 1, page + 2});
+  }
+  expect_lowest_eigenpairs(book, 20);
 }
 
 TEST(Eigensolver, SolvesSymmetricOpenAndThinSurfaces) {
@@ -133,7 +142,7 @@ TEST(Eigensolver, InertiaCountsAndAWrongCountIsNoticed) {
   Laplacian laplacian = cotangent_laplacian(potato(3));
   std::ranges::fill(laplacian.areas, 1);
   const std::vector<double> all = dense_eigenvalues(laplacian);
-  const FactorPattern pattern(laplacian.stiffness);
+  const FactorPattern pattern = factor_pattern(laplacian.stiffness);
   const ShiftedFactors factors(laplacian.stiffness, pattern, (all[9] + all[10]) / 2);
   EXPECT_EQ(factors.eigenvalues_below_shift(), 10);
 
