@@ -1,0 +1,35 @@
+// The operations that are one simple kernel each.
+#include <cmath>
+
+#include "descend.cuh"
+#include "dictionary.hpp"
+#include "launch.cuh"
+#include "operations.hpp"
+#include "quantise.cuh"
+#include "scale.cuh"
+
+namespace taskdict::gpu {
+
+void quantise(const Stream& stream, ConstView signals, ConstView centres, float sigma, View codes) {
+  const Columns columns(stream, centres);
+  const Launch launch(stream, "quantise", kernels::quantise, blocks_for_rows(signals.rows));
+  launch(signals, columns.view(), sigma, codes);
+}
+
+void descend(const Stream& stream, ConstView gradient, float rate, const AdamState* adam,
+             View dictionary) {
+  kernels::Direction direction;
+  if (adam != nullptr) {
+    const auto bias = [&](double beta) { return 1 - std::pow(beta, adam->step); };
+    direction = {*adam, bias(AdamState::beta1), bias(AdamState::beta2)};
+  }
+  const Launch launch(stream, "descend", kernels::descend, blocks_for_rows(dictionary.rows));
+  launch(gradient, rate, direction, dictionary);
+}
+
+void scale(const Stream& stream, float factor, View matrix) {
+  const Launch launch(stream, "scale", kernels::scale, blocks_for_entries(matrix.size()));
+  launch(factor, matrix);
+}
+
+}  // namespace taskdict::gpu

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "contract/matrix_view.hpp"
+
+namespace taskdict::gpu {
+
+/// Where the solvers change path. Tests lower these to reach every path with small inputs.
+struct Limits {
+  /// The largest support that is solved in shared memory.
+  Index shared_support = 32;
+  /// Rows in one launch, which bounds the list of deferred rows.
+  Index chunk_rows = Index{1} << 20;
+  /// The workspace of a launch in global memory, unless a single block needs more.
+  Index workspace_bytes = Index{512} << 20;
+  /// FISTA iterations before the active-set steps, for a support too large for shared memory.
+  Index approach_iterations = 100;
+  /// A signal has failed to converge after this many active-set steps for each atom.
+  Index steps_an_atom = 100;
+};
+
+}  // namespace taskdict::gpu

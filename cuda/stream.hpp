@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "contract/matrix_view.hpp"
+#include "status.hpp"
+
+namespace taskdict::gpu {
+
+/// The current GPU, one queue of work on it, and the pool that all its memory comes from. The pool
+/// keeps what is released, so a training step neither calls the driver for memory nor waits for it.
+class Stream {
+ public:
+  /// Throws, with the reason, when no GPU can run the kernels.
+  Stream();
+
+  cudaStream_t get() const { return stream_.get(); }
+  const std::string& device_name() const { return device_name_; }
+  int multiprocessors() const { return multiprocessors_; }
+
+  void* allocate(std::size_t bytes) const;
+  /// Work that is already queued may still use the memory.
+  void release(void* memory) const noexcept;
+  void copy(const void* source, void* target, std::size_t bytes, cudaMemcpyKind kind) const;
+  void clear(void* memory, std::size_t bytes) const;
+  void wait() const;
+
+ private:
+  std::string device_name_;
+  int multiprocessors_ = 0;
+  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;  ///< Null on a GPU without pools.
+  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+};
+
+/// An uninitialised array on the GPU. It may go out of scope while kernels that use it are queued.
+template <class T>
+class Buffer {
+ public:
+  Buffer(const Stream& stream, Index count)
+      : stream_(stream), data_(static_cast<T*>(stream.allocate(count * sizeof(T)))) {}
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { stream_.release(data_); }
+
+  T* data() const { return data_; }
+
+ private:
+  const Stream& stream_;
+  T* data_;
+};
+
+}  // namespace taskdict::gpu

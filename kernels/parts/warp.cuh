@@ -1,0 +1,86 @@
+// Most kernels give each row of a batch to one warp. All 32 lanes of a warp call the collective
+// functions of parts/ together, and all receive the same result.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <climits>
+#include <cmath>
+
+#include "contract/matrix_view.hpp"
+
+namespace taskdict::kernels {
+
+constexpr int warp_size = 32;
+constexpr unsigned all_lanes = 0xFFFFFFFFU;
+constexpr int block_warps = 4;
+/// Threads in a block, unless a kernel names a number of its own.
+constexpr int block_size = block_warps * warp_size;
+
+__device__ inline int lane() {
+  return static_cast<int>(threadIdx.x % warp_size);
+}
+
+__device__ inline int warp_in_block() {
+  return static_cast<int>(threadIdx.x / warp_size);
+}
+
+__device__ inline Index thread_in_grid() {
+  return Index{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+__device__ inline Index threads_in_grid() {
+  return Index{gridDim.x} * blockDim.x;
+}
+
+__device__ inline Index warp_in_grid() {
+  return thread_in_grid() / warp_size;
+}
+
+__device__ inline Index warps_in_grid() {
+  return threads_in_grid() / warp_size;
+}
+
+/// The shared memory that the launch asked for.
+__device__ inline double* shared_memory() {
+  extern __shared__ double dynamic_shared_memory[];
+  return dynamic_shared_memory;
+}
+
+/// Partners in the butterfly add the same two numbers, so every lane ends with the same bits.
+__device__ inline double warp_sum(double value) {
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(all_lanes, value, distance);
+  }
+  return value;
+}
+
+template <class T>
+__device__ T warp_min(T value) {
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    const T other = __shfl_xor_sync(all_lanes, value, distance);
+    if (other < value) value = other;
+  }
+  return value;
+}
+
+/// The least of the values offered, and the first index that has it. NaN is never the least.
+struct Least {
+  double value = HUGE_VAL;
+  int index = INT_MAX;
+
+  __device__ bool found() const { return index != INT_MAX; }
+
+  /// A lane must offer its indices in rising order.
+  __device__ void offer(double candidate, int at) {
+    if (candidate < value) *this = {candidate, at};
+  }
+
+  __device__ Least across_warp() const {
+    if (!__any_sync(all_lanes, found())) return {};
+    const double least = warp_min(value);
+    return {least, warp_min(value == least ? index : INT_MAX)};
+  }
+};
+
+}  // namespace taskdict::kernels
