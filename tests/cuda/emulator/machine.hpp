@@ -1,0 +1,28 @@
+// What the parts of the emulator share.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <functional>
+#include <string>
+
+#include "emulator.hpp"
+
+namespace taskdict::emulator {
+
+constexpr int warp_size = 32;
+constexpr int max_block_threads = 1024;
+constexpr std::size_t max_shared_bytes = 48 * 1024;
+
+/// Ends the process, for a mistake that a GPU would answer with a crash or with wrong numbers.
+[[noreturn]] void fault(const std::string& message);
+
+/// Whether this is the call that a test has asked to fail.
+bool fails_now(const char* call);
+
+void count_handles(int change);
+
+/// Work runs as late as it may, when the stream is waited for, so that a missing wait shows.
+cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
+
+}  // namespace taskdict::emulator

@@ -1,0 +1,64 @@
+// Cases that would take the emulator too long.
+#include <optional>
+
+#include "cuda/solver_checks.hpp"
+
+namespace taskdict {
+
+using Large = SolverTest;
+
+TEST_F(Large, MoreRowsThanOneLaunchTakes) {
+  const Matrix<float> signals = random_unit_rows((1 << 20) + 77, 8, random);
+  const Matrix<float> dictionary = random_unit_rows(33, 8, random);
+  const Matrix<float> codes = expect_optimal(signals, dictionary, {});
+  EXPECT_TRUE(code(signals, dictionary, {}) == codes);
+  expect_solved_on_supports(dictionary, codes);
+}
+
+TEST_F(Large, ImagePatches) {
+  const Matrix<float> signals = random_unit_rows(10'000, 64, random);
+  const Matrix<float> dictionary = random_unit_rows(256, 64, random);
+  for (const bool nonnegative : {false, true}) {
+    const Matrix<float> codes = expect_optimal(signals, dictionary, {0.08, 0.005, nonnegative});
+    EXPECT_TRUE(code(signals, dictionary, {0.08, 0.005, nonnegative}) == codes);
+    expect_solved_on_supports(dictionary, codes);
+  }
+}
+
+TEST_F(Large, HundredsOfAtomsInASupport) {
+  const Matrix<float> dictionary = random_unit_rows(1500, 32, random);
+  const Matrix<float> codes =
+      expect_optimal(random_unit_rows(40, 32, random), dictionary, {0.02, 1});
+  EXPECT_GT(support_size(codes, 0), 200);
+  expect_solved_on_supports(dictionary, codes);
+}
+
+// 8.6 GB of codes, of which only the last row comes back.
+TEST_F(Large, MoreEntriesThanAnIntCounts) {
+  constexpr Index atoms = 1024;
+  constexpr Index rows = (Index{1} << 31) / atoms + 1;
+  Matrix<float> signals(rows, 2);
+  signals(rows - 1, 0) = 1;
+  const Matrix<float> dictionary = random_matrix(atoms, 2, random);
+  const Matrix<float> expected = code({1, 2, {1, 0}}, dictionary, {});
+  std::optional<DeviceMatrix<>> codes;
+  try {
+    codes.emplace(*backend, rows, atoms);
+  } catch (const std::runtime_error& error) {
+    // All that a small GPU can show, since a skipped test fails the bundle's run.
+    EXPECT_THAT(error.what(), testing::HasSubstr("out of memory"));
+    return;
+  }
+  backend->code(upload(signals).view(), upload(dictionary).view(), {}, Start::cold, codes->view());
+  Matrix<float> last(1, atoms);
+  backend->download(codes->view().row(rows - 1), last.data(), atoms * sizeof(float));
+  EXPECT_EQ(last, expected);
+}
+
+TEST_F(Large, WorksAgainAfterRunningOutOfMemory) {
+  EXPECT_THAT([&] { backend->allocate(std::size_t{1} << 42); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("cudaMalloc")));
+  expect_optimal(random_unit_rows(100, 8, random), random_unit_rows(20, 8, random), {});
+}
+
+}  // namespace taskdict

@@ -1,0 +1,122 @@
+// What only the emulator can show of the back end: other machines, other limits, and failures.
+#include "cuda/solver_checks.hpp"
+#include "cuda_backend.hpp"
+#include "emulator.hpp"
+
+namespace taskdict {
+
+using emulator::machine;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class Machine : public SolverTest {
+ protected:
+  void TearDown() override { machine() = {}; }
+
+  /// Launches every kernel, and waits once.
+  void run_everything() {
+    const auto x = upload(signals);
+    auto atoms = upload(dictionary);
+    const auto weights = upload(random_matrix(1, x.rows(), random));
+    const DeviceMatrix<Index> offsets(*backend, {1, 2, {0, x.rows()}});
+    const Segments segments{offsets.data(), weights.data(), 1};
+    DeviceMatrix<> codes(*backend, x.rows(), atoms.rows());
+    DeviceMatrix<> slopes(*backend, x.rows(), atoms.rows());
+    DeviceMatrix<> sums(*backend, 1, atoms.rows());
+    DeviceMatrix<> gradient(*backend, atoms.rows(), atoms.cols());
+    waits_before_the_step = machine().synchronisations;
+    backend->quantise(x.view(), atoms.view(), 0, codes.view());
+    backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
+    backend->pool(codes.view(), segments, Activation::atan, sums.view());
+    backend->pool_adjoint(codes.view(), segments, Activation::atan, sums.view(), slopes.view());
+    backend->solve_on_supports(atoms.view(), 0.1, codes.view(), slopes.view());
+    backend->multiply(slopes.view(), x.view(), {.a = Transpose::yes}, gradient.view());
+    backend->descend(gradient.view(), 0.1F, nullptr, atoms.view());
+    atoms.download();
+  }
+
+  const Matrix<float> signals = random_unit_rows(11, 6, random);
+  const Matrix<float> dictionary = random_unit_rows(40, 6, random);
+  int waits_before_the_step = 0;
+};
+
+TEST_F(Machine, AStepWaitsOnlyForItsResult) {
+  run_everything();
+  EXPECT_EQ(machine().synchronisations - waits_before_the_step, 1);
+}
+
+TEST_F(Machine, EveryFailedCallIsNamedAndNothingLeaks) {
+  backend.reset();
+  int call = 0;
+  for (bool failed = true; failed; ++call) {
+    machine() = {.calls_before_failure = call, .failed_call = ""};
+    std::string message;
+    try {
+      backend = make_test_backend();
+      run_everything();
+    } catch (const std::runtime_error& error) {
+      message = error.what();
+    }
+    backend.reset();
+    failed = !machine().failed_call.empty();
+    ASSERT_EQ(failed, !message.empty()) << machine().failed_call << message;
+    ASSERT_THAT(message, HasSubstr(machine().failed_call));
+    ASSERT_EQ(emulator::allocated_bytes(), 0) << message;
+    ASSERT_EQ(emulator::live_handles(), 0) << message;
+  }
+  EXPECT_GT(call, 50);
+}
+
+TEST_F(Machine, WorksAgainAfterRunningOutOfMemory) {
+  machine().memory_bytes = 10'000;
+  EXPECT_THAT([&] { code(signals, dictionary, {}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("12800 bytes failed: out of memory")));
+  machine().memory_bytes = 1'000'000;
+  expect_optimal(signals, dictionary, {});
+}
+
+TEST_F(Machine, RefusesNoGpuAndAnOldOne) {
+  machine().capability = 70;
+  EXPECT_THAT(make_test_backend, ThrowsMessage<std::runtime_error>(HasSubstr("capability 7.0")));
+  machine().devices = 0;
+  EXPECT_THAT(make_test_backend, ThrowsMessage<std::runtime_error>(HasSubstr("no CUDA-capable")));
+}
+
+TEST_F(Machine, ReportsNonConvergenceOnceAtTheNextWait) {
+  backend = gpu::make_cuda_backend({.steps_an_atom = 0});
+  auto codes = poisoned(11, 40);
+  backend->code(upload(signals).view(), upload(dictionary).view(), {}, Start::cold, codes.view());
+  EXPECT_THAT([&] { codes.download(); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("did not converge for 11 of")));
+  EXPECT_NO_THROW(code(signals, dictionary, {.solver = Solver::ista, .iterations = 1}));
+}
+
+TEST_F(Machine, GivesTheSameBitsInAnyOrderOnAnyGridAndWithoutPools) {
+  const CodingOptions options{0.02, 1};
+  const Matrix<float> expected = expect_optimal(signals, dictionary, options);
+  machine().seed = 1234;
+  machine().multiprocessors = 1;
+  machine().has_pools = false;
+  backend = gpu::make_cuda_backend({.chunk_rows = 5, .workspace_bytes = 1});
+  EXPECT_EQ(code(signals, dictionary, options), expected);
+  expect_solved_on_supports(dictionary, expected);
+}
+
+TEST_F(Machine, BothPassesFindTheSameCodes) {
+  const CodingOptions options{0.05, 0.01};
+  const Matrix<float> expected = expect_optimal(signals, dictionary, options);
+  for (const Index iterations : {0, 3, 100}) {
+    backend = gpu::make_cuda_backend({.shared_support = 2, .approach_iterations = iterations});
+    EXPECT_LT(relative_error(code(signals, dictionary, options), expected), 1e-6);
+  }
+}
+
+TEST_F(Machine, KeepsItsWorkspaceWithinTheLimit) {
+  machine().multiprocessors = 100;
+  machine().memory_bytes = 1'000'000;  // A workspace for each of these rows would take 4 MB.
+  backend = gpu::make_cuda_backend({.workspace_bytes = 500'000});
+  expect_solved_on_supports(random_unit_rows(100, 6, random),
+                            codes_with_supports(100, std::vector<Index>(100, 3)));
+}
+
+}  // namespace taskdict
