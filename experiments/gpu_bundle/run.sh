@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Tests and times the CUDA back end from a bundle that make.sh has gathered. Installs nothing, and
+# ends within 8 minutes. Logs and results go to $OUT (default: results).
+#
+# BUNDLED_GLIBC=1 uses the bundle's glibc even where the machine's is as new.
+set -euo pipefail
+
+bundle=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+out=${OUT:-results}
+failures=()
+
+mkdir -p "$out"
+unpacked=$(mktemp -d)
+trap 'rm -rf "$unpacked"' EXIT
+tar -xzf "$bundle/programs.tar.gz" -C "$unpacked"
+bin=$unpacked/bin
+export TASKDICT_SHARED=$bundle
+export PATH=$PATH:/usr/local/cuda/bin
+
+# The newer glibc serves both the programs and the machine's own libraries.
+libraries=$unpacked/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:/usr/local/cuda/lib64
+ours=$(<"$unpacked/glibc/version")
+theirs=$(getconf GNU_LIBC_VERSION 2>/dev/null || true)
+if [[ -z ${BUNDLED_GLIBC:-} ]] && printf '%s\n' "$ours" "$theirs" | sort -VC; then
+  start=(env "LD_LIBRARY_PATH=$libraries")
+else
+  start=("$bin/ld.so" --library-path "$unpacked/glibc:$libraries:/usr/lib64")
+fi
+
+# stage NAME SECONDS COMMAND... carries on after a failure, since one visit should show them all.
+stage() {
+  local name=$1 seconds=$2 began=$SECONDS status=0
+  shift 2
+  timeout --kill-after=1 "$seconds" "$@" >"$out/$name.log" 2>&1 || status=$?
+  echo "$name: exit status $status after $((SECONDS - began)) of at most $seconds s"
+  if ((status != 0)); then
+    failures+=("$name")
+    tail -n 15 "$out/$name.log"
+  fi
+}
+
+finish() {
+  if ((${#failures[@]} > 0)); then
+    echo "FAILED: ${failures[*]}. The logs are in $out."
+    exit 1
+  fi
+  echo "Passed. The logs are in $out."
+}
+
+# GoogleTest exits with 0 when it skips every test or finds none.
+test_stage() {
+  local name=$1
+  stage "$@"
+  if grep -q '^\[  SKIPPED \]' "$out/$name.log" || ! grep -q '^\[       OK \]' "$out/$name.log"; then
+    failures+=("$name (skipped tests, or passed none)")
+    grep -m 1 'GPU\|CUDA' "$out/$name.log" || true
+    finish
+  fi
+}
+
+stage doctor 20 "${start[@]}" "$bin/taskdict" doctor
+test_stage gpu_tests 90 "${start[@]}" "$bin/gpu_tests"
+stage benchmarks 110 "${start[@]}" "$bin/taskdict_benchmarks" "$bundle/meshes" \
+  --benchmark_out="$out/benchmarks.json"
+stage shapes 80 "${start[@]}" "$bin/taskdict" run "$bundle/configs/shapes.toml" \
+  --data "$bundle/meshes" --out "$out/shapes" --cache "$unpacked/cache" --device cuda --overwrite
+
+if command -v compute-sanitizer >/dev/null; then
+  for tool in memcheck racecheck synccheck initcheck; do
+    test_stage "$tool" 40 compute-sanitizer --tool "$tool" --error-exitcode 1 \
+      --target-processes all "${start[@]}" "$bin/gpu_tests" \
+      --gtest_filter='Boundaries.*:Training.PassesTheCheck*'
+  done
+else
+  echo "compute-sanitizer is not on this machine, so its four checks did not run"
+fi
+finish
