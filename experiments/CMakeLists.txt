@@ -1,0 +1,24 @@
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+taskdict_library(experiments
+  SOURCES config/config.cpp config/toml.cpp protocols/shape_retrieval.cpp
+  PUBLIC taskdict_shape_files
+  PRIVATE tomlplusplus::tomlplusplus)
+target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+add_executable(taskdict
+  cli/code.cpp cli/console.cpp cli/describe.cpp cli/doctor.cpp cli/encode.cpp cli/evaluate.cpp
+  cli/figures.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/outputs.cpp cli/run.cpp
+  cli/run_folder.cpp cli/train.cpp cli/usage.cpp)
+target_link_libraries(taskdict PRIVATE
+  taskdict_experiments taskdict_devices taskdict_files CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(taskdict PRIVATE TASKDICT_VERSION="${PROJECT_VERSION}")
+taskdict_warnings(taskdict)
+# No hot loop is here, and the JSON and command-line headers are slow to compile.
+target_compile_options(taskdict PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(taskdict PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(cli/usage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(TARGET taskdict_cuda)
+  add_dependencies(taskdict taskdict_cuda)
+endif()

@@ -46,6 +46,14 @@ class Matrix {
     return {rows_, cols_, std::vector<U>(values_.begin(), values_.end())};
   }
 
+  Matrix transposed() const {
+    Matrix result(cols_, rows_);
+    for (Index i = 0; i < rows_; ++i) {
+      for (Index j = 0; j < cols_; ++j) result(j, i) = (*this)(i, j);
+    }
+    return result;
+  }
+
   Matrix select_rows(std::span<const Index> indices) const {
     Matrix selected(std::ssize(indices), cols_);
     for (Index i = 0; i < selected.rows(); ++i) {

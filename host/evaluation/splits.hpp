@@ -13,6 +13,15 @@ struct Split {
   std::vector<Index> test;
 };
 
+/// The items at these positions.
+template <class Items>
+auto select_items(const Items& items, std::span<const Index> positions) {
+  std::vector<typename Items::value_type> selected;
+  selected.reserve(positions.size());
+  for (const Index position : positions) selected.push_back(items[position]);
+  return selected;
+}
+
 /// Trains on `train_per_class` random samples of each class. A small class trains on fewer, to keep
 /// two for testing: a query and something to find.
 Split split_within_classes(std::span<const int> labels, Index train_per_class, Random random);

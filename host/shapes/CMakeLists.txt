@@ -2,3 +2,9 @@ taskdict_library(shapes
   SOURCES batch.cpp fitting.cpp kmeans.cpp model.cpp sampler.cpp shape.cpp supervised.cpp
           triplets.cpp unsupervised.cpp
   PUBLIC taskdict_core taskdict_evaluation)
+
+# Apart from the learners, so that testing a back end needs no geometry.
+taskdict_library(shape_files
+  SOURCES description_file.cpp keys.cpp loading.cpp model_file.cpp
+  PUBLIC taskdict_shapes taskdict_settings taskdict_geometry
+  PRIVATE taskdict_files nlohmann_json::nlohmann_json)

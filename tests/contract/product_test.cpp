@@ -1,17 +1,6 @@
 #include "contract/fixture.hpp"
 
 namespace taskdict {
-namespace {
-
-Matrix<float> transposed(const Matrix<float>& matrix) {
-  Matrix<float> result(matrix.cols(), matrix.rows());
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index j = 0; j < matrix.cols(); ++j) result(j, i) = matrix(i, j);
-  }
-  return result;
-}
-
-}  // namespace
 
 using Multiply = BackendTest;
 
@@ -39,8 +28,8 @@ TEST_F(Multiply, MatchesPlainLoopsForEveryTransposeAndAwkwardSize) {
     }
     for (const Transpose flip_a : {Transpose::no, Transpose::yes}) {
       for (const Transpose flip_b : {Transpose::no, Transpose::yes}) {
-        const auto left = upload(flip_a == Transpose::yes ? transposed(a) : a);
-        const auto right = upload(flip_b == Transpose::yes ? transposed(b) : b);
+        const auto left = upload(flip_a == Transpose::yes ? a.transposed() : a);
+        const auto right = upload(flip_b == Transpose::yes ? b.transposed() : b);
         auto c = upload(before);
         backend->multiply(left.view(), right.view(), {flip_a, flip_b, -2, 0.5}, c.view());
         EXPECT_LT(relative_error(c.download(), expected), 1e-5)

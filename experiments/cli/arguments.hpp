@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "devices/devices.hpp"
+#include "evaluation/retrieval.hpp"
+
+namespace taskdict {
+
+enum class Command { run, train, encode, evaluate, describe, code, inspect, doctor, figures };
+
+/// The command line. Each command reads the fields that `parse_arguments` offers it.
+struct Arguments {
+  Command command = Command::doctor;
+
+  std::string config;
+  std::vector<std::string> assignments;  ///< KEY=VALUE, from --set and the flags that set a key.
+  std::string data;
+  std::string model;
+  std::string input;
+  std::vector<std::string> inputs;
+  std::string labels;
+  std::string dictionary;
+  std::string out;
+  std::string cache;
+
+  Metric metric = Metric::l1;
+  Device device = Device::automatic;
+  int threads = 0;
+  Index identities = 12;
+  Index poses = 10;
+  bool overwrite = false;
+  bool skip_bad = false;
+  bool json = false;
+};
+
+/// Empty after printing the help or the version. Throws InputError for bad usage.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace taskdict

@@ -1,0 +1,78 @@
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "config/toml.hpp"
+#include "core/device_matrix.hpp"
+#include "core/error.hpp"
+#include "evaluation/optimality.hpp"
+#include "files/matrix_file.hpp"
+#include "files/npy.hpp"
+#include "shapes/keys.hpp"
+#include "shapes/model_file.hpp"
+
+namespace taskdict::commands {
+
+Outcome code(const Arguments& arguments, Console& console) {
+  // A model brings its own settings, which the flags may change.
+  ShapeModel model;
+  if (is_model_file(arguments.dictionary)) {
+    model = read_model(arguments.dictionary);
+  } else {
+    model.dictionary = read_matrix<float>(arguments.dictionary);
+  }
+  const Matrix<float>& dictionary = model.dictionary;
+  CodingOptions& options = model.options.coding;
+  Settings settings;
+  bind_keys(settings, options);
+  for (const std::string& assignment : arguments.assignments)
+    apply_assignment(settings, assignment);
+
+  check_output(arguments.out, arguments.overwrite);
+  const Matrix<float> signals = read_matrix<float>(arguments.input);
+  if (signals.cols() != dictionary.cols()) {
+    throw InputError(
+        "{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length",
+        arguments.input, signals.rows(), signals.cols(), arguments.dictionary, dictionary.rows(),
+        dictionary.cols());
+  }
+
+  const std::unique_ptr<Backend> backend = console.open(arguments.device);
+  const DeviceMatrix<> device_signals(*backend, signals);
+  const DeviceMatrix<> device_dictionary(*backend, dictionary);
+  backend->synchronise();
+  const Stopwatch stopwatch;
+  DeviceMatrix<> device_codes(*backend, signals.rows(), dictionary.rows());
+  backend->code(device_signals.view(), device_dictionary.view(), options, Start::cold,
+                device_codes.view());
+  backend->synchronise();
+  const double seconds = stopwatch.seconds();
+
+  const Matrix<float> codes = device_codes.download();
+  const double residual = optimality_residual(signals, dictionary, options, codes);
+  if (!std::isfinite(residual)) {
+    throw InputError("{}: its codes in {} are too large for float32; scale the signals down",
+                     arguments.input, arguments.dictionary);
+  }
+  if (options.solver != Solver::exact && residual > 100 * options.tolerance) {
+    console.warn(
+        fmt::format("the codes miss the optimality conditions by up to {:.1e}; raise "
+                    "--iterations, or use --solver exact",
+                    residual));
+  }
+  write_bytes(arguments.out, encode_npy(codes));
+
+  const double nonzeros =
+      static_cast<double>(codes.size() - std::ranges::count(codes.values(), 0.0F)) / codes.rows();
+  return {{{"out", arguments.out},
+           {"rows", codes.rows()},
+           {"columns", codes.cols()},
+           {"mean_nonzeros", nonzeros},
+           {"optimality_residual", residual},
+           {"device", backend->name()},
+           {"solve_seconds", seconds}},
+          fmt::format("Wrote {} x {} codes to {}\nmean_nonzeros        {:.2f}\n"
+                      "optimality_residual  {:.1e}\nsolve_seconds        {:.4f} on {}\n",
+                      codes.rows(), codes.cols(), arguments.out, nonzeros, residual, seconds,
+                      backend->name())};
+}
+
+}  // namespace taskdict::commands

@@ -1,0 +1,38 @@
+// The commands, one a file.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+
+namespace taskdict {
+
+using Json = nlohmann::ordered_json;
+
+/// File names need not be UTF-8, which JSON must be.
+inline std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+/// What a command prints: one or the other.
+struct Outcome {
+  Json json;
+  std::string text;
+  int status = 0;
+};
+
+namespace commands {
+
+Outcome run(const Arguments& arguments, Console& console);
+Outcome train(const Arguments& arguments, Console& console);
+Outcome encode(const Arguments& arguments, Console& console);
+Outcome evaluate(const Arguments& arguments, Console& console);
+Outcome describe(const Arguments& arguments, Console& console);
+Outcome code(const Arguments& arguments, Console& console);
+Outcome inspect(const Arguments& arguments);
+Outcome doctor(const Arguments& arguments);
+Outcome figures(const Arguments& arguments, Console& console);
+
+}  // namespace commands
+}  // namespace taskdict

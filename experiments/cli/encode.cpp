@@ -1,0 +1,42 @@
+#include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
+#include "core/error.hpp"
+#include "files/npy.hpp"
+#include "shapes/model_file.hpp"
+
+namespace taskdict::commands {
+
+Outcome encode(const Arguments& arguments, Console& console) {
+  const ShapeModel model = read_model(arguments.model);
+  check_output(arguments.out, arguments.overwrite);
+  const std::unique_ptr<Backend> backend = console.open(arguments.device);
+  const Inputs inputs(list_inputs(arguments.inputs, console), arguments, console);
+  inputs.require_dimension(model.dictionary.cols(), arguments.model);
+  if (model.from_descriptor_files && inputs.has_meshes()) {
+    throw InputError(
+        "{}: was trained on descriptor files, so it cannot describe a mesh; give it "
+        ".npz files that were made in the same way",
+        arguments.model);
+  }
+
+  // Only this many shapes are in memory at a time.
+  constexpr Index group = 256;
+  Matrix<float> bags(inputs.size(), model.dictionary.rows());
+  console.begin("encoding", inputs.size());
+  for (Index first = 0; first < inputs.size(); first += group) {
+    const std::vector<Shape> shapes =
+        inputs.load(first, std::min(group, inputs.size() - first), model.options, console);
+    std::ranges::copy(encode_shapes(*backend, model, pointers_to(shapes)).values(),
+                      &bags(first, 0));
+  }
+  write_bytes(arguments.out, encode_npy(bags));
+
+  Json json = {{"out", arguments.out},    {"rows", bags.rows()},
+               {"columns", bags.cols()},  {"device", backend->name()},
+               {"inputs", Json::array()}, {"skipped", inputs.skipped()}};
+  for (const ShapeEntry& entry : inputs.entries()) json["inputs"].push_back(entry.path.string());
+  return {json, fmt::format("{}Wrote {} x {} bags to {}\n", inputs.skipped_note(), bags.rows(),
+                            bags.cols(), arguments.out)};
+}
+
+}  // namespace taskdict::commands

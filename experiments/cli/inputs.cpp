@@ -1,0 +1,133 @@
+#include "cli/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "evaluation/classes.hpp"
+#include "files/shape_files.hpp"
+
+namespace taskdict {
+namespace {
+
+std::vector<ShapeEntry> shapes_of(const ShapeFolder& folder, Console& console) {
+  for (const Path& path : folder.unlabelled) {
+    console.warn(fmt::format("{}: has no label, and is left out", path.string()));
+  }
+  for (const Path& path : folder.empty_classes) {
+    console.warn(fmt::format("{}: holds no shapes, and is no class", path.string()));
+  }
+  return folder.shapes;
+}
+
+std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
+  if (exists(folder / "labels.csv")) return shapes_of(list_shapes(folder), console);
+  std::vector<ShapeEntry> entries;
+  const ShapeFiles files(folder);
+  for (const std::string& name : files.names()) entries.push_back({folder / name, name, ""});
+  if (entries.empty()) throw InputError("{}: holds no meshes or .npz files", folder.string());
+  return entries;
+}
+
+}  // namespace
+
+std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console) {
+  const Path label_file = config.labels.empty() ? Path() : folder / config.labels;
+  return shapes_of(list_shapes(folder, label_file), console);
+}
+
+std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console) {
+  std::vector<ShapeEntry> entries;
+  for (const std::string& input : inputs) {
+    if (std::error_code error; std::filesystem::is_directory(input, error)) {
+      std::ranges::move(list_folder(input, console), std::back_inserter(entries));
+    } else {
+      entries.push_back({input, Path(input).filename(), ""});
+    }
+  }
+  return entries;
+}
+
+Inputs::Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Console& console)
+    : cache_(arguments.cache) {
+  std::vector<FileCheck> checks(entries.size());
+  console.for_each("reading", std::ssize(entries),
+                   [&](Index i) { checks[i] = check_shape_file(entries[i].path); });
+
+  std::vector<std::string> errors;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (checks[i].error.empty()) {
+      entries_.push_back(std::move(entries[i]));
+      checks_.push_back(std::move(checks[i]));
+    } else {
+      errors.push_back(checks[i].error);
+      skipped_.push_back({{"file", entries[i].path.string()}, {"error", checks[i].error}});
+    }
+  }
+  if (entries.size() == 1 && !errors.empty()) throw InputError("{}", errors.front());
+  if (!errors.empty() && (!arguments.skip_bad || entries_.empty())) {
+    throw InputError("{} of {} files cannot be used{}:\n  {}", errors.size(), entries.size(),
+                     entries_.empty() ? "" : " (--skip-bad leaves them out)",
+                     fmt::join(errors, "\n  "));
+  }
+  for (const std::string& error : errors) console.warn("left out " + error);
+  report_repairs(console);
+}
+
+void Inputs::report_repairs(Console& console) const {
+  for (Index i = 0; i < size(); ++i) {
+    const std::vector<std::string>& repairs = checks_[i].survey.repairs;
+    if (repairs.empty()) continue;
+    console.warn(fmt::format("{}: {}", entries_[i].path.string(), fmt::join(repairs, "; ")));
+  }
+}
+
+std::vector<int> Inputs::labels() const {
+  std::vector<std::string> names;
+  names.reserve(entries_.size());
+  for (const ShapeEntry& entry : entries_) names.push_back(entry.label);
+  return number_classes(names);
+}
+
+std::string Inputs::skipped_note() const {
+  return skipped_.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped_.size());
+}
+
+bool Inputs::has_meshes() const {
+  return std::ranges::any_of(checks_, [](const FileCheck& check) { return check.dimension == 0; });
+}
+
+void Inputs::settle(ShapeOptions& options) const {
+  if (options.scaling == Scaling::collection) {
+    options.describe.scale = collection_scale(checks_, options.describe.area);
+  }
+  if (has_meshes()) {
+    require_dimension(descriptor_dimension(options.describe.descriptor), "the meshes beside it");
+  } else {
+    require_dimension(checks_.front().dimension, entries_.front().path);
+  }
+}
+
+void Inputs::require_dimension(Index dimension, const std::string& source) const {
+  for (Index i = 0; i < size(); ++i) {
+    if (checks_[i].dimension == 0 || checks_[i].dimension == dimension) continue;
+    throw InputError("{}: its descriptors have {} entries, but those of {} have {}",
+                     entries_[i].path.string(), checks_[i].dimension, source, dimension);
+  }
+}
+
+std::vector<Shape> Inputs::load(Index first, Index count, const ShapeOptions& options,
+                                Console& console) const {
+  std::vector<Shape> shapes(count);
+  parallel_for(count, [&](Index i) {
+    shapes[i] = load_shape(entries_[first + i].path, options, cache_);
+    console.advance("");
+  });
+  return shapes;
+}
+
+std::vector<Shape> Inputs::load(const ShapeOptions& options, Console& console) const {
+  console.begin("describing", size());
+  return load(0, size(), options, console);
+}
+
+}  // namespace taskdict

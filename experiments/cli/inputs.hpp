@@ -1,0 +1,52 @@
+// The shape files that a command works on.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "config/config.hpp"
+#include "files/shape_folder.hpp"
+#include "shapes/loading.hpp"
+
+namespace taskdict {
+
+/// The labelled shapes of --data.
+std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console);
+
+/// Each file as given, and each folder's shapes: in the order of its labels.csv, or else by name.
+std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console);
+
+/// Files that have all been read once, so that every bad one is known before the long work.
+class Inputs {
+ public:
+  /// Throws one InputError that lists the bad files, unless --skip-bad leaves them out.
+  Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Console& console);
+
+  const std::vector<ShapeEntry>& entries() const { return entries_; }
+  Index size() const { return std::ssize(entries_); }
+  std::vector<int> labels() const;
+  /// The files left out, as objects with `file` and `error`.
+  const Json& skipped() const { return skipped_; }
+  /// A line that says how many were left out; empty if none.
+  std::string skipped_note() const;
+
+  bool has_meshes() const;
+  /// Fixes the scale of the meshes, and checks that all descriptors will have one dimension.
+  void settle(ShapeOptions& options) const;
+  /// Checks that every descriptor file has `dimension` columns, as `source` has.
+  void require_dimension(Index dimension, const std::string& source) const;
+
+  /// Shapes first … first + count − 1, each of which advances the console's stage.
+  std::vector<Shape> load(Index first, Index count, const ShapeOptions& options,
+                          Console& console) const;
+  /// All of them, as a stage of its own.
+  std::vector<Shape> load(const ShapeOptions& options, Console& console) const;
+
+ private:
+  void report_repairs(Console& console) const;
+
+  std::vector<ShapeEntry> entries_;
+  std::vector<FileCheck> checks_;
+  Json skipped_ = Json::array();
+  Path cache_;
+};
+
+}  // namespace taskdict

@@ -1,0 +1,64 @@
+#include <cstdio>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+
+namespace taskdict {
+namespace {
+
+Outcome dispatch(const Arguments& arguments, Console& console) {
+  switch (arguments.command) {
+    case Command::run:
+      return commands::run(arguments, console);
+    case Command::train:
+      return commands::train(arguments, console);
+    case Command::encode:
+      return commands::encode(arguments, console);
+    case Command::evaluate:
+      return commands::evaluate(arguments, console);
+    case Command::describe:
+      return commands::describe(arguments, console);
+    case Command::code:
+      return commands::code(arguments, console);
+    case Command::inspect:
+      return commands::inspect(arguments);
+    case Command::doctor:
+      return commands::doctor(arguments);
+    case Command::figures:
+      return commands::figures(arguments, console);
+  }
+  throw std::logic_error("unknown command");
+}
+
+int execute(int argc, const char* const* argv) {
+  const std::optional<Arguments> arguments = parse_arguments(argc, argv);
+  if (!arguments) return 0;
+  if (arguments->threads > 0) set_thread_count(arguments->threads);
+  Console console;
+  const Outcome outcome = dispatch(*arguments, console);
+  fmt::print("{}", arguments->json ? dump(outcome.json) : outcome.text);
+  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  return outcome.status;
+}
+
+int fail(const char* message, int status) {
+  std::fprintf(stderr, "error: %s\n", message);
+  return status;
+}
+
+}  // namespace
+}  // namespace taskdict
+
+int main(int argc, char** argv) {
+  try {
+    return taskdict::execute(argc, argv);
+  } catch (const taskdict::InputError& error) {
+    return taskdict::fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return taskdict::fail("out of memory", 1);
+  } catch (const std::exception& error) {
+    return taskdict::fail(error.what(), 1);
+  }
+}

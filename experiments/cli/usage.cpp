@@ -1,0 +1,229 @@
+// The commands, their flags and their help.
+#include <CLI/CLI.hpp>
+
+#include "cli/arguments.hpp"
+#include "core/error.hpp"
+#include "settings/nearest.hpp"
+
+namespace taskdict {
+namespace {
+
+/// One command, with a method for each flag that several commands share.
+class Usage {
+ public:
+  Usage(CLI::App& program, Arguments& arguments, Command command, const std::string& name,
+        const std::string& purpose, const std::string& example)
+      : app_(*program.add_subcommand(name, purpose)), arguments_(arguments) {
+    app_.callback([&arguments, command] { arguments.command = command; });
+    app_.footer("Example:\n  taskdict " + name + " " + example);
+    app_.add_flag("--json", arguments.json, "Print the result as one JSON object")->group(general);
+    app_.add_option("--threads", arguments.threads, "CPU threads [one a core]")
+        ->check(CLI::Range(1, 4096).description(""))
+        ->type_name("N")
+        ->group(general);
+  }
+
+  template <class T>
+  Usage& required(const std::string& name, const std::string& type, T& field,
+                  const std::string& help) {
+    app_.add_option(name, field, help)->required()->type_name(type);
+    return *this;
+  }
+
+  Usage& optional(const std::string& name, const std::string& type, std::string& field,
+                  const std::string& help) {
+    app_.add_option(name, field, help)->type_name(type);
+    return *this;
+  }
+
+  Usage& count(const std::string& name, Index& field, const std::string& help) {
+    app_.add_option(name, field, fmt::format("{} [{}]", help, field))
+        ->check(CLI::Range(1, 10'000).description(""))
+        ->type_name("N");
+    return *this;
+  }
+
+  template <class Enum>
+  Usage& choice(const std::string& name, Enum& field, const std::map<std::string, Enum>& values,
+                const std::string& help) {
+    const auto choose = [&field, values](const std::string& word) { field = values.at(word); };
+    app_.add_option_function<std::string>(name, choose, help)
+        ->check(CLI::IsMember(values))
+        ->type_name("");
+    return *this;
+  }
+
+  /// A flag that is short for --set KEY=VALUE.
+  Usage& key(const std::string& name, const std::string& type, const std::string& key,
+             const std::string& help) {
+    const auto assign = [&assignments = arguments_.assignments, key](const std::string& value) {
+      assignments.push_back(key + "=" + value);
+    };
+    app_.add_option_function<std::string>(name, assign, help)->type_name(type);
+    return *this;
+  }
+
+  Usage& key_flag(const std::string& name, const std::string& key, const std::string& help) {
+    const auto assign = [&assignments = arguments_.assignments, key] {
+      assignments.push_back(key + "=true");
+    };
+    app_.add_flag_callback(name, assign, help);
+    return *this;
+  }
+
+  Usage& settings() {
+    const auto assign = [&assignments =
+                             arguments_.assignments](const std::vector<std::string>& all) {
+      assignments.insert(assignments.begin(), all.begin(), all.end());
+    };
+    app_.add_option_function<std::vector<std::string>>("--set", assign,
+                                                       "Change a config key; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    return *this;
+  }
+
+  Usage& seed() {
+    return key("--seed", "N", "seed", "Seed of all random choices [the config's, or 0]");
+  }
+
+  Usage& device() {
+    return choice("--device", arguments_.device,
+                  {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
+                  "auto takes a GPU if it passes a brief check against the CPU [auto]");
+  }
+
+  Usage& reads_meshes() {
+    app_.add_flag("--skip-bad", arguments_.skip_bad, "Leave out unreadable files, and list them");
+    return optional("--cache", "DIR", arguments_.cache, "Keep the meshes' spectra here for reuse");
+  }
+
+  Usage& overwrites() {
+    app_.add_flag("--overwrite", arguments_.overwrite, "Replace earlier output");
+    return *this;
+  }
+
+ private:
+  static constexpr const char* general = "Every command";
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+constexpr const char* data_help =
+    "Meshes or .npz descriptors, with labels.csv (file,label), a .cla file, or a folder a class";
+
+void add_learning_commands(CLI::App& program, Arguments& a) {
+  Usage(program, a, Command::run, "run", "Run an experiment: split, train, rank and score",
+        "configs/shapes.toml --data faust --out runs/faust")
+      .required("config", "FILE", a.config, "A TOML config")
+      .required("--data", "DIR", a.data, data_help)
+      .optional("--out", "DIR", a.out, "Where the results go [a new folder under runs/]")
+      .settings()
+      .seed()
+      .device()
+      .reads_meshes()
+      .overwrites();
+  Usage(program, a, Command::train, "train", "Fit one model on a whole labelled folder",
+        "configs/shapes.toml --data faust --out faust.model")
+      .required("config", "FILE", a.config, "A TOML config")
+      .required("--data", "DIR", a.data, data_help)
+      .required("--out", "MODEL", a.out, "The model file to write")
+      .settings()
+      .seed()
+      .device()
+      .reads_meshes()
+      .overwrites();
+  Usage(program, a, Command::encode, "encode", "Turn shapes into bags of features, one a row",
+        "faust.model scans/*.off --out bags.npy")
+      .required("model", "FILE", a.model, "A model from train or run")
+      .required("inputs", "PATH", a.inputs, "Meshes, .npz descriptors, or folders of them")
+      .required("--out", "FILE.npy", a.out, "The matrix to write")
+      .device()
+      .reads_meshes()
+      .overwrites();
+  Usage(program, a, Command::evaluate, "evaluate", "Score vectors by leave-one-out retrieval",
+        "bags.npy --labels faust/labels.csv --metric l1")
+      .required("vectors", "FILE", a.input,
+                "One a row: .npy, file.npz:array, file.mat:variable or text")
+      .required("--labels", "FILE", a.labels, "One for each vector: a list, a table or a matrix")
+      .choice("--metric", a.metric,
+              {{"l1", Metric::l1}, {"l2", Metric::l2}, {"hamming", Metric::hamming}},
+              "The distance [l1]");
+}
+
+void add_tool_commands(CLI::App& program, Arguments& a) {
+  Usage(program, a, Command::describe, "describe", "Compute the spectra and descriptors of meshes",
+        "scans/*.off --out descriptors --set descriptor.kind=wks")
+      .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY or STL files, or folders of them")
+      .required("--out", "DIR", a.out, "Gets NAME.npz with eigenvalues, areas and descriptors")
+      .optional("--config", "FILE", a.config, "A TOML config [SI-HKS, 200 eigenpairs, area 5100]")
+      .settings()
+      .reads_meshes()
+      .overwrites();
+  Usage(program, a, Command::code, "code", "Compute elastic-net codes in a given dictionary",
+        "signals.npy --dictionary atoms.npy --lambda 0.25 --lambda2 0.005 --out codes.npy")
+      .required("signals", "FILE", a.input,
+                "One a row: .npy, file.npz:array, file.mat:variable or text")
+      .required("--dictionary", "FILE", a.dictionary, "One atom a row, or a model")
+      .required("--out", "FILE.npy", a.out, "The codes to write")
+      .key("--lambda", "L", "coding.lambda", "Weight of the L1 norm [0.25]")
+      .key("--lambda2", "L2", "coding.lambda2", "Weight of half the squared L2 norm [0.005]")
+      .key_flag("--nonnegative", "coding.nonnegative", "Allow no negative entries")
+      .key("--solver", "{exact,fista,ista}", "coding.solver", "The algorithm [exact]")
+      .key("--iterations", "N", "coding.iterations", "Most iterations of ista or fista [100000]")
+      .settings()
+      .device()
+      .overwrites();
+  Usage(program, a, Command::inspect, "inspect", "Show what a mesh, a matrix or a model holds",
+        "scan.ply")
+      .required("file", "FILE", a.input, "A mesh, a matrix or a model");
+  Usage(program, a, Command::doctor, "doctor",
+        "Show the devices, and check the GPU against the CPU", "--device cuda")
+      .device();
+  Usage(program, a, Command::figures, "figures", "Generate a labelled folder of posed figures",
+        "--out figures")
+      .required("--out", "DIR", a.out, "Gets the meshes and labels.csv")
+      .count("--identities", a.identities, "Classes, which differ in their proportions")
+      .count("--poses", a.poses, "Meshes in each class")
+      .seed()
+      .overwrites();
+}
+
+std::string explain(CLI::App& program, const CLI::ParseError& error,
+                    const std::string& first_word) {
+  if (const auto chosen = program.get_subcommands(); !chosen.empty()) {
+    return fmt::format("{}\nSee: taskdict {} --help", error.what(), chosen.front()->get_name());
+  }
+  if (first_word.empty() || first_word.starts_with('-')) {
+    return "expected a command first\n\n" + program.help();
+  }
+  std::vector<std::string> names;
+  for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+  return fmt::format("unknown command {}; did you mean {}?", first_word,
+                     nearest_word(first_word, names));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App program("Task-driven dictionary learning, on the CPU or a GPU.", "taskdict");
+  program.set_version_flag("--version", "taskdict " TASKDICT_VERSION);
+  program.require_subcommand(1);
+  add_learning_commands(program, arguments);
+  add_tool_commands(program, arguments);
+  program.footer(
+      "taskdict COMMAND --help shows a command's flags and an example.\n"
+      "Exit status: 0, 2 for bad usage or input, 1 for anything else.");
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{}", explain(program, error, argc > 1 ? argv[1] : ""));
+  }
+  return arguments;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,44 @@
+#include "shapes/description_file.hpp"
+
+#include <strings.h>
+
+#include "core/error.hpp"
+#include "files/archive.hpp"
+#include "files/matrix_file.hpp"
+#include "files/npy.hpp"
+
+namespace taskdict {
+
+bool is_description_file(const Path& path) {
+  return strcasecmp(path.extension().c_str(), ".npz") == 0;
+}
+
+void write_description(const Path& path, const Description& description) {
+  write_archive(path, {{"eigenvalues.npy", encode_npy<double>(description.eigenvalues)},
+                       {"areas.npy", encode_npy<double>(description.areas)},
+                       {"descriptors.npy", encode_npy(description.descriptors)}});
+}
+
+Description read_description(const Path& path) {
+  const std::string name = path.string();
+  Description description;
+  description.descriptors = read_matrix<float>(name + ":descriptors");
+  const Index vertices = description.descriptors.rows();
+  if (!read_archive(path).contains("areas.npy")) {
+    description.areas.assign(vertices, 1);
+    return description;
+  }
+
+  const Matrix<double> areas = read_matrix<double>(name + ":areas");
+  if (areas.size() != vertices) {
+    throw InputError("{}: {} areas for {} rows of descriptors; each vertex needs one of each", name,
+                     areas.size(), vertices);
+  }
+  const auto [least, most] = std::ranges::minmax(areas.values());
+  if (least < 0) throw InputError("{}: an area is negative ({})", name, least);
+  if (most == 0) throw InputError("{}: every area is 0", name);
+  description.areas.assign(areas.values().begin(), areas.values().end());
+  return description;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,17 @@
+// Per-vertex descriptors on disk: an .npz file with `descriptors` (a row for each vertex), `areas`
+// and `eigenvalues`. Users' own files need only the first.
+#pragma once
+
+#include "geometry/describe.hpp"
+
+namespace taskdict {
+
+/// By its extension.
+bool is_description_file(const Path& path);
+
+void write_description(const Path& path, const Description& description);
+
+/// Without `areas`, every vertex has area 1. The eigenvalues are not read.
+Description read_description(const Path& path);
+
+}  // namespace taskdict

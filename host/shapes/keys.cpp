@@ -1,0 +1,107 @@
+#include "shapes/keys.hpp"
+
+#include "core/error.hpp"
+
+namespace taskdict {
+namespace {
+
+void bind_heat_times(Settings& settings, const std::string& section, HeatTimes& times) {
+  settings.bind(section + ".first_time", times.first, {-60, 60});
+  settings.bind(section + ".last_time", times.last, {-60, 60});
+  settings.bind(section + ".times", times.count, 2, 10'000);
+}
+
+void bind_geometry(Settings& settings, ShapeOptions& options) {
+  settings.bind("mesh.scaling", options.scaling,
+                {{"each", Scaling::each}, {"collection", Scaling::collection}});
+  settings.bind("mesh.area", options.describe.area, positive);
+  settings.bind("mesh.max_faces", options.describe.spectrum.max_faces, 0);
+  settings.bind("mesh.eigenpairs", options.describe.spectrum.eigenpairs, 2, 10'000);
+
+  DescriptorOptions& descriptor = options.describe.descriptor;
+  settings.bind("descriptor.kind", descriptor.kind,
+                {{"sihks", DescriptorKind::sihks},
+                 {"hks", DescriptorKind::hks},
+                 {"wks", DescriptorKind::wks}});
+  settings.bind("descriptor.normalise_files", options.normalise_files);
+  bind_heat_times(settings, "descriptor.sihks", descriptor.sihks_times);
+  settings.bind("descriptor.sihks.frequencies", descriptor.sihks_frequencies, 1, 5'000);
+  bind_heat_times(settings, "descriptor.hks", descriptor.hks_times);
+  settings.bind("descriptor.wks.energies", descriptor.wks_energies, 2, 10'000);
+  settings.bind("descriptor.wks.width", descriptor.wks_width, positive);
+}
+
+void bind_training(Settings& settings, TrainingOptions& training) {
+  settings.bind("training.optimiser", training.optimiser,
+                {{"adam", Optimiser::adam}, {"sgd", Optimiser::sgd}});
+  settings.bind("training.shapes", training.shapes, 4, 1024);
+  settings.bind("training.vertices", training.vertices, 0);
+  settings.bind("training.resample_every", training.resample_every, 1);
+  settings.bind("training.adam.steps", training.adam.steps, 0);
+  settings.bind("training.adam.rate", training.adam.rate, {0, 1, true});
+  settings.bind("training.sgd.steps", training.sgd.steps, 0);
+  settings.bind("training.sgd.rate", training.sgd.rate, {0, 1000, true});
+  settings.bind("training.sgd.decay_after", training.sgd.decay_after, 1);
+  settings.bind("training.sgd.triplets", training.sgd.triplets, 1);
+}
+
+void check_heat_times(const std::string& section, const HeatTimes& times) {
+  if (times.first < times.last) return;
+  throw InputError("{0}.first_time ({1}) must be below {0}.last_time ({2})", section, times.first,
+                   times.last);
+}
+
+}  // namespace
+
+const Names<ShapeMethod>& shape_method_names() {
+  static const Names<ShapeMethod> names = {{"vq", ShapeMethod::vq},
+                                           {"unsupervised", ShapeMethod::unsupervised},
+                                           {"supervised", ShapeMethod::supervised}};
+  return names;
+}
+
+void bind_keys(Settings& settings, CodingOptions& options) {
+  settings.bind("coding.lambda", options.lambda, Interval());
+  settings.bind("coding.lambda2", options.lambda2, Interval());
+  settings.bind("coding.nonnegative", options.nonnegative);
+  settings.bind("coding.solver", options.solver,
+                {{"exact", Solver::exact}, {"fista", Solver::fista}, {"ista", Solver::ista}});
+  settings.bind("coding.iterations", options.iterations, 1);
+  settings.bind("coding.tolerance", options.tolerance, Interval());
+}
+
+void bind_keys(Settings& settings, ShapeOptions& options) {
+  bind_geometry(settings, options);
+  settings.bind("dictionary.method", options.dictionary.method, shape_method_names());
+  settings.bind("dictionary.atoms", options.dictionary.atoms, 1, 16'384);
+  // Counts of samples are summed in float32, which is exact up to 2²⁴.
+  settings.bind("dictionary.samples", options.dictionary.samples, 1, 16'000'000);
+  settings.bind("dictionary.iterations", options.dictionary.iterations, 1);
+  settings.bind("dictionary.softness", options.dictionary.softness, {0, 1000});
+  bind_keys(settings, options.coding);
+  settings.bind("pooling.kind", options.pooling,
+                {{"atan", Pooling::atan}, {"mean", Pooling::mean}});
+  settings.bind("loss.alpha", options.loss.alpha, {0, 1});
+  settings.bind("loss.margin", options.loss.margin, positive);
+  bind_training(settings, options.training);
+}
+
+void check_together(const ShapeOptions& options) {
+  const DescriptorOptions& descriptor = options.describe.descriptor;
+  check_heat_times("descriptor.sihks", descriptor.sihks_times);
+  check_heat_times("descriptor.hks", descriptor.hks_times);
+  if (2 * descriptor.sihks_frequencies > descriptor.sihks_times.count) {
+    throw InputError(
+        "descriptor.sihks.frequencies ({}) must be at most half of descriptor.sihks.times ({})",
+        descriptor.sihks_frequencies, descriptor.sihks_times.count);
+  }
+  if (const Index faces = options.describe.spectrum.max_faces; faces > 0 && faces < 4) {
+    throw InputError("mesh.max_faces must be 0, for no decimation, or at least 4, not {}", faces);
+  }
+  if (options.dictionary.samples < options.dictionary.atoms) {
+    throw InputError("dictionary.samples ({}) must be at least dictionary.atoms ({})",
+                     options.dictionary.samples, options.dictionary.atoms);
+  }
+}
+
+}  // namespace taskdict

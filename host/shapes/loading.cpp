@@ -1,0 +1,60 @@
+#include "shapes/loading.hpp"
+
+#include "core/error.hpp"
+#include "core/vectors.hpp"
+#include "files/mesh_file.hpp"
+#include "shapes/description_file.hpp"
+
+namespace taskdict {
+
+FileCheck check_shape_file(const Path& path) {
+  FileCheck check;
+  try {
+    if (is_description_file(path)) {
+      check.dimension = read_description(path).descriptors.cols();
+    } else {
+      check.survey = survey(read_mesh(path));
+      if (check.survey.area == 0) {
+        throw InputError("{}: the mesh has no surface: no face has an area", path.string());
+      }
+    }
+  } catch (const InputError& error) {
+    check.error = error.what();
+  }
+  return check;
+}
+
+double collection_scale(std::span<const FileCheck> checks, double area) {
+  double total = 0;
+  Index meshes = 0;
+  for (const FileCheck& check : checks) {
+    total += check.survey.area;
+    meshes += check.survey.area > 0 ? 1 : 0;
+  }
+  return meshes == 0 ? 0 : std::sqrt(area * meshes / total);
+}
+
+Index descriptor_dimension(const DescriptorOptions& options) {
+  if (options.kind == DescriptorKind::sihks) return options.sihks_frequencies;
+  return options.kind == DescriptorKind::hks ? options.hks_times.count : options.wks_energies;
+}
+
+Description describe_file(const Path& path, const DescribeOptions& options, const Path& cache) {
+  const Mesh mesh = read_mesh(path);
+  return naming(path, [&] { return describe(mesh, options, cache); });
+}
+
+Shape load_shape(const Path& path, const ShapeOptions& options, const Path& cache) {
+  const bool is_given = is_description_file(path);
+  Description description =
+      is_given ? read_description(path) : describe_file(path, options.describe, cache);
+  for (Index i = 0; is_given && options.normalise_files && i < description.descriptors.rows();
+       ++i) {
+    // Rows of unit norm keep their bits, so that the output of `describe` trains as its meshes do.
+    const auto row = description.descriptors.row(i);
+    if (std::abs(squared_norm(row) - 1) > 1e-6) scale_to_unit_norm(row);
+  }
+  return make_shape(description.descriptors, description.areas);
+}
+
+}  // namespace taskdict

@@ -1,0 +1,32 @@
+// From files, which are meshes or descriptors, to shapes.
+#pragma once
+
+#include <string>
+
+#include "geometry/describe.hpp"
+#include "shapes/options.hpp"
+#include "shapes/shape.hpp"
+
+namespace taskdict {
+
+/// What a quick read of a file shows.
+struct FileCheck {
+  std::string error;    ///< Starts with the file's name; empty for a good file.
+  Survey survey;        ///< Of a mesh.
+  Index dimension = 0;  ///< Of the descriptors in a descriptor file.
+};
+
+FileCheck check_shape_file(const Path& path);
+
+/// The factor on lengths that gives these meshes a mean area of `area`.
+double collection_scale(std::span<const FileCheck> checks, double area);
+
+/// The number of entries in each descriptor of a mesh.
+Index descriptor_dimension(const DescriptorOptions& options);
+
+/// `describe`, with the file's name in its errors.
+Description describe_file(const Path& path, const DescribeOptions& options, const Path& cache);
+
+Shape load_shape(const Path& path, const ShapeOptions& options, const Path& cache);
+
+}  // namespace taskdict
