@@ -8,6 +8,7 @@
 #include <OpenMesh/Core/Geometry/QuadricT.hh>
 #include <numeric>
 #include <queue>
+#include <ranges>
 
 #include "geometry/manifold.hpp"
 #include "geometry/points.hpp"
@@ -179,8 +180,8 @@ std::vector<int> decimate(Mesh& mesh, Index max_faces) {
   }
   std::vector<int> successors(mesh.vertices.size());
   std::iota(successors.begin(), successors.end(), 0);
-  for (auto step = collapses.rbegin(); step != collapses.rend(); ++step) {
-    successors[origins[step->first]] = successors[origins[step->second]];
+  for (const auto& [from, to] : std::views::reverse(collapses)) {
+    successors[origins[from]] = successors[origins[to]];
   }
   return successors;
 }

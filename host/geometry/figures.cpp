@@ -15,10 +15,10 @@ namespace taskdict {
 namespace {
 
 // How hard the figures are to tell apart. Each is the largest change either way.
-constexpr double length_variation = 0.08;  ///< Of a bone's length, between identities.
-constexpr double girth_variation = 0.08;   ///< Of a bone's radius, between identities.
+constexpr double length_variation = 0.10;  ///< Of a bone's length, between identities.
+constexpr double girth_variation = 0.09;   ///< Of a bone's radius, between identities.
 constexpr double bulge = 0.06;             ///< Of a bone's radius, as its joint bends.
-constexpr double breath = 0.04;            ///< Of all radii together, between poses.
+constexpr double breath = 0.025;           ///< Of all radii together, between poses.
 
 constexpr Index faces = 2400;
 constexpr double grid_spacing = 0.06;
