@@ -30,8 +30,10 @@ find_package(CUDAToolkit REQUIRED)
 add_library(taskdict_cuda MODULE ${sources})
 target_link_libraries(taskdict_cuda PRIVATE taskdict_kernels CUDA::cudart_static CUDA::cublas)
 target_link_options(taskdict_cuda PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+# Clang's tools cannot read nvcc's commands, and take the emulator's for the same files.
 set_target_properties(taskdict_cuda PROPERTIES
-  CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden CUDA_RUNTIME_LIBRARY Static)
+  CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden CUDA_RUNTIME_LIBRARY Static
+  EXPORT_COMPILE_COMMANDS OFF)
 taskdict_warnings(taskdict_cuda)
 
 # Kernels call the constexpr members of MatrixView, and warning 554 overlooks the constraint on its

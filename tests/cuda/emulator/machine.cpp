@@ -21,7 +21,10 @@ void fault(const std::string& message) {
 }
 
 bool fails_now(const char* call) {
-  if (machine().calls_before_failure < 0 || machine().calls_before_failure-- > 0) return false;
+  int& remaining = machine().calls_before_failure;
+  if (remaining < 0) return false;
+  --remaining;
+  if (remaining >= 0) return false;
   machine().failed_call = call;
   return true;
 }
