@@ -22,3 +22,11 @@ set_source_files_properties(cli/usage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION 
 if(TARGET taskdict_cuda)
   add_dependencies(taskdict taskdict_cuda)
 endif()
+
+if(TASKDICT_TESTS)
+  find_package(benchmark REQUIRED)
+  add_executable(taskdict_benchmarks benchmarks/backends.cpp)
+  target_link_libraries(taskdict_benchmarks PRIVATE
+    taskdict_shape_files taskdict_devices taskdict_files benchmark::benchmark)
+  taskdict_warnings(taskdict_benchmarks)
+endif()

@@ -16,6 +16,8 @@ class Batch {
   void code(ConstView dictionary);
   /// Sets Z by vector quantisation.
   void quantise(ConstView centres, float sigma);
+  /// Makes the next `code` start cold.
+  void forget_codes() { start_ = Start::cold; }
   DeviceMatrix<>& codes() { return codes_; }
 
   /// h, one shape a row.
