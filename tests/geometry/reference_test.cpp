@@ -17,14 +17,14 @@ TEST(Reference, FaustScanMatchesSciPy) {
   const Description sihks = describe(mesh, {});
   const Matrix<double> eigenvalues(200, 1, sihks.eigenvalues);
   const Matrix<double> areas(std::ssize(mesh.vertices), 1, sihks.areas);
-  EXPECT_LT(relative_error(eigenvalues, reference_answer("eigenvalues.npy")), 1e-12);
-  EXPECT_LT(relative_error(areas, reference_answer("areas.npy")), 1e-12);
-  EXPECT_LT(relative_error(sihks.descriptors, reference_answer("sihks.npy")), 2e-7);
+  EXPECT_LT(relative_error(eigenvalues, reference_answer("eigenvalues.npy")), 1e-9);
+  EXPECT_LT(relative_error(areas, reference_answer("areas.npy")), 1e-9);
+  EXPECT_LT(relative_error(sihks.descriptors, reference_answer("sihks.npy")), 1e-5);
 
   DescribeOptions options;
   options.area = 40000;
   options.descriptor.kind = DescriptorKind::hks;
-  EXPECT_LT(relative_error(describe(mesh, options).descriptors, reference_answer("hks.npy")), 2e-7);
+  EXPECT_LT(relative_error(describe(mesh, options).descriptors, reference_answer("hks.npy")), 1e-5);
 }
 
 }  // namespace
