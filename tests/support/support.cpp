@@ -7,7 +7,8 @@ namespace taskdict {
 
 Path shared_path(const Path& relative) {
   const char* folder = std::getenv("TASKDICT_SHARED");
-  return folder == nullptr || *folder == '\0' ? Path() : folder / relative;
+  return folder == nullptr || *folder == '\0' ? Path()
+                                              : std::filesystem::absolute(folder) / relative;
 }
 
 ScratchFolder::ScratchFolder() {

@@ -1,0 +1,38 @@
+#include "cli/program.hpp"
+
+namespace taskdict {
+
+TEST_F(Program, EveryCommandHasHelpWithAnExample) {
+  const std::string overview = run("--help").out;
+  for (const std::string command :
+       {"run", "train", "encode", "evaluate", "describe", "code", "inspect", "doctor", "figures"}) {
+    EXPECT_THAT(overview, Says("  " + command + " "));
+    const Finished help = run(command + " --help");
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, Says("--json", "Example:\n  taskdict " + command));
+  }
+}
+
+TEST_F(Program, RefusesBadUsage) {
+  EXPECT_THAT(refusal(""), Says("expected a command"));
+  EXPECT_THAT(refusal("tarin"), Says("did you mean train?"));
+  EXPECT_THAT(refusal("train \"$SHAPES\" --data x"), Says("--out", "taskdict train --help"));
+  EXPECT_THAT(refusal("doctor --device tpu"), Says("--device", "tpu"));
+  EXPECT_THAT(refusal("doctor --threads 0"), Says("--threads"));
+  EXPECT_THAT(refusal("run absent.toml --data x"), Says("absent.toml"));
+  EXPECT_THAT(refusal("run \"$SHAPES\" --data absent"), Says("absent"));
+  EXPECT_THAT(refusal("run \"$SHAPES\" --data x --set coding.lamda=1"), Says("coding.lambda?"));
+}
+
+TEST_F(Program, DoctorChecksAGpuOrSaysWhyThereIsNone) {
+  const auto report = ask("doctor --threads 3");
+  EXPECT_EQ(report["cpu"]["threads"], 3);
+  if (report["cuda"]["available"]) {
+    EXPECT_EQ(report["cuda"]["passed"], true);
+  } else {
+    EXPECT_EQ(report["device"], "cpu");
+    EXPECT_THAT(refusal("doctor --device cuda"), Says(report["cuda"]["reason"].get<std::string>()));
+  }
+}
+
+}  // namespace taskdict

@@ -1,0 +1,84 @@
+#include "config/config.hpp"
+
+#include "support/support.hpp"
+
+namespace taskdict {
+namespace {
+
+const Path source_folder = TASKDICT_SOURCE_DIR;
+
+Config config_from(const std::string& toml, const Words& assignments = {}) {
+  const ScratchFolder folder;
+  return load_config(folder.write("my.toml", toml), assignments);
+}
+
+auto loading(const std::string& toml, const Words& assignments = {}) {
+  return [=] { config_from(toml, assignments); };
+}
+
+}  // namespace
+
+TEST(Config, AssignmentsFollowTheFileAndNeedNoQuotes) {
+  const Config config =
+      config_from("[coding]\nlambda = 1\nlambda2 = 2",
+                  {"coding.lambda=.5", "coding.solver = fista", "dictionary.samples=1e3",
+                   "run.methods=[supervised, vq]", "data.labels=my labels.csv"});
+  EXPECT_EQ(config.shapes.coding.lambda, 0.5);
+  EXPECT_EQ(config.shapes.coding.lambda2, 2);
+  EXPECT_EQ(config.shapes.coding.solver, Solver::fista);
+  EXPECT_EQ(config.shapes.dictionary.samples, 1000);
+  EXPECT_THAT(config.protocol.methods,
+              testing::ElementsAre(ShapeMethod::supervised, ShapeMethod::vq));
+  EXPECT_EQ(config.labels, "my labels.csv");
+}
+
+TEST(Config, AnUnknownKeyNamesItsLineAndTheNearestKey) {
+  EXPECT_THAT(
+      loading("[coding]\n\nlamda = 1\n[dictionary]\natom = 3"),
+      IsRefusedWith("my.toml:3: unknown key coding.lamda; did you mean coding.lambda?",
+                    "my.toml:5: unknown key dictionary.atom; did you mean dictionary.atoms?"));
+  EXPECT_THAT(loading("margin = 1"), IsRefusedWith("did you mean loss.margin?"));
+  EXPECT_THAT(loading("[training]\natoms = 1"), IsRefusedWith("did you mean dictionary.atoms?"));
+  EXPECT_THAT(loading("[codign]"), IsRefusedWith("unknown key codign"));
+  EXPECT_THAT(loading("", {"los.alpha=1"}), IsRefusedWith("--set los.alpha=1", "loss.alpha?"));
+}
+
+TEST(Config, ABadValueNamesItsKeyAndWhatIsValid) {
+  EXPECT_THAT(loading("coding.solver = 'fsta'"),
+              IsRefusedWith("coding.solver", "did you mean \"fista\"?"));
+  EXPECT_THAT(loading("coding.lambda = -1"), IsRefusedWith("coding.lambda", "at least 0, not -1"));
+  EXPECT_THAT(loading("coding.lambda = nan"), IsRefusedWith("coding.lambda", "not nan"));
+  EXPECT_THAT(loading("coding.lambda = '1'"), IsRefusedWith("coding.lambda", "a number"));
+  EXPECT_THAT(loading("coding.lambda = [1, 2]"), IsRefusedWith("coding.lambda", "not this array"));
+  EXPECT_THAT(loading("dictionary.atoms = 2.5"), IsRefusedWith("dictionary.atoms", "whole number"));
+  EXPECT_THAT(loading("coding.nonnegative = 1"), IsRefusedWith("true or false"));
+  EXPECT_THAT(loading("run.methods = []"), IsRefusedWith("run.methods"));
+  EXPECT_THAT(loading("run.methods = ['vq', 'vq']"), IsRefusedWith("run.methods", "twice"));
+  EXPECT_THAT(loading("descriptor.hks.first_time = 20"), IsRefusedWith("descriptor.hks.last_time"));
+  EXPECT_THAT(loading("\nseed = = 1"), IsRefusedWith("my.toml:2"));
+  EXPECT_THAT(loading("", {"seed"}), IsRefusedWith("KEY=VALUE"));
+}
+
+TEST(Config, TheResolvedFileReadsBackToItself) {
+  const std::string resolved =
+      to_toml(config_from("", {"coding.lambda=0.1234567890123456", "seed=9",
+                               R"(data.labels='a\"b')", "run.methods=vq"}));
+  EXPECT_THAT(resolved, testing::HasSubstr("lambda = 0.1234567890123456\n"));
+  EXPECT_EQ(to_toml(config_from(resolved)), resolved);
+}
+
+TEST(Config, TheShippedShapeConfigHoldsTheDefaults) {
+  EXPECT_EQ(to_toml(load_config(source_folder / "configs/shapes.toml", {})), to_toml(Config()));
+}
+
+TEST(Config, EveryKeyIsDocumentedWithItsDefault) {
+  const std::string page = read_bytes(source_folder / "docs/config.md");
+  Config config;
+  const Settings settings = bind_keys(config);
+  for (const std::string& key : settings.keys()) {
+    const std::string row = fmt::format("| `{}` | `{}` |", key, to_text(settings.get(key)));
+    EXPECT_NE(page.find(row), std::string::npos) << row;
+  }
+}
+
+}  // namespace taskdict
