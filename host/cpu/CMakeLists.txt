@@ -1,6 +1,7 @@
 taskdict_library(cpu
   SOURCES active_set.cpp coding.cpp cpu_backend.cpp descend.cpp gram.cpp landmark_tree.cpp
-          pooling.cpp product.cpp quantise.cpp shrinkage.cpp simd.cpp support_solves.cpp
+          pooling.cpp product.cpp quantise.cpp shrinkage.cpp support_solves.cpp
           tabulated_system.cpp updated_system.cpp
+  ALONE simd.cpp
   PUBLIC taskdict_core
   PRIVATE hwy::hwy PkgConfig::openblas)

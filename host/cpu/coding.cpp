@@ -38,9 +38,9 @@ void code_exactly(ConstView signals, ConstView dictionary, const CodingOptions& 
   const auto zero = [](Index) { return nullptr; };
   code_rows(tree.landmarks().view(), gram, options, false, zero, known.view());
 
+  const std::vector<int> near = tree.find_near(signals);
   const auto nearby_code = [&](Index i) {
-    const Index landmark = tree.find_near(signals.row(i));
-    return landmark < 0 ? nullptr : known.row(landmark).data();
+    return near[i] < 0 ? nullptr : known.row(near[i]).data();
   };
   code_rows(signals, gram, options, supports_recur(known.view()), nearby_code, codes);
 }

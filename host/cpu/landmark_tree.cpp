@@ -3,6 +3,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 
 namespace taskdict::cpu {
@@ -26,6 +27,15 @@ int widest_coordinate(ConstView signals, std::span<const Index> rows) {
   }
   for (Index j = 0; j < signals.cols; ++j) squares[j] -= sums[j] * sums[j] / samples;
   return std::ranges::max_element(squares) - squares.begin();
+}
+
+bool is_near(const float* signal, std::span<const float> landmark) {
+  float excess = 0;
+  for (std::size_t j = 0; j < landmark.size(); ++j) {
+    const float difference = signal[j] - landmark[j];
+    excess += difference * difference - largest_squared_distance * signal[j] * signal[j];
+  }
+  return excess < 0;
 }
 
 }  // namespace
@@ -58,20 +68,23 @@ void LandmarkTree::split(ConstView signals, Index node, std::span<Index> rows) {
   split(signals, 2 * node + 1, upper);
 }
 
-Index LandmarkTree::find_near(const float* signal) const {
-  Index node = 1;
-  while (node < std::ssize(splits_)) {
-    const Split& cut = splits_[node];
-    node = 2 * node + (signal[cut.coordinate] > cut.threshold ? 1 : 0);
-  }
-  const Index leaf = node - std::ssize(splits_);
-  const float* landmark = landmarks_.row(leaf).data();
-  float excess = 0;
-  for (Index j = 0; j < landmarks_.cols(); ++j) {
-    const float difference = signal[j] - landmark[j];
-    excess += difference * difference - largest_squared_distance * signal[j] * signal[j];
-  }
-  return excess < 0 ? leaf : -1;
+std::vector<int> LandmarkTree::find_near(ConstView signals) const {
+  const int leaves = std::ssize(splits_);
+  std::vector<int> nodes(signals.rows, 1);
+  parallel_blocks(signals.rows, 256, [&](Index first, Index count) {
+    // A level at a time, so that the descents overlap and do not wait on their own loads.
+    for (int width = 1; width < leaves; width *= 2) {
+      for (Index i = first; i < first + count; ++i) {
+        const Split& cut = splits_[nodes[i]];
+        nodes[i] = 2 * nodes[i] + static_cast<int>(signals(i, cut.coordinate) > cut.threshold);
+      }
+    }
+    for (Index i = first; i < first + count; ++i) {
+      const int leaf = nodes[i] - leaves;
+      nodes[i] = is_near(signals.row(i), landmarks_.row(leaf)) ? leaf : -1;
+    }
+  });
+  return nodes;
 }
 
 }  // namespace taskdict::cpu

@@ -14,8 +14,8 @@ class LandmarkTree {
 
   const Matrix<float>& landmarks() const { return landmarks_; }
 
-  /// The landmark in the signal's cell, or −1 if that is too far away to be of use.
-  Index find_near(const float* signal) const;
+  /// For each signal, the landmark in its cell, or −1 if that is too far away to be of use.
+  std::vector<int> find_near(ConstView signals) const;
 
  private:
   struct Split {

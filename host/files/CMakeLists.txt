@@ -9,3 +9,4 @@ taskdict_library(files
     cla.cpp label_table.cpp labels.cpp shape_files.cpp shape_folder.cpp
   PUBLIC taskdict_core
   PRIVATE PkgConfig::matio ZLIB::ZLIB)
+target_compile_definitions(taskdict_files PRIVATE ZLIB_CONST)

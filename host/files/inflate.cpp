@@ -1,6 +1,5 @@
 #include "files/inflate.hpp"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <array>

@@ -10,7 +10,7 @@
 namespace taskdict {
 namespace {
 
-constexpr std::size_t header_size = 128;
+constexpr std::size_t mat_header_size = 128;
 constexpr int compressed_type = 15;
 constexpr double best_deflate_ratio = 1032;
 
@@ -29,14 +29,14 @@ Index inflated_size(std::string_view packed, const Path& path) {
 double check_mat_file(const Path& path) {
   using namespace std::string_view_literals;
   const std::string bytes = read_bytes(path);
-  const std::string header = bytes.substr(0, header_size);
+  const std::string header = bytes.substr(0, mat_header_size);
   const bool big_endian = header.ends_with("\1\0MI"sv);
   if (!big_endian && !header.ends_with("\0\1IM"sv)) {
     return best_deflate_ratio * static_cast<double>(bytes.size());
   }
   const ScalarType word{ScalarType::unsigned_integer, 4,
                         big_endian ? std::endian::big : std::endian::little};
-  BinaryScanner data(bytes, path, header_size);
+  BinaryScanner data(bytes, path, mat_header_size);
   Index largest = 0;
   while (std::ssize(data.remaining()) >= 2 * word.size) {
     const bool compressed = data.number(word) == compressed_type;

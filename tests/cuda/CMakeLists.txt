@@ -1,7 +1,7 @@
 add_subdirectory(emulator)
 
 taskdict_library(emulated_cuda
-  SOURCES ${TASKDICT_CUDA_SOURCES}
+  ALONE ${TASKDICT_CUDA_SOURCES}
   PUBLIC taskdict_kernels taskdict_gpu_emulator)
 target_include_directories(taskdict_emulated_cuda PUBLIC ${PROJECT_SOURCE_DIR}/cuda)
 taskdict_emulate(${TASKDICT_CUDA_SOURCES})
