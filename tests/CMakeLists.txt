@@ -10,6 +10,9 @@ add_subdirectory(contract)
 add_subdirectory(cpu)
 add_subdirectory(files)
 add_subdirectory(geometry)
+add_subdirectory(features)
+add_subdirectory(preprocessing)
+add_subdirectory(prediction)
 add_subdirectory(cuda)
 
 taskdict_test(host

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "contract/checks.hpp"
+#include "core/algebra.hpp"
 #include "cpu/aligned.hpp"
 #include "cpu/operations.hpp"
 #include "cpu/simd.hpp"
@@ -47,8 +48,8 @@ class CpuBackend final : public Backend {
   void synchronise() override {}
 
   void multiply(ConstView a, ConstView b, const Product& product, View c) override {
-    const Index depth = check_multiply(a, b, product, c);
-    if (c.size() > 0) cpu::multiply(a, b, product, depth, c);
+    check_multiply(a, b, product, c);
+    multiply_into(a, b, product, c);
   }
 
   void code(ConstView signals, ConstView dictionary, const CodingOptions& options, Start start,
@@ -84,6 +85,31 @@ class CpuBackend final : public Backend {
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {
     check_descend(gradient, adam, dictionary);
     cpu::descend(gradient, rate, adam, dictionary);
+  }
+
+  void solve_positive_definite(View matrix, View right) override {
+    check_solve_positive_definite(matrix, right);
+    solve_in_place(matrix, right);
+  }
+
+  void pack(ConstView values, BitView bits) override {
+    check_bits("pack", bits, values);
+    cpu::pack(values, bits);
+  }
+
+  void unpack(ConstBitView bits, View values) override {
+    check_bits("unpack", bits, values);
+    cpu::unpack(bits, values);
+  }
+
+  void assign_bits(const Assignment& problem, BitView bits, View changes) override {
+    check_assign_bits(problem, bits, changes);
+    cpu::assign_bits(problem, bits, changes);
+  }
+
+  void draw_rows(ConstView rows, const float* points, View drawn) override {
+    check_draw_rows(rows, drawn);
+    cpu::draw_rows(rows, points, drawn);
   }
 };
 

@@ -5,8 +5,6 @@
 
 namespace taskdict::cpu {
 
-void multiply(ConstView a, ConstView b, const Product& product, Index depth, View c);
-
 void code_exactly(ConstView signals, ConstView dictionary, const CodingOptions& options,
                   Start start, View codes);
 
@@ -23,5 +21,13 @@ void pool_adjoint(ConstView codes, const Segments& segments, Activation activati
                   ConstView sum_slopes, View code_slopes);
 
 void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary);
+
+void pack(ConstView values, BitView bits);
+
+void unpack(ConstBitView bits, View values);
+
+void assign_bits(const Assignment& problem, BitView bits, View changes);
+
+void draw_rows(ConstView rows, const float* points, View drawn);
 
 }  // namespace taskdict::cpu

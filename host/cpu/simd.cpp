@@ -1,6 +1,7 @@
 #include "cpu/simd.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 // Registers are kept in arrays below, which vectors without a fixed size do not allow. The x86 sets
@@ -153,6 +154,35 @@ void unpool(ConstView codes, const float* weights, Activation activation,
   }
 }
 
+void add_floats(float weight, const float* HWY_RESTRICT source, Index size,
+                float* HWY_RESTRICT target) {
+  for (Index j = 0; j < size; ++j) target[j] += weight * source[j];
+}
+
+float largest_sum(const float* base, float weight, const float* source, Index size) {
+  auto largest = hn::Set(floats, -HUGE_VALF);
+  Index j = 0;
+  for (; j + float_lanes <= size; j += float_lanes) {
+    largest = hn::Max(largest, hn::MulAdd(hn::Set(floats, weight), hn::LoadU(floats, source + j),
+                                          hn::LoadU(floats, base + j)));
+  }
+  float result = hn::GetLane(hn::MaxOfLanes(floats, largest));
+  for (; j < size; ++j) result = std::max(result, base[j] + weight * source[j]);
+  return result;
+}
+
+Index first_above(const float* a, const float* b, const float* c, const float* bar, Index size) {
+  Index j = 0;
+  for (; j + float_lanes <= size; j += float_lanes) {
+    const auto sum =
+        hn::MulAdd(hn::LoadU(floats, a + j), hn::LoadU(floats, b + j), hn::LoadU(floats, c + j));
+    const auto found = hn::Gt(sum, hn::LoadU(floats, bar + j));
+    if (!hn::AllFalse(floats, found)) return j + hn::FindFirstTrue(floats, found);
+  }
+  while (j < size && !(a[j] * b[j] + c[j] > bar[j])) ++j;
+  return j;
+}
+
 Simd loops() {
   return {hwy::TargetName(HWY_TARGET),
           combine,
@@ -162,7 +192,10 @@ Simd loops() {
           largest_above,
           nonzeros,
           pool,
-          unpool};
+          unpool,
+          add_floats,
+          largest_sum,
+          first_above};
 }
 
 }  // namespace taskdict::cpu::HWY_NAMESPACE

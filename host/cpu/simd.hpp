@@ -42,6 +42,14 @@ struct Simd {
   /// slopes[i] = weights[i] · activation′(codes[i]) ⊙ sum_slope.
   void (*unpool)(ConstView codes, const float* weights, Activation activation,
                  const float* sum_slope, float* slopes);
+
+  /// target += weight · source.
+  void (*add_floats)(float weight, const float* source, Index size, float* target);
+  /// The largest of base + weight · source; −∞ if there are none.
+  float (*largest_sum)(const float* base, float weight, const float* source, Index size);
+  /// The first position at which a · b + c > bar, or `size`.
+  Index (*first_above)(const float* a, const float* b, const float* c, const float* bar,
+                       Index size);
 };
 
 /// The loops for the best instruction set that this processor has.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 
+#include "contract/assignment.hpp"
 #include "contract/matrix_view.hpp"
 #include "contract/options.hpp"
 
@@ -61,6 +62,25 @@ class Backend {
   /// d moves by −rate · g, or by −rate times Adam's direction for g unless `adam` is null; and d is
   /// scaled to unit norm.
   virtual void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) = 0;
+
+  /// Replaces `right` (K × m) by M⁻¹ · right. M is symmetric, and is overwritten. It is a failure
+  /// if M is not positive definite.
+  virtual void solve_positive_definite(View matrix, View right) = 0;
+
+  /// Sets the bits of the values that are above 0, and clears all others.
+  virtual void pack(ConstView values, BitView bits) = 0;
+  /// Writes each bit as 0 or 1.
+  virtual void unpack(ConstBitView bits, View values) = 0;
+
+  /// Greedy binary assignment, from the codes in `bits`. For each sample it sweeps k = 0 … K − 1,
+  /// flipping each bit whose flip lowers the sum, until a sweep flips none. `changes` (n × 1) gets
+  /// the total of each sample's predicted changes, which is at most 0.
+  virtual void assign_bits(const Assignment& problem, BitView bits, View changes) = 0;
+
+  /// Draws rows in proportion to their squared norms. With those laid end to end, drawn[j] is the
+  /// row at the fraction points[j] in [0, 1) of their total, or any row if all are zero.
+  /// There must be a row.
+  virtual void draw_rows(ConstView rows, const float* points, View drawn) = 0;
 };
 
 }  // namespace taskdict

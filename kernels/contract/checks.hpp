@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "contract/assignment.hpp"
 #include "contract/matrix_view.hpp"
 #include "contract/options.hpp"
 
@@ -57,6 +58,37 @@ inline void check_descend(ConstView gradient, const AdamState* adam, ConstView d
   if (adam == nullptr) return;
   check_shape("descend", "first moments", adam->mean, dictionary.rows, dictionary.cols);
   check_shape("descend", "second moments", adam->square, dictionary.rows, dictionary.cols);
+}
+
+inline void check_solve_positive_definite(ConstView matrix, ConstView right) {
+  check_shape("solve_positive_definite", "a matrix", matrix, right.rows, right.rows);
+}
+
+/// For `pack`, `unpack` and `assign_bits`.
+inline void check_bits(const char* operation, ConstBitView bits, ConstView values) {
+  check_shape(operation, "words", {nullptr, bits.rows, bits.cols}, values.rows,
+              words_for(values.cols));
+}
+
+inline void check_assign_bits(const Assignment& problem, ConstBitView bits, ConstView changes) {
+  const char* operation = "assign_bits";
+  const Index atoms = problem.slopes.cols;
+  check_bits(operation, bits, problem.slopes);
+  check_shape(operation, "a Gram matrix", problem.gram, atoms, atoms);
+  check_shape(operation, "changes", changes, bits.rows, 1);
+  if (const HingeTerm& hinge = problem.hinge; hinge.weight != 0) {
+    const Index classes = hinge.classifier.cols < 2 ? 2 : hinge.classifier.cols;
+    check_shape(operation, "a classifier", hinge.classifier, atoms, classes);
+    check_shape(operation, "scores", hinge.scores, bits.rows, classes);
+  }
+  if (const ConstView costs = problem.relatedness.costs; costs.rows > 0) {
+    check_shape(operation, "costs", costs, costs.rows, atoms);
+  }
+}
+
+inline void check_draw_rows(ConstView rows, ConstView drawn) {
+  if (rows.rows == 0) throw std::invalid_argument("draw_rows: there are no rows");
+  check_shape("draw_rows", "drawn rows", drawn, drawn.rows, rows.cols);
 }
 
 }  // namespace taskdict

@@ -41,6 +41,11 @@ class FaultyBackend final : public Backend {
   void descend(ConstView g, float r, const AdamState* a, View d) override {
     cpu_->descend(g, r, a, d);
   }
+  void solve_positive_definite(View m, View b) override { cpu_->solve_positive_definite(m, b); }
+  void pack(ConstView x, BitView z) override { cpu_->pack(x, z); }
+  void unpack(ConstBitView z, View x) override { cpu_->unpack(z, x); }
+  void assign_bits(const Assignment& a, BitView z, View c) override { cpu_->assign_bits(a, z, c); }
+  void draw_rows(ConstView x, const float* u, View d) override { cpu_->draw_rows(x, u, d); }
 
  private:
   std::unique_ptr<Backend> cpu_ = make_cpu_backend();

@@ -1,0 +1,127 @@
+// Single-threaded BLAS calls, on blocks that depend on the shapes alone.
+#include "core/algebra.hpp"
+
+#include <cblas.h>
+
+#include <string>
+
+#include "core/parallel.hpp"
+
+// Debian's OpenBLAS has LAPACK, but no header for it.
+extern "C" {
+void spotrf_(const char* triangle, const int* order, float* matrix, const int* stride, int* info,
+             std::size_t length);
+void dpotrf_(const char* triangle, const int* order, double* matrix, const int* stride, int* info,
+             std::size_t length);
+}
+
+namespace taskdict {
+namespace {
+
+template <class T>
+struct Blas;
+
+template <>
+struct Blas<float> {
+  static constexpr auto gemm = cblas_sgemm;
+  static constexpr auto trsm = cblas_strsm;
+  static constexpr auto potrf = spotrf_;
+};
+
+template <>
+struct Blas<double> {
+  static constexpr auto gemm = cblas_dgemm;
+  static constexpr auto trsm = cblas_dtrsm;
+  static constexpr auto potrf = dpotrf_;
+};
+
+constexpr Index tile_rows = 512;
+constexpr Index tile_cols = 1024;
+constexpr Index least_slab = 2048;
+constexpr Index most_slabs = 128;
+
+struct Range {
+  Index first;
+  Index count;
+};
+
+// Rows × cols of the product, summed over a range of its depth, into `out` with rows `stride`
+// apart.
+template <class T>
+void multiply_block(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
+                    Range rows, Range cols, Range depth, T* out, Index stride) {
+  const bool flip_a = product.a == Transpose::yes;
+  const bool flip_b = product.b == Transpose::yes;
+  Blas<T>::gemm(CblasRowMajor, flip_a ? CblasTrans : CblasNoTrans,
+                flip_b ? CblasTrans : CblasNoTrans, rows.count, cols.count, depth.count,
+                product.scale, flip_a ? &a(depth.first, rows.first) : &a(rows.first, depth.first),
+                a.cols, flip_b ? &b(cols.first, depth.first) : &b(depth.first, cols.first), b.cols,
+                product.keep, out, stride);
+}
+
+// A small product with long sums, such as ZᵀZ: threads take slabs of the sums.
+template <class T>
+void multiply_by_slabs(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
+                       Index depth, MatrixView<T> c) {
+  const Index slab = std::max(least_slab, block_count(depth, most_slabs));
+  Matrix<T> parts(block_count(depth, slab), c.size());
+  parallel_blocks(depth, slab, [&](Index first, Index count) {
+    multiply_block(a, b, {product.a, product.b}, {0, c.rows}, {0, c.cols}, {first, count},
+                   parts.row(first / slab).data(), c.cols);
+  });
+  std::vector<double> sums(c.size());
+  for (Index p = 0; p < parts.rows(); ++p) {
+    for (Index i = 0; i < c.size(); ++i) sums[i] += parts(p, i);
+  }
+  for (Index i = 0; i < c.size(); ++i) {
+    const T kept = product.keep == 0 ? 0 : product.keep * c.data[i];
+    c.data[i] = static_cast<T>(product.scale * sums[i] + kept);
+  }
+}
+
+}  // namespace
+
+template <class T>
+void multiply_into(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
+                   MatrixView<T> c) {
+  if (c.size() == 0) return;
+  const Index depth = product.a == Transpose::yes ? a.rows : a.cols;
+  if (depth == 0 || (depth > least_slab && c.size() <= tile_rows * tile_rows / 4)) {
+    multiply_by_slabs(a, b, product, depth, c);
+    return;
+  }
+  const Index across = block_count(c.cols, tile_cols);
+  parallel_for(block_count(c.rows, tile_rows) * across, [&](Index tile) {
+    const Index row = tile / across * tile_rows;
+    const Index col = tile % across * tile_cols;
+    multiply_block(a, b, product, {row, std::min(tile_rows, c.rows - row)},
+                   {col, std::min(tile_cols, c.cols - col)}, {0, depth}, &c(row, col), c.cols);
+  });
+}
+
+template <class T>
+void solve_in_place(MatrixView<T> matrix, MatrixView<T> right) {
+  const int order = matrix.rows;
+  if (order == 0) return;
+  // LAPACK's upper triangle, column by column, is our lower one: M = LLᵀ.
+  int failed_row = 0;
+  Blas<T>::potrf("U", &order, matrix.data, &order, &failed_row, 1);
+  if (failed_row != 0) {
+    throw std::runtime_error("the matrix is not positive definite, at row " +
+                             std::to_string(failed_row));
+  }
+  parallel_blocks(right.cols, 256, [&](Index first, Index count) {
+    for (const CBLAS_TRANSPOSE side : {CblasNoTrans, CblasTrans}) {
+      Blas<T>::trsm(CblasRowMajor, CblasLeft, CblasLower, side, CblasNonUnit, order, count, 1,
+                    matrix.data, order, right.data + first, right.cols);
+    }
+  });
+}
+
+template void multiply_into(ConstView, ConstView, const Product&, View);
+template void multiply_into(MatrixView<const double>, MatrixView<const double>, const Product&,
+                            MatrixView<double>);
+template void solve_in_place(View, View);
+template void solve_in_place(MatrixView<double>, MatrixView<double>);
+
+}  // namespace taskdict

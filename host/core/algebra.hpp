@@ -1,0 +1,39 @@
+// Dense algebra on the host, for T = float or double. Threaded, with the same bits on any number
+// of threads.
+#pragma once
+
+#include "contract/options.hpp"
+#include "core/matrix.hpp"
+
+namespace taskdict {
+
+/// C = scale · op(A) op(B) + keep · C, for shapes that fit.
+template <class T>
+void multiply_into(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
+                   MatrixView<T> c);
+
+/// scale · op(A) op(B).
+template <class T>
+Matrix<T> product_of(const Matrix<T>& a, const Matrix<T>& b, Product product = {}) {
+  Matrix<T> c(product.a == Transpose::yes ? a.cols() : a.rows(),
+              product.b == Transpose::yes ? b.rows() : b.cols());
+  multiply_into(a.view(), b.view(), product, c.view());
+  return c;
+}
+
+/// Replaces `right` (K × m) by M⁻¹ · right, and overwrites the symmetric M. Throws
+/// std::runtime_error if M is not positive definite.
+template <class T>
+void solve_in_place(MatrixView<T> matrix, MatrixView<T> right);
+
+template <class T>
+std::vector<double> column_means(const Matrix<T>& matrix) {
+  std::vector<double> means(matrix.cols());
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index j = 0; j < matrix.cols(); ++j) means[j] += matrix(i, j);
+  }
+  for (double& mean : means) mean /= static_cast<double>(matrix.rows());
+  return means;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "core/matrix.hpp"
+
+namespace taskdict {
+
+enum class TargetKind {
+  none,
+  classes,     ///< Exactly one label a sample.
+  label_sets,  ///< Any number of labels a sample.
+  scores,      ///< A real number a sample.
+};
+
+/// What is known of each sample, beside its features.
+struct Targets {
+  TargetKind kind = TargetKind::none;
+  std::vector<std::string> names;        ///< Of the labels.
+  std::vector<std::vector<int>> labels;  ///< For each sample, ascending positions in `names`.
+  std::vector<float> scores;
+
+  /// Each sample's one label.
+  std::vector<int> classes() const;
+  /// A column of 0 and 1 for each label, or the one column of scores; 0 × 0 for `none`.
+  Matrix<float> matrix() const;
+  /// These samples, with the same names and numbers.
+  Targets select(std::span<const Index> samples) const;
+  /// Without the names that no sample has, and so with new numbers.
+  Targets without_unused_names() const;
+};
+
+}  // namespace taskdict

@@ -1,0 +1,31 @@
+// A feature folder: a matrix with one sample a row, and what is known of each sample.
+#pragma once
+
+#include "core/bytes.hpp"
+#include "core/targets.hpp"
+
+namespace taskdict {
+
+/// Names are relative to the folder; a matrix may be `file.mat:variable` or `file.npz:array`.
+struct FeatureFiles {
+  std::string features = "features.npy";
+  /// A line for each sample, with commas between several labels; or a vector of class numbers; or a
+  /// matrix of 0 and 1 with a column for each label. Empty for samples without labels.
+  std::string labels = "labels.txt";
+  /// A number for each sample. Unless empty, it takes the place of `labels`.
+  std::string scores;
+};
+
+struct FeatureSet {
+  Matrix<float> features;
+  Targets targets;
+};
+
+/// A matrix with one sample a column is turned, if the number of labels shows that it is one.
+FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files);
+
+/// The samples that have a label from the list in `file`, which has a class a line. A listed class
+/// that no sample has is an error.
+std::vector<Index> samples_of_classes(const Targets& targets, const Path& file);
+
+}  // namespace taskdict

@@ -1,0 +1,34 @@
+// The multi-class linear SVM of Crammer and Singer, with no bias:
+//   minimise ‖W‖² + γ Σᵢ max(0, 1 + max_{c ≠ yᵢ} w_c · zᵢ − w_{yᵢ} · zᵢ).
+#pragma once
+
+#include "core/bits.hpp"
+#include "core/random.hpp"
+
+namespace taskdict {
+
+struct SvmOptions {
+  double gamma = 1;
+  Index epochs = 200;       ///< At most.
+  double tolerance = 1e-3;  ///< On the duality gap, relative to the objective.
+};
+
+/// Dual coordinate descent. Each `fit` starts from the dual variables of the last, so the samples
+/// keep their labels from call to call, while their features and the number of those may change.
+class Svm {
+ public:
+  Svm(std::vector<int> labels, Index classes);
+
+  /// W, with a row for each feature and a column for each class.
+  Matrix<float> fit(const Bits& codes, const SvmOptions& options, Random random);
+  Matrix<float> fit(const Matrix<float>& features, const SvmOptions& options, Random random);
+
+ private:
+  std::vector<int> labels_;
+  Index classes_;
+};
+
+/// Σᵢ of the hinge, without γ.
+double total_hinge(const Bits& codes, std::span<const int> labels, const Matrix<float>& classifier);
+
+}  // namespace taskdict

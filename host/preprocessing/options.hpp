@@ -1,0 +1,38 @@
+// The steps from features to what the binary dictionary is learnt on, in their order.
+#pragma once
+
+#include <vector>
+
+#include "contract/matrix_view.hpp"
+
+namespace taskdict {
+
+enum class Normalisation {
+  none,
+  l1,
+  l2,
+  hellinger,    ///< Unit L1 norm, then the signed square root: for histograms.
+  standardise,  ///< Each column to unit variance, and each block to the same total.
+};
+
+/// Kernel ridge regression onto the centred targets, which goes beyond the paper.
+struct EmbeddingOptions {
+  bool enabled = true;     ///< Without targets there is none in any case.
+  Index landmarks = 3000;  ///< With no more samples than this, the regression is exact.
+  double bandwidth = 0;    ///< σ in exp(−‖x − x′‖² / 2σ²); 0 chooses it by leave-one-out error.
+  double ridge = 0;        ///< Likewise.
+  Index principal = 16;  ///< Principal directions of the features, beside the targets' directions,
+  double principal_share = 0.2;  ///< with this share of the total variance.
+};
+
+struct PreprocessOptions {
+  std::vector<Index> blocks;  ///< The widths of the feature types; empty for one block.
+  Normalisation normalisation = Normalisation::none;
+  Index components = 0;  ///< Kept by PCA; 0, or more than there are, keeps all.
+  /// By (C + whitening_ridge · mean eigenvalue · I)^−½.
+  bool whiten = false;
+  double whitening_ridge = 3;
+  EmbeddingOptions embedding;
+};
+
+}  // namespace taskdict
