@@ -27,7 +27,9 @@ Outcome code(const Arguments& arguments, Console& console) {
     apply_assignment(settings, assignment);
 
   check_output(arguments.out, arguments.overwrite);
-  const Matrix<float> signals = read_matrix<float>(arguments.input);
+  Matrix<float> signals = read_matrix<float>(arguments.input);
+  // A one-dimensional array is read as a column.
+  if (signals.cols() == 1 && signals.rows() == dictionary.cols()) signals = signals.transposed();
   if (signals.cols() != dictionary.cols()) {
     throw InputError(
         "{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length",

@@ -18,6 +18,12 @@ Outcome encode(const Arguments& arguments, Console& console) {
         ".npz files that were made in the same way",
         arguments.model);
   }
+  if (!model.from_descriptor_files && inputs.has_descriptor_files()) {
+    console.warn(
+        fmt::format("{}: was trained on meshes; descriptor files give the right bags only if they "
+                    "were made with its settings",
+                    arguments.model));
+  }
 
   // Only this many shapes are in memory at a time.
   constexpr Index group = 256;

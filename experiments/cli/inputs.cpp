@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "cli/outputs.hpp"
 #include "core/error.hpp"
 #include "evaluation/classes.hpp"
 #include "files/shape_files.hpp"
+#include "shapes/description_file.hpp"
 
 namespace taskdict {
 namespace {
@@ -23,7 +27,18 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
   if (exists(folder / "labels.csv")) return shapes_of(list_shapes(folder), console);
   std::vector<ShapeEntry> entries;
   const ShapeFiles files(folder);
-  for (const std::string& name : files.names()) entries.push_back({folder / name, name, ""});
+  std::set<Path> meshes;
+  for (const std::string& name : files.names()) {
+    if (!is_description_file(name)) meshes.insert(Path(name).replace_extension());
+  }
+  for (const std::string& name : files.names()) {
+    if (is_description_file(name) && meshes.contains(Path(name).replace_extension())) {
+      console.warn(
+          fmt::format("{}: is left out, since its mesh is there", (folder / name).string()));
+    } else {
+      entries.push_back({folder / name, name, ""});
+    }
+  }
   if (entries.empty()) throw InputError("{}: holds no meshes or .npz files", folder.string());
   return entries;
 }
@@ -49,6 +64,7 @@ std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console
 
 Inputs::Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Console& console)
     : cache_(arguments.cache) {
+  if (!cache_.empty()) naming("--cache", [&] { check_output(cache_ / "spectrum", true); });
   std::vector<FileCheck> checks(entries.size());
   console.for_each("reading", std::ssize(entries),
                    [&](Index i) { checks[i] = check_shape_file(entries[i].path); });
@@ -94,6 +110,10 @@ std::string Inputs::skipped_note() const {
 
 bool Inputs::has_meshes() const {
   return std::ranges::any_of(checks_, [](const FileCheck& check) { return check.dimension == 0; });
+}
+
+bool Inputs::has_descriptor_files() const {
+  return std::ranges::any_of(checks_, [](const FileCheck& check) { return check.dimension > 0; });
 }
 
 void Inputs::settle(ShapeOptions& options) const {

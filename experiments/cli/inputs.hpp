@@ -29,6 +29,7 @@ class Inputs {
   std::string skipped_note() const;
 
   bool has_meshes() const;
+  bool has_descriptor_files() const;
   /// Fixes the scale of the meshes, and checks that all descriptors will have one dimension.
   void settle(ShapeOptions& options) const;
   /// Checks that every descriptor file has `dimension` columns, as `source` has.

@@ -9,8 +9,9 @@
 namespace taskdict::cpu {
 namespace {
 
-// An atom enters when its slope passes λ by this much of the largest slope that the signal could
-// have. The gradient in the dictionary jumps with the support, so float32 would be too coarse.
+// An atom enters when its slope passes λ by this much of the largest slope that the shortest atom
+// could have. The gradient in the dictionary jumps with the support, so float32 would be too
+// coarse.
 constexpr double tolerance = 1e-9;
 
 }  // namespace
@@ -32,7 +33,7 @@ ActiveSet<System>::ActiveSet(const Gram& gram, const CodingOptions& options)
 template <class System>
 void ActiveSet<System>::solve(const float* signal, const float* guess, float* code) {
   correlation_.compute(signal);
-  const double threshold = lambda_ + tolerance * gram_.longest_atom() * correlation_.signal_norm();
+  const double threshold = lambda_ + tolerance * gram_.shortest_atom() * correlation_.signal_norm();
   start_from(guess);
 
   int entered = -1;

@@ -26,13 +26,14 @@ Gram::Gram(ConstView dictionary, double lambda2)
   for (Index i = 0; i < atoms_; ++i) {
     row.compute(dictionary.row(i));
     std::copy_n(row.data(), width(), &matrix_[i * width()]);
-    longest_atom_ = std::max(longest_atom_, std::sqrt(row[i]));
+    if (row[i] > 0) shortest_atom_ = std::min(shortest_atom_, std::sqrt(row[i]));
   }
+  if (shortest_atom_ == HUGE_VAL) shortest_atom_ = 1;
   for (Index i = 0; i < atoms_; ++i) {
     double& diagonal = matrix_[i * width() + i];
     diagonal += std::max(lambda2, least_ridge * diagonal);
     // A zero atom is in no code, so any positive value serves.
-    if (diagonal == 0) diagonal = longest_atom_ > 0 ? longest_atom_ * longest_atom_ : 1;
+    if (diagonal == 0) diagonal = shortest_atom_ * shortest_atom_;
   }
 }
 

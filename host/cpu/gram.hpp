@@ -17,8 +17,8 @@ class Gram {
   Index atoms() const { return atoms_; }
   Index dimension() const { return dimension_; }
   Index width() const { return padded(atoms_); }
-  /// The norm of the longest atom.
-  double longest_atom() const { return longest_atom_; }
+  /// The norm of the shortest atom that is not zero; 1 if all are.
+  double shortest_atom() const { return shortest_atom_; }
 
   /// G.
   Rows matrix() const { return {matrix_.data(), width(), width()}; }
@@ -32,7 +32,7 @@ class Gram {
  private:
   Index atoms_;
   Index dimension_;
-  double longest_atom_ = 0;
+  double shortest_atom_ = HUGE_VAL;
   AlignedDoubles transposed_;
   AlignedDoubles matrix_;
 };

@@ -1,5 +1,7 @@
 #include "shapes/model.hpp"
 
+#include "core/error.hpp"
+#include "core/vectors.hpp"
 #include "shapes/batch.hpp"
 #include "shapes/fitting.hpp"
 #include "shapes/kmeans.hpp"
@@ -10,6 +12,11 @@ namespace {
 
 // Shapes are encoded together until their codes have this many entries.
 constexpr Index batch_entries = 1 << 23;
+
+void require_finite(const Matrix<float>& dictionary) {
+  if (std::isfinite(squared_norm(dictionary.values()))) return;
+  throw InputError("training diverged: scale the descriptors down, or lower the step size");
+}
 
 }  // namespace
 
@@ -29,16 +36,18 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
         k_means(backend, samples, seeds, learning.iterations, random.fork("k-means"), progress);
     model.dictionary = std::move(clusters.centres);
     model.sigma = static_cast<float>(learning.softness * clusters.radius);
-    return trained;
+  } else {
+    model.dictionary =
+        learn_unsupervised(backend, samples, seeds, options.coding, learning.iterations,
+                           random.fork("unsupervised"), progress);
   }
-
-  model.dictionary = learn_unsupervised(backend, samples, seeds, options.coding,
-                                        learning.iterations, random.fork("unsupervised"), progress);
+  require_finite(model.dictionary);
   if (learning.method == ShapeMethod::supervised) {
     SupervisedResult result = learn_supervised(backend, set, model.dictionary, options,
                                                random.fork("supervised"), progress);
     model.dictionary = std::move(result.dictionary);
     trained.history = std::move(result.history);
+    require_finite(model.dictionary);
   }
   return trained;
 }

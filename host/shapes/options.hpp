@@ -39,7 +39,7 @@ enum class Optimiser {
 };
 
 struct AdamOptions {
-  Index steps = 90;
+  Index steps = 200;
   double rate = 0.003;
 };
 
