@@ -1,0 +1,110 @@
+#include "preprocessing/columns.hpp"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "core/algebra.hpp"
+#include "core/parallel.hpp"
+#include "core/vectors.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr Index samples_per_task = 512;
+
+// In spreads from the mean. The square of a new sample's distance must not overflow.
+constexpr double farthest = 1e9;
+
+float spread_of(double variance) {
+  using Limits = std::numeric_limits<float>;
+  if (variance == 0) return 0;
+  return static_cast<float>(
+      std::clamp<double>(std::sqrt(variance), Limits::denorm_min(), Limits::max()));
+}
+
+// spreadⱼ² = varianceⱼ · (columns of its block that vary) · (blocks that vary)
+std::vector<double> shared_by_blocks(std::vector<double> variances, std::span<const Index> widths) {
+  double varying_blocks = 0;
+  Index first = 0;
+  for (const Index width : widths) {
+    const auto block = std::span(variances).subspan(first, width);
+    const Index varying = width - std::ranges::count(block, 0.0);
+    for (double& variance : block) variance *= static_cast<double>(varying);
+    if (varying > 0) ++varying_blocks;
+    first += width;
+  }
+  for (double& variance : variances) variance *= varying_blocks;
+  return variances;
+}
+
+}  // namespace
+
+std::vector<double> column_variances(const Matrix<float>& samples, std::span<const double> means) {
+  std::vector<double> variances(samples.cols());
+  for (Index i = 0; i < samples.rows(); ++i) {
+    for (Index j = 0; j < samples.cols(); ++j) {
+      const double deviation = samples(i, j) - means[j];
+      variances[j] += deviation * deviation;
+    }
+  }
+  for (double& variance : variances) variance /= static_cast<double>(samples.rows());
+  return variances;
+}
+
+Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised) {
+  const std::vector<double> means = column_means(samples);
+  std::vector<double> squares = column_variances(samples, means);
+  if (standardised.empty()) {
+    std::ranges::fill(squares, std::accumulate(squares.begin(), squares.end(), 0.0));
+  } else {
+    squares = shared_by_blocks(std::move(squares), standardised);
+  }
+  Centring centring{Matrix<double>(1, samples.cols(), means).cast<float>(), {1, samples.cols()}};
+  std::ranges::transform(squares, centring.spread.data(), spread_of);
+  return centring;
+}
+
+void centre(Matrix<float>& samples, const Matrix<float>& mean, const Matrix<float>& spread) {
+  std::vector<double> factors;
+  for (const double own : spread.values()) factors.push_back(own == 0 ? 0 : 1 / own);
+  parallel_blocks(samples.rows(), samples_per_task, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (Index j = 0; j < samples.cols(); ++j) {
+        const double centred = (static_cast<double>(samples(i, j)) - mean(0, j)) * factors[j];
+        samples(i, j) = static_cast<float>(std::clamp(centred, -farthest, farthest));
+      }
+    }
+  });
+}
+
+double mean_square_norm(const Matrix<float>& samples) {
+  return squared_norm(samples.values()) / static_cast<double>(samples.rows());
+}
+
+void scale_by(Matrix<float>& matrix, double factor) {
+  for (float& entry : matrix.values()) entry = static_cast<float>(entry * factor);
+}
+
+Matrix<float> project(Matrix<float> samples, const Matrix<float>& directions) {
+  if (directions.rows() != samples.cols()) {
+    return product_of(samples, directions, {.b = Transpose::yes});
+  }
+  parallel_blocks(samples.rows(), samples_per_task, [&](Index first, Index count) {
+    Matrix<float> block(count, samples.cols());
+    multiply_into<float>(samples.view().slice(first, count), directions.view(),
+                         {.b = Transpose::yes}, block.view());
+    std::ranges::copy(block.values(), samples.row(first).begin());
+  });
+  return samples;
+}
+
+Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right) {
+  Matrix<float> joined(left.rows(), left.cols() + right.cols());
+  for (Index i = 0; i < left.rows(); ++i) {
+    std::ranges::copy(right.row(i), std::ranges::copy(left.row(i), joined.row(i).begin()).out);
+  }
+  return joined;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,18 @@
+// A sample becomes its predicted targets, and beside them its leading principal components.
+#pragma once
+
+#include "preprocessing/preprocessor.hpp"
+
+namespace taskdict {
+
+/// False if there are none, or if all samples have the same.
+bool targets_vary(const Targets& targets);
+
+/// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
+/// (centred, of unit mean square norm) by its leave-one-out embedding before that centring.
+void fit_embedding(FittedPreprocessor& fitted, const Targets& targets,
+                   const EmbeddingOptions& options, Random random, Progress& progress);
+
+Matrix<float> embed(const Preprocessor& preprocessor, const Matrix<float>& samples);
+
+}  // namespace taskdict

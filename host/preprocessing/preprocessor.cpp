@@ -1,0 +1,94 @@
+#include "preprocessing/preprocessor.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "preprocessing/arrays.hpp"
+#include "preprocessing/columns.hpp"
+#include "preprocessing/embedding.hpp"
+#include "preprocessing/normalisation.hpp"
+#include "preprocessing/principal.hpp"
+#include "preprocessing/validation.hpp"
+
+namespace taskdict {
+namespace {
+
+void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& options) {
+  Matrix<float>& samples = fitted.training;
+  Centring centring = options.normalisation == Normalisation::standardise
+                          ? fit_centring(samples, block_widths(options, samples.cols()))
+                          : fit_centring(samples);
+  if (std::ranges::max(centring.spread.values()) == 0) {
+    throw InputError(
+        "all {} samples have the same features{}", samples.rows(),
+        options.normalisation == Normalisation::none ? "" : " after preprocess.normalisation");
+  }
+  centre(samples, centring.mean, centring.spread);
+  fitted.preprocessor.arrays[array_name::mean] = std::move(centring.mean);
+  fitted.preprocessor.arrays[array_name::spread] = std::move(centring.spread);
+}
+
+void fit_projection(FittedPreprocessor& fitted, const PreprocessOptions& options,
+                    Progress& progress) {
+  Matrix<float>& samples = fitted.training;
+  progress.begin("principal components", 1);
+  Components components =
+      principal_components(samples, options.components > 0 ? options.components : samples.cols());
+  Matrix<float> projection =
+      options.whiten ? whitened_directions(std::move(components), options.whitening_ridge)
+                     : std::move(components.directions);
+  samples = project(std::move(samples), projection);
+  const double factor = 1 / std::sqrt(mean_square_norm(samples));
+  scale_by(samples, factor);
+  scale_by(projection, factor);
+  fitted.preprocessor.arrays[array_name::projection] = std::move(projection);
+  progress.advance(fmt::format("{} kept", samples.cols()));
+}
+
+// Without an embedding this only removes the rounding of the first mean, which shows when features
+// lie far from 0.
+void fit_last_centring(FittedPreprocessor& fitted) {
+  Centring centring = fit_centring(fitted.training);
+  fitted.preprocessor.arrays[array_name::output_mean] = std::move(centring.mean);
+  fitted.preprocessor.arrays[array_name::output_spread] = std::move(centring.spread);
+}
+
+}  // namespace
+
+FittedPreprocessor fit_preprocessor(Matrix<float> features, const Targets& targets,
+                                    const PreprocessOptions& options, Random random,
+                                    Progress& progress) {
+  check_preprocessing(features, targets, options);
+  normalise_blocks(features, options);
+  FittedPreprocessor fitted{{}, std::move(features)};
+  fit_first_centring(fitted, options);
+  if (needs_projection(options, fitted.training.cols())) fit_projection(fitted, options, progress);
+  if (options.embedding.enabled && targets_vary(targets)) {
+    fit_embedding(fitted, targets, options.embedding, random, progress);
+  } else {
+    fit_last_centring(fitted);
+  }
+  const auto& arrays = fitted.preprocessor.arrays;
+  centre(fitted.training, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
+  return fitted;
+}
+
+Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptions& options,
+                         Matrix<float> features) {
+  const Index expected = dimensions_of(preprocessor, options).input;
+  if (features.cols() != expected) {
+    throw InputError("the features have {} columns, but the model was trained on {}",
+                     features.cols(), expected);
+  }
+  const auto& arrays = preprocessor.arrays;
+  normalise_blocks(features, options);
+  centre(features, arrays.at(array_name::mean), arrays.at(array_name::spread));
+  if (arrays.contains(array_name::projection)) {
+    features = project(std::move(features), arrays.at(array_name::projection));
+  }
+  if (arrays.contains(array_name::landmarks)) features = embed(preprocessor, features);
+  centre(features, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
+  return features;
+}
+
+}  // namespace taskdict

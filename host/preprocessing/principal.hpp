@@ -1,0 +1,27 @@
+// Principal components of centred samples.
+#pragma once
+
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "core/random.hpp"
+
+namespace taskdict {
+
+/// In falling order of variance, and without those whose variance is only rounding.
+struct Components {
+  std::vector<double> variances;
+  Matrix<float> directions;  ///< Orthonormal rows.
+};
+
+/// The first `most`, exactly, in O(ND · min(N, D)).
+Components principal_components(const Matrix<float>& samples, Index most);
+
+/// The first `most`, by subspace iteration in O(ND · most). Directions of nearly equal variance may
+/// come out mixed.
+Components leading_components(const Matrix<float>& samples, Index most, Random random);
+
+/// The directions, each divided by √(its variance + ridge · mean variance).
+Matrix<float> whitened_directions(Components components, double ridge);
+
+}  // namespace taskdict

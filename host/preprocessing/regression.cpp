@@ -1,0 +1,112 @@
+#include "preprocessing/regression.hpp"
+
+#include "core/algebra.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/vectors.hpp"
+#include "preprocessing/kernel.hpp"
+#include "preprocessing/symmetric.hpp"
+
+namespace taskdict {
+namespace {
+
+// Equal landmarks make their kernel matrix singular, and its float32 products a little indefinite.
+constexpr double landmark_jitter = 1e-5;
+// For each entry of K: the rounding of KᵀK.
+constexpr double gram_jitter = 1e-15;
+
+// M⁻¹ · right, leaving L⁻¹ in place of M = LLᵀ.
+Matrix<double> solve_keeping_factor(Matrix<double>& system, const Matrix<double>& right,
+                                    double ridge) {
+  if (!invert_factor(system)) {
+    throw InputError("embedding.ridge: {} is too small for these samples; 0 chooses one", ridge);
+  }
+  return product_of(system, product_of(system, right), {.a = Transpose::yes});
+}
+
+// Runs task(first, K) on the kernel rows of one batch after another.
+template <class Task>
+void for_each_batch(const Kernel& kernel, const Matrix<float>& samples, const Task& task) {
+  for (Index first = 0; first < samples.rows(); first += Kernel::batch) {
+    const Index count = std::min(Kernel::batch, samples.rows() - first);
+    task(first, kernel.rows(samples.view().slice(first, count)));
+  }
+}
+
+}  // namespace
+
+// With M = K + ridge · I and W = M⁻¹Y, leaving out sample i gives yᵢ − wᵢ / (M⁻¹)ᵢᵢ.
+Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
+                           Smoothing smoothing) {
+  const Index count = samples.rows();
+  Matrix<double> system = Kernel(samples, smoothing.bandwidth).rows(samples.view());
+  for (Index i = 0; i < count; ++i) system(i, i) += smoothing.ridge;
+  const Matrix<double> weights = solve_keeping_factor(system, targets, smoothing.ridge);
+
+  std::vector<double> diagonal(count);
+  for (Index i = 0; i < count; ++i) {
+    for (Index j = 0; j <= i; ++j) diagonal[j] += system(i, j) * system(i, j);
+  }
+  Matrix<float> left_out(count, targets.cols());
+  for (Index i = 0; i < count; ++i) {
+    for (Index c = 0; c < targets.cols(); ++c) {
+      left_out(i, c) = static_cast<float>(targets(i, c) - weights(i, c) / diagonal[i]);
+    }
+  }
+  return {weights.cast<float>(), std::move(left_out)};
+}
+
+// With M = KᵀK + ridge · (the landmarks' own kernel matrix) and W = M⁻¹KᵀY, sample i has the
+// leverage h = kᵢᵀM⁻¹kᵢ, and leaving it out gives (f(xᵢ) − h·yᵢ) / (1 − h).
+Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<double>& targets,
+                                const Matrix<float>& landmarks, Smoothing smoothing,
+                                Progress& progress) {
+  const Kernel kernel(landmarks, smoothing.bandwidth);
+  Matrix<double> system = kernel.rows(landmarks.view());
+  for (double& entry : system.values()) entry *= smoothing.ridge;
+  const double jitter = smoothing.ridge * landmark_jitter +
+                        gram_jitter * static_cast<double>(samples.rows() * landmarks.rows());
+  for (Index j = 0; j < landmarks.rows(); ++j) system(j, j) += jitter;
+
+  Matrix<double> right(landmarks.rows(), targets.cols());
+  for_each_batch(kernel, samples, [&](Index first, const Matrix<double>& rows) {
+    add_gram(rows, system);
+    multiply_into(rows.view(), targets.view().slice(first, rows.rows()),
+                  {.a = Transpose::yes, .keep = 1}, right.view());
+    progress.advance("regression");
+  });
+  const Matrix<double> weights = solve_keeping_factor(system, right, smoothing.ridge);
+
+  Matrix<float> left_out(samples.rows(), targets.cols());
+  for_each_batch(kernel, samples, [&](Index first, Matrix<double> rows) {
+    const Matrix<double> fitted = product_of(rows, weights);
+    multiply_rows(system, rows);
+    for (Index i = 0; i < rows.rows(); ++i) {
+      const double leverage = std::min(squared_norm(rows.row(i)), 1 - 1e-9);
+      for (Index c = 0; c < targets.cols(); ++c) {
+        left_out(first + i, c) =
+            static_cast<float>((fitted(i, c) - leverage * targets(first + i, c)) / (1 - leverage));
+      }
+    }
+    progress.advance("leave-one-out outputs");
+  });
+  return {weights.cast<float>(), std::move(left_out)};
+}
+
+Index landmark_steps(Index samples) {
+  return 2 * block_count(samples, Kernel::batch);
+}
+
+Matrix<float> regression_outputs(const Matrix<float>& samples, const Matrix<float>& landmarks,
+                                 const Matrix<float>& weights, double bandwidth) {
+  // Weights of both signs cancel, so the sums are in float64.
+  const Matrix<double> precise = weights.cast<double>();
+  Matrix<float> outputs(samples.rows(), weights.cols());
+  for_each_batch(Kernel(landmarks, bandwidth), samples, [&](Index first, const auto& rows) {
+    const Matrix<double> batch = product_of(rows, precise);
+    std::ranges::copy(batch.cast<float>().values(), outputs.row(first).begin());
+  });
+  return outputs;
+}
+
+}  // namespace taskdict

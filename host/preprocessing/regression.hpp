@@ -1,0 +1,35 @@
+// Kernel ridge regression: f(x) = Σⱼ k(x, landmarkⱼ) wⱼ minimises Σᵢ ‖yᵢ − f(xᵢ)‖² + ridge · ‖f‖².
+#pragma once
+
+#include "core/matrix.hpp"
+#include "core/progress.hpp"
+
+namespace taskdict {
+
+struct Smoothing {
+  double bandwidth = 0;
+  double ridge = 0;
+};
+
+struct Regression {
+  Matrix<float> weights;  ///< A row for each landmark.
+  /// For each sample, what the regression on all the other samples gives, with the same landmarks.
+  Matrix<float> left_out;
+};
+
+/// With every sample a landmark.
+Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
+                           Smoothing smoothing);
+
+/// The subset of regressors: every sample counts in the loss. Advances `progress` by
+/// `landmark_steps`.
+Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<double>& targets,
+                                const Matrix<float>& landmarks, Smoothing smoothing,
+                                Progress& progress);
+Index landmark_steps(Index samples);
+
+/// f at each sample.
+Matrix<float> regression_outputs(const Matrix<float>& samples, const Matrix<float>& landmarks,
+                                 const Matrix<float>& weights, double bandwidth);
+
+}  // namespace taskdict

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "preprocessing/preprocessor.hpp"
+
+namespace taskdict {
+
+/// Throws InputError if there is too little to fit, or an option is out of range.
+void check_preprocessing(const Matrix<float>& features, const Targets& targets,
+                         const PreprocessOptions& options);
+
+inline bool needs_projection(const PreprocessOptions& options, Index columns) {
+  return options.whiten || (options.components > 0 && options.components < columns);
+}
+
+}  // namespace taskdict
