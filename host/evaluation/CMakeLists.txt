@@ -1,3 +1,3 @@
 taskdict_library(evaluation
-  SOURCES classes.cpp optimality.cpp retrieval.cpp splits.cpp
+  SOURCES agreement.cpp classes.cpp optimality.cpp retrieval.cpp splits.cpp
   PUBLIC taskdict_core)

@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "core/bits.hpp"
 #include "core/matrix.hpp"
+#include "core/targets.hpp"
 
 namespace taskdict {
 
@@ -44,11 +46,20 @@ std::vector<Match> rank_others(const Matrix<double>& vectors, Index query, Metri
 
 struct Retrieval {
   RetrievalScores scores;  ///< Means over the queries.
-  Index queries = 0;       ///< The only sample of a class is no query, but others can retrieve it.
+  Index queries = 0;       ///< Those that have a relevant sample to find.
 };
 
 /// Each row queries all the others. Where distances tie, a score is its exact mean over all orders
 /// of the tied samples.
 Retrieval leave_one_out(const Matrix<double>& vectors, std::span<const int> labels, Metric metric);
+
+/// Likewise, where a sample is relevant if it has at least `shared_labels` of the query's labels.
+Retrieval leave_one_out(const Matrix<double>& vectors, const Targets& targets, Metric metric,
+                        Index shared_labels);
+
+/// Each query ranks the whole database by Hamming distance, with ties and relevance as above. The
+/// two sides have the same number of bits and the same names.
+Retrieval hamming_retrieval(const Bits& queries, const Targets& query_targets, const Bits& database,
+                            const Targets& database_targets, Index shared_labels);
 
 }  // namespace taskdict
