@@ -4,6 +4,7 @@
 
 #include "core/bits.hpp"
 #include "core/random.hpp"
+#include "prediction/sparse_row.hpp"
 
 namespace taskdict {
 
@@ -26,6 +27,7 @@ class Svm {
  private:
   std::vector<int> labels_;
   Index classes_;
+  std::vector<std::vector<ClassAmount>> duals_;  ///< For each sample, those that are above 0.
 };
 
 /// Σᵢ of the hinge, without γ.

@@ -1,0 +1,62 @@
+#include "prediction/nearest.hpp"
+
+#include "core/algebra.hpp"
+#include "core/vectors.hpp"
+#include "cpu/cpu_backend.hpp"
+#include "evaluation/classes.hpp"
+#include "shapes/fitting.hpp"
+#include "shapes/kmeans.hpp"
+
+namespace taskdict {
+namespace {
+
+LinearMap nearest_centre(const Matrix<double>& centres) {
+  LinearMap map{centres.transposed(), {1, centres.rows()}};
+  for (Index c = 0; c < centres.rows(); ++c) map.biases(0, c) = -squared_norm(centres.row(c)) / 2;
+  return map;
+}
+
+Clusters settled_clusters(Backend& backend, const Matrix<float>& points, Index count,
+                          Random random) {
+  constexpr Index most_rounds = 20;
+  constexpr Index iterations_a_round = 5;
+  constexpr double least_gain = 1e-3;
+  Progress silence;
+  Clusters clusters{spread_seeds(points, count, random)};
+  for (Index round = 0; round < most_rounds; ++round) {
+    const double before = clusters.radius;
+    clusters = k_means(backend, points, std::move(clusters.centres), iterations_a_round,
+                       random.fork("round", round), silence);
+    if (round > 0 && clusters.radius >= (1 - least_gain) * before) break;
+  }
+  return clusters;
+}
+
+}  // namespace
+
+// With a₀ as the origin, the reconstruction is Aᵀz.
+LinearMap fit_class_means(const CodedSamples& coded, const Targets& targets) {
+  Matrix<double> means(std::ssize(targets.names), coded.samples.cols());
+  const std::vector<std::vector<Index>> members = members_by_class(targets.classes());
+  for (Index c = 0; c < means.rows(); ++c) {
+    const std::vector<double> mean = column_means(coded.samples.select_rows(members[c]));
+    for (Index j = 0; j < means.cols(); ++j) means(c, j) = mean[j] - coded.offset(0, j);
+  }
+  LinearMap map = nearest_centre(means);
+  map.weights = product_of(coded.atoms.cast<double>(), map.weights);
+  return map;
+}
+
+LinearMap fit_clusters(const Axes& axes, const Bits& codes, Index clusters, Random random) {
+  constexpr Index restarts = 10;
+  const std::unique_ptr<Backend> backend = make_cpu_backend();
+  const Matrix<float> points = axes.coordinates<float>(codes);
+  Clusters best;
+  for (Index restart = 0; restart < restarts; ++restart) {
+    Clusters found = settled_clusters(*backend, points, clusters, random.fork("restart", restart));
+    if (restart == 0 || found.radius < best.radius) best = std::move(found);
+  }
+  return axes.from_codes(nearest_centre(best.centres.cast<double>()));
+}
+
+}  // namespace taskdict
