@@ -1,7 +1,5 @@
 #include "prediction/sparse_row.hpp"
 
-#include <array>
-
 #include "core/vectors.hpp"
 
 // Without fused multiply-adds, so that both versions give the same bits.
@@ -14,39 +12,28 @@
 namespace taskdict {
 namespace {
 
-// Rows as they lie in a Matrix: aligned only as floats are.
-using Lanes [[gnu::vector_size(class_lanes * sizeof(float)), gnu::aligned(4), gnu::may_alias]] =
-    float;
-
 // Four rows at a time, which spares three of four loads and stores of the sums.
 TASKDICT_WIDE void sum_rows(ConstView weights, std::span<const int> rows, const float* factors,
-                            float* sums) {
-  auto* out = reinterpret_cast<Lanes*>(sums);
-  const auto* in = reinterpret_cast<const Lanes*>(weights.data);
-  const Index width = weights.cols / class_lanes;
+                            float* __restrict sums) {
   Index j = 0;
   for (; j + 4 <= std::ssize(rows); j += 4) {
-    const Lanes* first = in + rows[j] * width;
-    const Lanes* second = in + rows[j + 1] * width;
-    const Lanes* third = in + rows[j + 2] * width;
-    const Lanes* fourth = in + rows[j + 3] * width;
-    const std::array f = {factors[j], factors[j + 1], factors[j + 2], factors[j + 3]};
-    for (Index c = 0; c < width; ++c) {
-      out[c] += (f[0] * first[c] + f[1] * second[c]) + (f[2] * third[c] + f[3] * fourth[c]);
+    const auto term = [&](Index ahead, Index c) {
+      return factors[j + ahead] * weights(rows[j + ahead], c);
+    };
+    for (Index c = 0; c < weights.cols; ++c) {
+      sums[c] += (term(0, c) + term(1, c)) + (term(2, c) + term(3, c));
     }
   }
   for (; j < std::ssize(rows); ++j) {
-    for (Index c = 0; c < width; ++c) out[c] += factors[j] * in[rows[j] * width + c];
+    for (Index c = 0; c < weights.cols; ++c) sums[c] += factors[j] * weights(rows[j], c);
   }
 }
 
 TASKDICT_WIDE void add_to_rows(View weights, std::span<const int> rows, const float* factors,
-                               const float* addend) {
-  const auto* in = reinterpret_cast<const Lanes*>(addend);
+                               const float* __restrict addend) {
   for (Index j = 0; j < std::ssize(rows); ++j) {
-    auto* out = reinterpret_cast<Lanes*>(weights.row(rows[j]));
     const float factor = factors[j];
-    for (Index c = 0; c < weights.cols / class_lanes; ++c) out[c] += factor * in[c];
+    for (Index c = 0; c < weights.cols; ++c) weights(rows[j], c) += factor * addend[c];
   }
 }
 
