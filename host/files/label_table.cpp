@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/error.hpp"
+#include "files/gzip.hpp"
 #include "files/shape_files.hpp"
 #include "files/text.hpp"
 
@@ -88,7 +89,8 @@ std::optional<LabelLayout> find_label_layout(const std::vector<TableRow>& rows, 
 }
 
 std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
-                                         const LabelLayout& layout, const Path& path) {
+                                         const LabelLayout& layout, const Path& path,
+                                         bool may_lack_label) {
   std::vector<LabelledName> entries;
   for (const TableRow& row : std::span(rows).subspan(layout.first_row)) {
     const auto fail = [&](std::string_view cause) {
@@ -104,11 +106,24 @@ std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
     }
     LabelledName entry{"", std::string(cell_at(row, layout.label_column))};
     if (layout.name_column) entry.name = cell_at(row, *layout.name_column);
-    if (entry.label.empty()) fail("the label is missing from " + excerpt(row.cells[0]));
+    if (entry.label.empty() && !may_lack_label) {
+      fail("the label is missing from " + excerpt(row.cells[0]));
+    }
     if (layout.name_column && entry.name.empty()) fail("the file name is missing");
     entries.push_back(std::move(entry));
   }
   return entries;
+}
+
+void require_label_list(const std::vector<TableRow>& rows, char separator, const Path& path) {
+  if (separator == ',' && extension_of(without_gz(path)) != ".csv") return;
+  for (const auto& [line, cells] : rows) {
+    if (cells.size() > 1) {
+      throw InputError(
+          "{}: line {}: cannot tell which of {} columns holds the labels; head it 'label'",
+          path.string(), line, cells.size());
+    }
+  }
 }
 
 std::vector<LabelledName> read_file_labels(const Path& path) {

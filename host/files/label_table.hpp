@@ -25,9 +25,15 @@ struct LabelLayout {
 /// beside one other. Nothing if there is neither.
 std::optional<LabelLayout> find_label_layout(const std::vector<TableRow>& rows, const Path& path);
 
-/// Refuses a row with an empty name or label, or with cells beyond the layout's width.
+/// Refuses a row with an empty name, with cells beyond the layout's width, or, unless
+/// `may_lack_label`, with an empty label.
 std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
-                                         const LabelLayout& layout, const Path& path);
+                                         const LabelLayout& layout, const Path& path,
+                                         bool may_lack_label = false);
+
+/// Refuses rows of several cells where no layout was found, except that outside .csv files commas
+/// separate the several labels of one sample.
+void require_label_list(const std::vector<TableRow>& rows, char separator, const Path& path);
 
 /// Reads a table that must have both names and labels.
 std::vector<LabelledName> read_file_labels(const Path& path);

@@ -19,23 +19,6 @@ std::vector<std::string> labels_of(const std::vector<LabelledName>& entries) {
   return labels;
 }
 
-std::vector<std::string> numeric_labels(const std::string& source) {
-  const Matrix<double> numbers = read_matrix<double>(source);
-  if (numbers.rows() > 1 && numbers.cols() > 1) {
-    throw InputError("{}: labels must be one row or one column, but this is {} x {}", source,
-                     numbers.rows(), numbers.cols());
-  }
-  std::vector<std::string> labels;
-  for (const double number : numbers.values()) {
-    if (std::abs(number) >= 0x1p53) {
-      throw InputError("{}: label {} is too large to tell from its neighbours; save labels as text",
-                       source, number);
-    }
-    labels.push_back(fmt::format("{}", number + 0.0));  // The sum turns −0 into 0.
-  }
-  return labels;
-}
-
 /// SHREC numbers its models by their rows. Princeton's rows follow the .cla file.
 std::vector<std::string> cla_labels(const Path& path) {
   const std::vector<LabelledName> models = read_cla(path);
@@ -56,15 +39,9 @@ std::vector<std::string> text_labels(const Path& path) {
   if (const auto layout = find_label_layout(rows, path)) {
     return labels_of(labelled_names(rows, *layout, path));
   }
-  // In a plain list, commas separate the several labels of one sample.
-  const bool is_plain_list = table.separator() == ',' && extension_of(path) != ".csv";
+  require_label_list(rows, table.separator(), path);
   std::vector<std::string> labels;
   for (const auto& [line, cells] : rows) {
-    if (cells.size() > 1 && !is_plain_list) {
-      throw InputError(
-          "{}: line {}: cannot tell which of {} columns holds the labels; head it 'label'",
-          path.string(), line, cells.size());
-    }
     labels.push_back(cells[0]);
     for (std::size_t j = 1; j < cells.size(); ++j) labels.back() += "," + cells[j];
   }
@@ -73,8 +50,26 @@ std::vector<std::string> text_labels(const Path& path) {
 
 }  // namespace
 
+std::vector<std::string> numeric_labels(const Matrix<double>& numbers, const std::string& source) {
+  if (numbers.rows() > 1 && numbers.cols() > 1) {
+    throw InputError("{}: labels must be one row or one column, but this is {} x {}", source,
+                     numbers.rows(), numbers.cols());
+  }
+  std::vector<std::string> labels;
+  for (const double number : numbers.values()) {
+    if (std::abs(number) >= 0x1p53) {
+      throw InputError("{}: label {} is too large to tell from its neighbours; save labels as text",
+                       source, number);
+    }
+    labels.push_back(fmt::format("{}", number + 0.0));  // The sum turns −0 into 0.
+  }
+  return labels;
+}
+
 std::vector<std::string> read_labels(const std::string& source) {
-  if (MatrixSource(source).format != MatrixSource::text) return numeric_labels(source);
+  if (MatrixSource(source).format != MatrixSource::text) {
+    return numeric_labels(read_matrix<double>(source), source);
+  }
   auto labels = extension_of(source) == ".cla" ? cla_labels(source) : text_labels(source);
   if (labels.empty()) throw InputError("{}: holds no labels", source);
   return labels;

@@ -4,6 +4,8 @@
 
 #include "core/error.hpp"
 #include "files/archive.hpp"
+#include "files/gzip.hpp"
+#include "files/idx.hpp"
 #include "files/matlab.hpp"
 #include "files/matrix_source.hpp"
 #include "files/npy.hpp"
@@ -26,10 +28,14 @@ Matrix<T> read_npz(const MatrixSource& source) {
 
 template <class T>
 Matrix<T> read_stored(const MatrixSource& source) {
-  if (source.format == MatrixSource::npz) return read_npz<T>(source);
-  if (source.format == MatrixSource::matlab) return read_matlab<T>(source);
-  if (source.format == MatrixSource::text) return read_text_matrix(source.path).cast<T>();
-  return decode_npy<T>(read_bytes(source.path), source.path);
+  const Path& path = source.path;
+  if (source.format == MatrixSource::npy) return decode_npy<T>(read_unpacked(path), path);
+  if (source.format == MatrixSource::idx) return decode_idx<T>(read_unpacked(path), path);
+  if (source.format == MatrixSource::text) return read_text_matrix(path).cast<T>();
+  if (without_gz(path) != path) {
+    throw InputError("{}: .npz and .mat files are not read gzipped; unpack it", path.string());
+  }
+  return source.format == MatrixSource::npz ? read_npz<T>(source) : read_matlab<T>(source);
 }
 
 }  // namespace

@@ -3,17 +3,26 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "files/gzip.hpp"
 #include "files/text.hpp"
 
 namespace taskdict {
 namespace {
 
+/// Such as train-images-idx3-ubyte, train-images.idx3-ubyte or images.idx.
+bool is_named_as_idx(const Path& path) {
+  const std::string name = lower_case(path.filename().native());
+  const std::size_t start = name.rfind("idx");
+  if (start == name.npos || name.find('.', start) != name.npos) return false;
+  return name.ends_with(".idx") || name.find('-', start) == start + 4;
+}
+
 MatrixSource::Format format_of(const Path& path) {
-  const std::string extension = extension_of(path);
+  const std::string extension = extension_of(without_gz(path));
   if (extension == ".npy") return MatrixSource::npy;
   if (extension == ".npz") return MatrixSource::npz;
   if (extension == ".mat") return MatrixSource::matlab;
-  return MatrixSource::text;
+  return is_named_as_idx(without_gz(path)) ? MatrixSource::idx : MatrixSource::text;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace taskdict {
 /// What `file` or `file:variable` names. A colon separates a variable only when it follows `.npz`
 /// or `.mat`, and no file has the whole name.
 struct MatrixSource {
-  enum Format { npy, npz, matlab, text };
+  enum Format { npy, npz, matlab, idx, text };
 
   explicit MatrixSource(const std::string& source);
 

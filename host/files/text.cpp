@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "core/error.hpp"
+#include "files/gzip.hpp"
 
 namespace taskdict {
 namespace {
@@ -55,7 +56,7 @@ std::string without_byte_order_mark(std::string bytes, const std::string& name) 
 }
 
 std::string read_text(const Path& path) {
-  std::string text = without_byte_order_mark(read_bytes(path), path);
+  std::string text = without_byte_order_mark(read_unpacked(path), path);
   if (text.find('\0') != std::string::npos) {
     throw InputError(
         "{}: not a text file, or UTF-16 with no byte-order mark; save it as UTF-8 text",
@@ -109,6 +110,14 @@ std::string comma_list(const std::vector<std::string>& items) {
   std::string list;
   for (const std::string& item : items) list += (list.empty() ? "" : ", ") + item;
   return list;
+}
+
+std::string short_list(std::vector<std::string> items) {
+  constexpr std::size_t longest = 12;
+  if (items.size() <= longest) return comma_list(items);
+  const std::size_t more = items.size() - longest;
+  items.resize(longest);
+  return fmt::format("{} and {} more", comma_list(items), more);
 }
 
 }  // namespace taskdict

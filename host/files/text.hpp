@@ -18,7 +18,7 @@ constexpr bool is_utf16(std::string_view bytes) {
 /// Drops a byte-order mark, and converts to UTF-8 if it is UTF-16's. Other bytes pass unchanged.
 std::string without_byte_order_mark(std::string bytes, const std::string& name);
 
-/// A UTF-8 or UTF-16 file as valid UTF-8 with LF line ends.
+/// A UTF-8 or UTF-16 file, gzipped or not, as valid UTF-8 with LF line ends.
 std::string read_text(const Path& path);
 
 constexpr bool is_space(char letter) {
@@ -51,5 +51,8 @@ std::string excerpt(std::string_view text);
 
 /// "a, b, c", for a message.
 std::string comma_list(const std::vector<std::string>& items);
+
+/// The same for a list that may be long: its first items, and then "and 7 more".
+std::string short_list(std::vector<std::string> items);
 
 }  // namespace taskdict
