@@ -1,0 +1,25 @@
+// The readers behind `read_feature_set`. They leave it to their caller to refuse a wrong count.
+#pragma once
+
+#include "core/bytes.hpp"
+#include "core/targets.hpp"
+
+namespace taskdict {
+
+/// The features as stored. Either side may count the samples; the rows are tried first.
+struct FeatureShape {
+  Index rows = 0;
+  Index cols = 0;
+
+  bool fits(Index samples) const { return samples == rows || samples == cols; }
+};
+
+/// A line for each sample, a table with a column of labels, or a matrix written as text.
+Targets read_label_text(const Path& path, FeatureShape shape);
+
+/// A vector of class numbers, or a matrix that has 1 where a sample has a label, and elsewhere 0 or
+/// −1. The labels of its columns are `column_names`, or else their numbers from 0.
+Targets read_label_matrix(const std::string& source, FeatureShape shape,
+                          std::vector<std::string> column_names = {});
+
+}  // namespace taskdict

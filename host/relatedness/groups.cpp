@@ -1,0 +1,76 @@
+#include "relatedness/groups.hpp"
+
+#include <map>
+
+#include "core/parallel.hpp"
+
+namespace taskdict {
+namespace {
+
+template <class Key>
+std::vector<int> number_by_appearance(const std::vector<Key>& keys) {
+  std::map<Key, int> numbers;
+  std::vector<int> groups;
+  groups.reserve(keys.size());
+  for (const Key& key : keys)
+    groups.push_back(numbers.try_emplace(key, numbers.size()).first->second);
+  return groups;
+}
+
+}  // namespace
+
+SampleGroups::SampleGroups(const Targets& targets)
+    : group_of_(targets.kind == TargetKind::scores ? number_by_appearance(targets.scores)
+                                                   : number_by_appearance(targets.labels)) {
+  for (Index i = 0; i < samples(); ++i) {
+    if (group_of_[i] == size()) members_.emplace_back();
+    members_[group_of_[i]].push_back(i);
+  }
+}
+
+SampleGroups::Range SampleGroups::range(Index first, Index count) const {
+  const std::vector<int> own(group_of_.begin() + first, group_of_.begin() + first + count);
+  Range met{{}, number_by_appearance(own)};
+  for (Index i = 0; i < count; ++i) {
+    if (met.positions[i] == std::ssize(met.groups)) met.groups.push_back(own[i]);
+  }
+  return met;
+}
+
+Matrix<float> SampleGroups::means(const Matrix<float>& values) const {
+  Matrix<float> result(values.rows(), values.cols());
+  parallel_for(size(), [&](Index group) {
+    std::vector<double> mean(values.cols());
+    for (const Index i : members(group)) {
+      for (Index j = 0; j < values.cols(); ++j) mean[j] += values(i, j);
+    }
+    for (double& entry : mean) entry /= static_cast<double>(members(group).size());
+    for (const Index i : members(group)) std::ranges::copy(mean, result.row(i).begin());
+  });
+  return result;
+}
+
+// One addition counts eight bits of a word, each in a byte of its own: byte b of tallies(s, w)
+// counts bit 8b + s of word w. The bytes are emptied before they can overflow.
+std::vector<int> count_ones(const Bits& codes, std::span<const Index> samples) {
+  constexpr Word low_bits = 0x0101010101010101U;
+  constexpr Index batch = 255;
+  const Index words = codes.words().cols();
+  std::vector<int> counts(codes.cols());
+  for (Index first = 0; first < std::ssize(samples); first += batch) {
+    Matrix<Word> tallies(8, words);
+    for (const Index i : samples.subspan(first, std::min(batch, std::ssize(samples) - first))) {
+      const Word* code = codes.words().row(i).data();
+      for (int shift = 0; shift < 8; ++shift) {
+        Word* tally = tallies.row(shift).data();
+        for (Index w = 0; w < words; ++w) tally[w] += code[w] >> shift & low_bits;
+      }
+    }
+    for (Index k = 0; k < codes.cols(); ++k) {
+      counts[k] += static_cast<int>(tallies(k % 8, k / 64) >> (k % 64 / 8 * 8) & 0xFF);
+    }
+  }
+  return counts;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,107 @@
+#include <map>
+
+#include "files/gzip.hpp"
+#include "files/number_reader.hpp"
+#include "files/scanner.hpp"
+#include "files/text.hpp"
+#include "relatedness/hierarchy.hpp"
+
+namespace taskdict {
+namespace {
+
+// After the licence, whose lines are indented and numbered, a line is a synset: its offset, file
+// and type; a hexadecimal count of words, each with an id; a count of pointers, each a symbol, an
+// offset, a type and the words that it joins. @ points to a hypernym, and @i to an instance's.
+Hierarchy read_wordnet(const Path& path) {
+  const std::string text = read_text(path);
+  TextScanner lines(text, path);
+  Hierarchy hierarchy;
+  for (bool in_licence = true; lines.next_line();) {
+    const std::string_view offset = lines.word();
+    in_licence = in_licence && offset.size() < 8;
+    if (in_licence) continue;
+    lines.word();
+    if (offset.size() != 8 || lines.word() != "n")
+      lines.fail("not a synset of WordNet's data.noun");
+    const std::string synset = fmt::format("n{}", offset);
+    hierarchy.add_node(synset);
+
+    const std::string_view count = lines.word();
+    std::uint8_t words = 0;
+    std::from_chars(count.data(), count.data() + count.size(), words, 16);
+    for (int i = 0; i < 2 * words; ++i) lines.word();
+    for (Index pointers = lines.integer(); pointers > 0; --pointers) {
+      const std::string_view symbol = lines.word();
+      const std::string_view target = lines.word();
+      lines.word();
+      if (lines.word().size() != 4) lines.fail("the pointers of {} are damaged", synset);
+      if (symbol == "@" || symbol == "@i") hierarchy.add_edge(fmt::format("n{}", target), synset);
+    }
+  }
+  return hierarchy;
+}
+
+bool heads(const TableRow& row, std::string_view first, std::string_view second) {
+  return row.cells.size() == 2 && lower_case(row.cells[0]) == first &&
+         lower_case(row.cells[1]) == second;
+}
+
+Hierarchy read_edges(const Path& path) {
+  std::vector<TableRow> rows = TableReader(path, TableReader::split_at_spaces).all_rows();
+  std::erase_if(rows, is_comment);
+  // Titles may stand above a header. Further down, the two words are nodes like any others.
+  constexpr Index most_titles = 10;
+  const auto limit = rows.begin() + std::min(std::ssize(rows), most_titles + 1);
+  const auto header = std::find_if(rows.begin(), limit, [](const TableRow& row) {
+    return heads(row, "parent", "child") || heads(row, "child", "parent");
+  });
+  const bool child_first = header != limit && heads(*header, "child", "parent");
+  if (header != limit) rows.erase(rows.begin(), header + 1);
+
+  Hierarchy hierarchy;
+  for (const auto& [line, cells] : rows) {
+    if (cells.size() != 2 || cells[0].empty()) {
+      throw InputError(
+          "{}: line {}: expected a parent and its child; if names hold spaces, put a comma or a "
+          "tab between them",
+          path.string(), line);
+    }
+    hierarchy.add_edge(cells[child_first ? 1 : 0], cells[child_first ? 0 : 1]);
+  }
+  return hierarchy;
+}
+
+}  // namespace
+
+Hierarchy read_hierarchy(const Path& path) {
+  return extension_of(without_gz(path)) == ".noun" ? read_wordnet(path) : read_edges(path);
+}
+
+// Titles, a header and further classes need no telling apart: none of them is looked up.
+std::vector<std::string> read_class_nodes(const Path& path, std::span<const std::string> classes) {
+  std::map<std::string, std::string> nodes;
+  for (const std::string& name : classes) nodes.try_emplace(name);
+  for (const auto& [line, cells] : TableReader(path, TableReader::split_at_spaces).all_rows()) {
+    const auto entry = nodes.find(cells[0]);
+    if (entry == nodes.end() || cells.size() < 2) continue;
+    if (!entry->second.empty() && entry->second != cells[1]) {
+      throw InputError("{}: line {}: {} has two nodes, {} and {}", path.string(), line, cells[0],
+                       entry->second, cells[1]);
+    }
+    entry->second = cells[1];
+  }
+
+  std::vector<std::string> found;
+  std::vector<std::string> missing;
+  for (const std::string& name : classes) {
+    found.push_back(nodes[name]);
+    if (found.back().empty()) missing.push_back(name);
+  }
+  if (!missing.empty()) {
+    throw InputError("{}: has no node for {}; each line must be a class and then its node",
+                     path.string(), short_list(missing));
+  }
+  return found;
+}
+
+}  // namespace taskdict
