@@ -1,6 +1,6 @@
 # The emulator in tests/cuda compiles the same list, with or without a toolkit.
-set(sources blas.cpp coding.cu cuda_backend.cpp dictionary.cu elementary.cu pooling.cu stream.cpp
-            supports.cu)
+set(sources bits.cu blas.cpp cholesky.cpp coding.cu cuda_backend.cpp dictionary.cu draw_rows.cu
+            elementary.cu pooling.cu stream.cpp supports.cu)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(TASKDICT_CUDA_SOURCES ${sources} PARENT_SCOPE)
 
@@ -28,7 +28,8 @@ set(CMAKE_CUDA_STANDARD 20)
 find_package(CUDAToolkit REQUIRED)
 
 add_library(taskdict_cuda MODULE ${sources})
-target_link_libraries(taskdict_cuda PRIVATE taskdict_kernels CUDA::cudart_static CUDA::cublas)
+target_link_libraries(taskdict_cuda
+  PRIVATE taskdict_kernels CUDA::cudart_static CUDA::cublas CUDA::cusolver)
 target_link_options(taskdict_cuda PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
 # Clang's tools cannot read nvcc's commands, and take the emulator's for the same files.
 set_target_properties(taskdict_cuda PROPERTIES

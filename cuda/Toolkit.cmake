@@ -29,17 +29,21 @@ function(taskdict_find_nvcc reason)
   set(probe ${CMAKE_CURRENT_BINARY_DIR}/probe)
   file(WRITE ${probe}.cu [[
     #include <cublas_v2.h>
+    #include <cusolverDn.h>
+    #include <thrust/version.h>
     #include <string>
     __global__ void kernel() {}
-    int main() { return cublasDestroy(nullptr); }
+    int main() { return cublasDestroy(nullptr) + cusolverDnDestroy(nullptr); }
   ]])
   if(CMAKE_CUDA_HOST_COMPILER)
     set(host -ccbin ${CMAKE_CUDA_HOST_COMPILER})
   endif()
-  execute_process(COMMAND ${nvcc} ${host} -std=c++20 -arch=sm_75 ${probe}.cu -lcublas -o ${probe}
+  execute_process(COMMAND ${nvcc} ${host} -std=c++20 -arch=sm_75 ${probe}.cu
+                          -lcublas -lcusolver -o ${probe}
                   RESULT_VARIABLE status OUTPUT_FILE ${probe}.log ERROR_FILE ${probe}.log)
   if(NOT status EQUAL 0)
-    set(${reason} "${nvcc} cannot build a program with cuBLAS; see ${probe}.log" PARENT_SCOPE)
+    set(${reason} "${nvcc} cannot build with cuBLAS, cuSOLVER and Thrust; see ${probe}.log"
+        PARENT_SCOPE)
     return()
   endif()
   set(TASKDICT_PROVEN_NVCC ${nvcc} CACHE INTERNAL "The nvcc that built the probe")

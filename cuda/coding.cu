@@ -74,7 +74,7 @@ void code(const Stream& stream, const Limits& limits, ConstView signals, ConstVi
   const Columns columns(stream, dictionary);
   const RidgedGram gram(stream, columns, options.lambda2);
   const kernels::ElasticNet net{
-      columns.view(), {gram.view(), gram.ridge()}, options.lambda, options.nonnegative};
+      columns.view(), {gram.view(), gram.ridges()}, options.lambda, options.nonnegative};
   for_each_chunk(limits, signals, codes, [&](ConstView some_signals, View some_codes) {
     const Coder coder{stream, limits, net, some_signals, some_codes, failures};
     if (options.solver == Solver::exact) {

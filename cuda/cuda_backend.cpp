@@ -1,6 +1,9 @@
 #include "cuda_backend.hpp"
 
+#include <optional>
+
 #include "blas.hpp"
+#include "cholesky.hpp"
 #include "contract/checks.hpp"
 #include "contract/plugin.hpp"
 #include "operations.hpp"
@@ -8,11 +11,27 @@
 namespace taskdict::gpu {
 namespace {
 
+/// What has gone wrong on the GPU. Kernels note it, and the next wait for results fetches it.
+struct Failures {
+  int unconverged_signals = 0;
+  int indefinite_row = 0;  ///< From 1.
+
+  /// Empty if there is none.
+  std::string message() const {
+    if (indefinite_row != 0) {
+      return "the matrix is not positive definite, at row " + std::to_string(indefinite_row);
+    }
+    if (unconverged_signals == 0) return "";
+    return "code: the active-set solver did not converge for " +
+           std::to_string(unconverged_signals) + " of the signals";
+  }
+};
+
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(const Limits& limits)
       : limits_(limits), blas_(stream_), device_failures_(stream_, 1) {
-    stream_.clear(device_failures_.data(), sizeof(int));
+    stream_.clear(device_failures_.data(), sizeof(Failures));
   }
 
   std::string name() const override { return "cuda (" + stream_.device_name() + ")"; }
@@ -39,13 +58,13 @@ class CudaBackend final : public Backend {
       stream_.wait();
       return;
     }
-    stream_.copy(device_failures_.data(), &failures_, sizeof(int), cudaMemcpyDeviceToHost);
+    stream_.copy(device_failures_.data(), &failures_, sizeof(Failures), cudaMemcpyDeviceToHost);
     stream_.wait();
     may_have_failed_ = false;
-    if (failures_ == 0) return;
-    stream_.clear(device_failures_.data(), sizeof(int));
-    throw std::runtime_error("code: the active-set solver did not converge for " +
-                             std::to_string(failures_) + " of the signals");
+    const std::string message = failures_.message();
+    if (message.empty()) return;
+    stream_.clear(device_failures_.data(), sizeof(Failures));
+    throw std::runtime_error(message);
   }
 
   void multiply(ConstView a, ConstView b, const Product& product, View c) override {
@@ -64,7 +83,7 @@ class CudaBackend final : public Backend {
     if (codes.size() == 0) return;
     may_have_failed_ = true;
     gpu::code(stream_, limits_, signals, dictionary, options, start, codes,
-              device_failures_.data());
+              &device_failures_.data()->unconverged_signals);
   }
 
   void quantise(ConstView signals, ConstView centres, float sigma, View codes) override {
@@ -96,13 +115,41 @@ class CudaBackend final : public Backend {
     if (dictionary.size() > 0) gpu::descend(stream_, gradient, rate, adam, dictionary);
   }
 
+  void solve_positive_definite(View matrix, View right) override {
+    check_solve_positive_definite(matrix, right);
+    if (matrix.size() == 0) return;
+    if (!cholesky_) cholesky_.emplace(stream_);
+    may_have_failed_ = true;
+    cholesky_->solve(matrix, right, &device_failures_.data()->indefinite_row);
+  }
+
+  void pack(ConstView values, BitView bits) override {
+    check_bits("pack", bits, values);
+    if (bits.size() > 0) gpu::pack(stream_, values, bits);
+  }
+
+  void unpack(ConstBitView bits, View values) override {
+    check_bits("unpack", bits, values);
+    if (values.size() > 0) gpu::unpack(stream_, bits, values);
+  }
+
+  void assign_bits(const Assignment& problem, BitView bits, View changes) override {
+    check_assign_bits(problem, bits, changes);
+    if (changes.size() > 0) gpu::assign_bits(stream_, problem, bits, changes);
+  }
+
+  void draw_rows(ConstView rows, const float* points, View drawn) override {
+    check_draw_rows(rows, drawn);
+    if (drawn.size() > 0) gpu::draw_rows(stream_, rows, points, drawn);
+  }
+
  private:
   Limits limits_;
   Stream stream_;
   Blas blas_;
-  /// Signals that did not converge. Kernels count them, and the next wait for results fetches that.
-  Buffer<int> device_failures_;
-  int failures_ = 0;
+  std::optional<Cholesky> cholesky_;  ///< Made at its first use, since shapes have none.
+  Buffer<Failures> device_failures_;
+  Failures failures_;
   bool may_have_failed_ = false;
 };
 

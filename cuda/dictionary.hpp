@@ -16,16 +16,16 @@ class Columns {
   View view_;
 };
 
-/// H = DDᵀ + λ₂I in float64, with λ₂ raised where H would be singular.
+/// H = DDᵀ + λ₂I in float64, with λ₂ raised for each atom that is so long that it would be lost.
 class RidgedGram {
  public:
   RidgedGram(const Stream& stream, const Columns& columns, double lambda2);
   MatrixView<const double> view() const { return view_; }
-  const double* ridge() const { return ridge_.data(); }
+  const double* ridges() const { return ridges_.data(); }
 
  private:
   Buffer<double> values_;
-  Buffer<double> ridge_;
+  Buffer<double> ridges_;
   MatrixView<double> view_;
 };
 

@@ -1,12 +1,14 @@
 // The operations that are one simple kernel each.
 #include <cmath>
 
+#include "check_factor.cuh"
 #include "descend.cuh"
 #include "dictionary.hpp"
 #include "launch.cuh"
 #include "operations.hpp"
 #include "quantise.cuh"
 #include "scale.cuh"
+#include "transpose.cuh"
 
 namespace taskdict::gpu {
 
@@ -30,6 +32,16 @@ void descend(const Stream& stream, ConstView gradient, float rate, const AdamSta
 void scale(const Stream& stream, float factor, View matrix) {
   const Launch launch(stream, "scale", kernels::scale, blocks_for_entries(matrix.size()));
   launch(factor, matrix);
+}
+
+void transpose(const Stream& stream, ConstView matrix, View transposed) {
+  const Launch launch(stream, "transpose", kernels::transpose, blocks_for_entries(matrix.size()));
+  launch(matrix, transposed);
+}
+
+void check_factor(const Stream& stream, ConstView factor, const int* info, int* failed_row) {
+  const Launch launch(stream, "check_factor", kernels::check_factor, 1, {kernels::warp_size});
+  launch(factor, info, failed_row);
 }
 
 }  // namespace taskdict::gpu

@@ -2,6 +2,7 @@
 // not empty. None waits for the GPU.
 #pragma once
 
+#include "contract/assignment.hpp"
 #include "contract/options.hpp"
 #include "limits.hpp"
 #include "stream.hpp"
@@ -26,6 +27,20 @@ void pool_adjoint(const Stream& stream, ConstView codes, const Segments& segment
 void descend(const Stream& stream, ConstView gradient, float rate, const AdamState* adam,
              View dictionary);
 
+void pack(const Stream& stream, ConstView values, BitView bits);
+
+void unpack(const Stream& stream, ConstBitView bits, View values);
+
+void assign_bits(const Stream& stream, Assignment problem, BitView bits, View changes);
+
+void draw_rows(const Stream& stream, ConstView rows, const float* points, View drawn);
+
+// Steps of other calls.
+
 void scale(const Stream& stream, float factor, View matrix);
+
+void transpose(const Stream& stream, ConstView matrix, View transposed);
+
+void check_factor(const Stream& stream, ConstView factor, const int* info, int* failed_row);
 
 }  // namespace taskdict::gpu

@@ -13,6 +13,7 @@ namespace taskdict::gpu {
 
 inline void check(cudaError_t status, std::string_view call) {
   if (status == cudaSuccess) return;
+  cudaGetLastError();  // Clears it, or Thrust would take it for a failure of its next launch.
   throw std::runtime_error(std::string(call) + " failed: " + cudaGetErrorString(status));
 }
 

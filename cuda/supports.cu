@@ -14,7 +14,7 @@ void solve_on_supports(const Stream& stream, const Limits& limits, ConstView dic
     const auto run = [&](auto kernel, const kernels::Rows& rows, Index capacity) {
       const SolverLaunch solve(stream, limits, "support_solve", kernel, rows,
                                kernels::support_solve_doubles(capacity));
-      solve({gram.view(), gram.ridge()}, static_cast<int>(capacity), deferred.list(), some_codes,
+      solve({gram.view(), gram.ridges()}, static_cast<int>(capacity), deferred.list(), some_codes,
             some_slopes);
     };
     const Index capacity = std::min(codes.cols, limits.shared_support);

@@ -1,7 +1,7 @@
 // Exact codes by a primal active-set method. On a support Λ with signs s, the objective is least at
 // H_ΛΛ⁻¹(c_Λ − λs). The code moves towards that target, and an atom whose entry reaches 0 on the
-// way leaves. At the target, the atom whose slope passes λ by the most joins; when there is none,
-// the optimality conditions hold.
+// way leaves. At the target, the atom whose slope passes λ by the most for its norm joins; when
+// there is none, the optimality conditions hold.
 #pragma once
 
 #include "contract/options.hpp"
@@ -99,14 +99,16 @@ class ActiveSet {
     }
   }
 
-  /// Its index is twice the atom's, plus 1 if the slope is negative.
+  /// Slopes are compared at unit norm, or a long atom's rounding would hide a short atom's slope.
+  /// The index is twice the atom's, plus 1 if the slope is negative.
   __device__ Least worst_violator() const {
     Least worst;
     for (int atom = lane(); atom < net_.atoms(); atom += warp_size) {
       const Slope slope = net_.slope(atom, correlations_, code_);
       const double slack = net_.lambda - (net_.nonnegative ? slope.value : fabs(slope.value));
       if (!slope.on_support && slack < -tolerance * slope.magnitude) {
-        worst.offer(slack, 2 * atom + (slope.value < 0 ? 1 : 0));
+        worst.offer(-slack * slack / net_.hessian.matrix(atom, atom),
+                    2 * atom + (slope.value < 0 ? 1 : 0));
       }
     }
     return worst.across_warp();

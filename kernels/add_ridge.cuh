@@ -4,14 +4,14 @@
 
 namespace taskdict::kernels {
 
-/// Adds λ₂ to the diagonal, but no less than 10⁻¹⁰ of its largest entry, so that dependent atoms
-/// still have a factor. For one warp.
-__global__ void add_ridge(double lambda2, MatrixView<double> matrix, double* ridge) {
-  double largest = 1e-90;  // About the least square of a float32: all atoms may be 0.
-  for (Index i = lane(); i < matrix.rows; i += warp_size) largest = fmax(largest, matrix(i, i));
-  const double added = fmax(lambda2, 1e-10 * -warp_min(-largest));
-  for (Index i = lane(); i < matrix.rows; i += warp_size) matrix(i, i) += added;
-  if (lane() == 0) *ridge = added;
+/// Adds λ₂ to each diagonal entry, but no less than 10⁻¹⁰ of that entry, so that dependent atoms
+/// still have a factor. `ridges` gets what was added.
+__global__ void add_ridge(double lambda2, MatrixView<double> matrix, double* ridges) {
+  constexpr double zero_atom = 1e-90;  // Just under the least square of a float32.
+  for (Index i = thread_in_grid(); i < matrix.rows; i += threads_in_grid()) {
+    ridges[i] = fmax(lambda2, 1e-10 * fmax(matrix(i, i), zero_atom));
+    matrix(i, i) += ridges[i];
+  }
 }
 
 }  // namespace taskdict::kernels

@@ -12,7 +12,7 @@ class Factor {
 
   __device__ Factor(const Hessian& hessian, Arena& arena, int capacity)
       : matrix_(hessian.matrix),
-        ridge_(*hessian.ridge),
+        ridges_(hessian.ridges),
         pivots_(arena.take<double>(capacity)),
         spike_(arena.take<double>(capacity)),
         lower_(arena.take<double>(row_start(capacity))) {}
@@ -34,8 +34,8 @@ class Factor {
       explained += entry * row[i];
       row[i] = entry;
     }
-    // Only rounding can take a pivot below λ₂, the bound on the eigenvalues of H.
-    const double pivot = fmax(matrix_(atom, atom) - warp_sum(explained), ridge_);
+    // Only rounding can take a pivot below its atom's λ₂, since DDᵀ is semidefinite.
+    const double pivot = fmax(matrix_(atom, atom) - warp_sum(explained), ridges_[atom]);
     if (lane() == 0) pivots_[size_] = pivot;
     ++size_;
     __syncwarp();
@@ -120,7 +120,7 @@ class Factor {
   }
 
   MatrixView<const double> matrix_;
-  double ridge_;
+  const double* ridges_;
   double* pivots_;
   double* spike_;  ///< w in `erase`.
   double* lower_;

@@ -1,9 +1,15 @@
 find_package(Boost REQUIRED COMPONENTS context)
+# Debian's libthrust-dev. The Thrust of a toolkit brings in the real runtime's headers.
+find_path(TASKDICT_THRUST_HEADERS thrust/version.h REQUIRED)
 
 taskdict_library(gpu_emulator
-  SOURCES cublas.cpp hooks.cpp machine.cpp memory.cpp region.cpp scheduler.cpp stream.cpp watcher.cpp
+  SOURCES cublas.cpp cusolver.cpp hooks.cpp machine.cpp memory.cpp region.cpp scheduler.cpp
+          stream.cpp watcher.cpp
   PRIVATE Boost::context)
 target_include_directories(taskdict_gpu_emulator PUBLIC include)
+target_include_directories(taskdict_gpu_emulator SYSTEM INTERFACE ${TASKDICT_THRUST_HEADERS})
+target_compile_definitions(taskdict_gpu_emulator
+  INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 
 # Compiles the .cu files among these sources as C++, with every access shown to the emulator.
 function(taskdict_emulate)

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 namespace taskdict::emulator {
 namespace {
@@ -63,6 +64,10 @@ const char* cudaGetErrorString(cudaError_t error) {
     default:
       return "unknown error";
   }
+}
+
+cudaError_t cudaGetLastError() {
+  return std::exchange(taskdict::emulator::last_error, cudaSuccess);
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "emulator.hpp"
+#include "library_call.hpp"
 
 namespace taskdict::emulator {
 
@@ -14,8 +15,8 @@ constexpr int warp_size = 32;
 constexpr int max_block_threads = 1024;
 constexpr std::size_t max_shared_bytes = 48 * 1024;
 
-/// Ends the process, for a mistake that a GPU would answer with a crash or with wrong numbers.
-[[noreturn]] void fault(const std::string& message);
+/// What cudaGetLastError will return. Only running out of memory sets it.
+inline cudaError_t last_error = cudaSuccess;
 
 /// Whether this is the call that a test has asked to fail.
 bool fails_now(const char* call);

@@ -16,7 +16,7 @@ std::map<const void*, std::unique_ptr<Region>> allocations;
 std::size_t bytes_in_use = 0;
 
 cudaError_t allocate(void** memory, std::size_t bytes) {
-  if (bytes > machine().memory_bytes - bytes_in_use) return cudaErrorMemoryAllocation;
+  if (bytes > machine().memory_bytes - bytes_in_use) return last_error = cudaErrorMemoryAllocation;
   auto region = std::make_unique<Region>("global", bytes);
   *memory = region->data();
   allocations[*memory] = std::move(region);
@@ -64,6 +64,10 @@ const Region& require_allocation(const void* address, std::size_t bytes, const c
   const Region* region = find_allocation(address, bytes);
   if (region == nullptr) fault(std::string(user) + " is out of bounds, or uses host memory");
   return *region;
+}
+
+void claim_output(const void* address, std::size_t bytes, const char* user) {
+  require_allocation(address, bytes, user).mark_written(address, bytes);
 }
 
 void set_memory_open(bool open) {
@@ -132,7 +136,7 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, std::size_t bytes,
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
   if (fails_now(__func__)) return cudaErrorUnknown;
   return enqueue(stream, [=] {
-    require_allocation(memory, bytes, "cudaMemsetAsync").mark_written(memory, bytes);
+    claim_output(memory, bytes, "cudaMemsetAsync");
     std::memset(memory, value, bytes);
   });
 }

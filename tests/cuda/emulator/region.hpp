@@ -46,7 +46,7 @@ class Region {
   void set_open(bool open) const;
   /// Makes an open region as new.
   void wipe() const;
-  /// For what the runtime and cuBLAS write between kernels.
+  /// For what the runtime and the libraries write between kernels.
   void mark_written(const void* address, std::size_t bytes) const;
 
  private:

@@ -1,3 +1,4 @@
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -46,6 +47,18 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const KernelCall& call) {
   return enqueue(config.stream, [=, copy = std::vector(bytes, bytes + call.parameter_bytes)] {
     run_grid(config, {call.invoke, copy.data(), copy.size()});
   });
+}
+
+void queue_algorithm(const char* name, cudaStream_t stream, std::span<const std::byte> input,
+                     std::span<const std::byte> output, const std::function<void()>& work) {
+  const auto checked = [=] {
+    require_allocation(input.data(), input.size(), name);
+    claim_output(output.data(), output.size(), name);
+    work();
+  };
+  if (fails_now(name) || last_error != cudaSuccess || enqueue(stream, checked) != cudaSuccess) {
+    throw std::runtime_error(std::string(name) + " failed");
+  }
 }
 
 cudaError_t occupancy(int* blocks, int threads, std::size_t shared_bytes) {

@@ -19,6 +19,7 @@ enum cudaError_t {
 };
 
 const char* cudaGetErrorString(cudaError_t error);
+cudaError_t cudaGetLastError();
 
 struct cudaDeviceProp {
   char name[256];

@@ -8,6 +8,7 @@
 
 #define __global__
 #define __device__
+#define __host__
 #define __launch_bounds__(...)
 
 // These turn `extern __shared__ double dynamic_shared_memory[]` into the declaration of a function
@@ -85,6 +86,10 @@ inline int __any_sync(unsigned mask, int vote, int line = __builtin_LINE()) {
 
 inline int __popc(unsigned bits) {
   return std::popcount(bits);
+}
+
+inline int __ffs(int bits) {
+  return __builtin_ffs(bits);
 }
 
 inline int min(int a, int b) {
