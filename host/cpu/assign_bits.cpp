@@ -35,8 +35,9 @@ class Flipper {
     }
 
     double total = 0;
-    for (int sweep = 0; sweep < Assignment::most_sweeps; ++sweep) {
-      const double before = total;
+    bool flipped = true;
+    for (int sweep = 0; flipped && sweep < Assignment::most_sweeps; ++sweep) {
+      flipped = false;
       for (Index k = 0; (k = next_candidate(slopes, k)) < atoms_; ++k) {
         const float direction = directions_[k];
         const float diagonal = problem_.gram(k, k);
@@ -45,8 +46,8 @@ class Flipper {
         total += change;
         bits[k / 64] ^= Word{1} << k % 64;
         flip(k, slopes);
+        flipped = true;
       }
-      if (total == before) break;
     }
     return static_cast<float>(total);
   }

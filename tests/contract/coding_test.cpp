@@ -1,6 +1,8 @@
 #include <rapidcheck.h>
 
 #include "contract/fixture.hpp"
+#include "core/algebra.hpp"
+#include "core/vectors.hpp"
 #include "evaluation/optimality.hpp"
 #include "support/synthetic.hpp"
 
@@ -108,6 +110,40 @@ TEST_F(Coding, ScalesWithTheSignalsAndLambda) {
     for (float& entry : codes.values()) entry /= scale;
     EXPECT_LT(relative_error(codes, expected), 1e-4);
   }
+}
+
+// Norms from 10⁻⁴ to 10⁸. Each atom's slope is judged against its own norm.
+TEST_F(Coding, IsOptimalForEachAtomWhateverItsNorm) {
+  const Matrix<float> signals = random_unit_rows(9, 40, random);
+  for (const Index atoms : {13, 39}) {
+    Matrix<float> dictionary = random_unit_rows(atoms, 40, random);
+    const auto norm = [](Index j) { return std::pow(10.0, j % 13 - 4); };
+    for (Index j = 0; j < atoms; ++j) {
+      for (float& entry : dictionary.row(j)) entry *= static_cast<float>(norm(j));
+    }
+    const Matrix<double> exact = dictionary.cast<double>();
+    for (const CodingOptions options : {CodingOptions{0.05, 0.005}, {1e-6, 0}, {1e-6, 0, true}}) {
+      const Matrix<double> codes = code(signals, dictionary, options).cast<double>();
+      Matrix<double> residuals = signals.cast<double>();
+      multiply_into(codes.view(), exact.view(), {.scale = -1, .keep = 1}, residuals.view());
+      const Matrix<double> pulls = product_of(residuals, exact, {.b = Transpose::yes});
+      for (Index entry = 0; entry < codes.size(); ++entry) {
+        const double value = codes.data()[entry];
+        const double slope = pulls.data()[entry] - options.lambda2 * value;
+        const double miss = value != 0
+                                ? std::abs(slope - options.lambda * sign(value))
+                                : (options.nonnegative ? slope : std::abs(slope)) - options.lambda;
+        ASSERT_LT(miss / norm(entry % atoms), 1e-5) << "norm " << norm(entry % atoms);
+      }
+    }
+  }
+}
+
+TEST_F(Coding, SolvesOnSupportsWhateverTheNorms) {
+  auto slopes = upload({1, 3, {1e-8F, 1, 1e16F}});
+  backend->solve_on_supports(upload({3, 3, {1e-4F, 0, 0, 0, 1, 0, 0, 0, 1e8F}}).view(), 0,
+                             upload({1, 3, {1, 1, 1}}).view(), slopes.view());
+  EXPECT_LT(relative_error(slopes.download(), Matrix<float>(1, 3, {1, 1, 1})), 1e-6);
 }
 
 TEST_F(Coding, EndsAtTheSameCodesFromAnyStart) {

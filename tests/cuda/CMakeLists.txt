@@ -8,7 +8,8 @@ taskdict_emulate(${TASKDICT_CUDA_SOURCES})
 
 # Tests of the kernels' own paths, for the emulator, the mutants and a GPU alike.
 add_library(taskdict_boundary_suite OBJECT boundaries_test.cpp solver_checks.cpp)
-target_link_libraries(taskdict_boundary_suite PUBLIC taskdict_test_support taskdict_files)
+target_link_libraries(taskdict_boundary_suite
+  PUBLIC taskdict_assignment_problem taskdict_cpu taskdict_files)
 add_library(taskdict_emulated_fixture OBJECT emulated_backend.cpp)
 target_link_libraries(taskdict_emulated_fixture PUBLIC taskdict_test_support taskdict_emulated_cuda)
 target_compile_options(taskdict_boundary_suite PRIVATE -O1)

@@ -49,3 +49,11 @@ taskdict_mutant(index_out_of_bounds UNIT pooling.cu FILE pool.cuh
 taskdict_mutant(index_within_bounds UNIT supports.cu FILE parts/factor.cuh
   SOUND "j > first" BROKEN "j > first + 1"
   FILTER "*SolvesOnSupports*" SYMPTOM "FAILED")
+
+taskdict_mutant(score_of_another_lane UNIT bits.cu FILE parts/hinge.cuh
+  SOUND "own_score_ += direction * weights[label_];" BROKEN "own_score_ = scores_[label_];"
+  FILTER "*AssignsBits*" SYMPTOM "GPU emulator: race")
+
+taskdict_mutant(sweep_skips_a_bit UNIT bits.cu FILE assign_bits.cuh
+  SOUND "next = k + 1;" BROKEN "next = k + 2;"
+  FILTER "*AssignsBits*" SYMPTOM "FAILED")

@@ -1,5 +1,7 @@
 // Sizes on both sides of where the kernels change path. A warp has 32 lanes, and shared memory
-// holds supports of 32 atoms and ISTA's state for 341.
+// holds supports of 32 atoms, ISTA's state for 341, and 3,072 slopes and scores.
+#include "contract/assignment_problem.hpp"
+#include "cpu/cpu_backend.hpp"
 #include "cuda/solver_checks.hpp"
 
 namespace taskdict {
@@ -98,6 +100,14 @@ TEST_F(Boundaries, PoolsSegmentsAroundTheRowsOfABlock) {
     backend->pool(upload(codes).view(), {device_offsets.data(), device_weights.data(), 7},
                   Activation::identity, sums.view());
     EXPECT_LT(relative_error(sums.download(), expected), 1e-6);
+  }
+}
+
+TEST_F(Boundaries, AssignsBitsInSharedAndInGlobalMemory) {
+  for (const Index classes : {3072 - 67, 3073 - 67}) {
+    const AssignmentProblem problem =
+        random_assignment({9, 67, classes, 2}, Entries::halves, random);
+    EXPECT_EQ(problem.solve(*backend), problem.solve(*make_cpu_backend()));
   }
 }
 

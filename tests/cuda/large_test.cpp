@@ -1,6 +1,8 @@
 // Cases that would take the emulator too long.
 #include <optional>
 
+#include "contract/assignment_problem.hpp"
+#include "cpu/cpu_backend.hpp"
 #include "cuda/solver_checks.hpp"
 
 namespace taskdict {
@@ -33,6 +35,30 @@ TEST_F(Large, HundredsOfAtomsInASupport) {
   expect_solved_on_supports(dictionary, codes);
 }
 
+TEST_F(Large, AssignsBitsAsTheCpuDoes) {
+  for (const AssignmentShape shape :
+       {AssignmentShape{30'001, 85, 40, 40}, {301, 1554, 950, 950}, {41, 3100, 0, 0}}) {
+    const AssignmentProblem problem = random_assignment(shape, Entries::halves, random);
+    EXPECT_TRUE(problem.solve(*backend) == problem.solve(*make_cpu_backend())) << shape.atoms;
+  }
+}
+
+// Enough rows for Thrust's scan to take many blocks.
+TEST_F(Large, DrawsTheSameRowsEveryTime) {
+  const Matrix<float> rows = random_matrix(1'000'003, 3, random);
+  Matrix<float> points(1, 10'000);
+  for (float& point : points.values()) point = static_cast<float>(random.below(1 << 24)) * 0x1p-24F;
+  const auto draw = [&](Backend& on) {
+    DeviceMatrix<> drawn(on, points.cols(), rows.cols());
+    on.draw_rows(DeviceMatrix<>(on, rows).view(), DeviceMatrix<>(on, points).data(), drawn.view());
+    return drawn.download();
+  };
+  const Matrix<float> drawn = draw(*backend);
+  EXPECT_TRUE(draw(*backend) == drawn);
+  // Rounding may give a point or two to the next row, and each adds 0.014.
+  EXPECT_LT(relative_error(drawn, draw(*make_cpu_backend())), 0.05);
+}
+
 // 8.6 GB of codes, of which only the last row comes back.
 TEST_F(Large, MoreEntriesThanAnIntCounts) {
   constexpr Index atoms = 1024;
@@ -59,6 +85,9 @@ TEST_F(Large, WorksAgainAfterRunningOutOfMemory) {
   EXPECT_THAT([&] { backend->allocate(std::size_t{1} << 42); },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("cudaMalloc")));
   expect_optimal(random_unit_rows(100, 8, random), random_unit_rows(20, 8, random), {});
+  auto drawn = poisoned(1, 1);
+  backend->draw_rows(upload({2, 1, {0, 3}}).view(), upload({1, 1}).data(), drawn.view());
+  EXPECT_EQ(drawn.download()(0, 0), 3);
 }
 
 }  // namespace taskdict

@@ -13,8 +13,8 @@ class Machine : public SolverTest {
  protected:
   void TearDown() override { machine() = {}; }
 
-  /// Launches every kernel, and waits once.
-  void run_everything() {
+  /// Launches every kernel of the shape method, and waits once.
+  void take_a_shape_step() {
     const auto x = upload(signals);
     auto atoms = upload(dictionary);
     const auto weights = upload(random_matrix(1, x.rows(), random));
@@ -35,14 +35,56 @@ class Machine : public SolverTest {
     atoms.download();
   }
 
+  /// The same for binary codes.
+  void take_a_binary_step() {
+    const auto x = upload(signals);
+    const auto points = upload({1, 2, {0.25F, 0.75F}});
+    const DeviceMatrix<int> labels(*backend, Matrix<int>(x.rows(), 1));
+    auto matrix = upload({2, 2, {2, 1, 1, 2}});
+    const auto gram = upload({2, 2, {1, 0, 0, 1}});
+    auto scores = upload({x.rows(), 2});
+    DeviceMatrix<> atoms(*backend, 2, x.cols());
+    DeviceMatrix<> slopes(*backend, x.rows(), 2);
+    DeviceMatrix<> changes(*backend, x.rows(), 1);
+    DeviceMatrix<Word> bits(*backend, x.rows(), 1);
+    waits_before_the_step = machine().synchronisations;
+    backend->draw_rows(x.view(), points.data(), atoms.view());
+    backend->solve_positive_definite(matrix.view(), atoms.view());
+    backend->multiply(x.view(), atoms.view(), {.b = Transpose::yes}, slopes.view());
+    backend->pack(slopes.view(), bits.view());
+    backend->assign_bits(
+        {gram.view(), slopes.view(), {1, gram.view(), labels.data(), scores.view()}, {}},
+        bits.view(), changes.view());
+    backend->unpack(bits.view(), slopes.view());
+    slopes.download();
+  }
+
   const Matrix<float> signals = random_unit_rows(11, 6, random);
   const Matrix<float> dictionary = random_unit_rows(40, 6, random);
   int waits_before_the_step = 0;
 };
 
 TEST_F(Machine, AStepWaitsOnlyForItsResult) {
-  run_everything();
+  take_a_shape_step();
   EXPECT_EQ(machine().synchronisations - waits_before_the_step, 1);
+  take_a_binary_step();
+  EXPECT_EQ(machine().synchronisations - waits_before_the_step, 1);
+}
+
+TEST_F(Machine, MakesOneHandleForCusolverAndOnlyWhenItSolves) {
+  const int handles = emulator::live_handles();
+  take_a_shape_step();
+  EXPECT_EQ(emulator::live_handles(), handles);
+  take_a_binary_step();
+  take_a_binary_step();
+  EXPECT_EQ(emulator::live_handles(), handles + 1);
+}
+
+TEST_F(Machine, FindsAFailedFactorThatCusolverDoesNotReport) {
+  machine().potrf_sets_info = false;
+  backend->solve_positive_definite(upload({2, 2, {1, 2, 2, 1}}).view(), upload({2, 1}).view());
+  EXPECT_THAT([&] { backend->synchronise(); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("not positive definite, at row 2")));
 }
 
 TEST_F(Machine, EveryFailedCallIsNamedAndNothingLeaks) {
@@ -53,7 +95,8 @@ TEST_F(Machine, EveryFailedCallIsNamedAndNothingLeaks) {
     std::string message;
     try {
       backend = make_test_backend();
-      run_everything();
+      take_a_binary_step();
+      take_a_shape_step();
     } catch (const std::runtime_error& error) {
       message = error.what();
     }
@@ -73,6 +116,7 @@ TEST_F(Machine, WorksAgainAfterRunningOutOfMemory) {
               ThrowsMessage<std::runtime_error>(HasSubstr("12800 bytes failed: out of memory")));
   machine().memory_bytes = 1'000'000;
   expect_optimal(signals, dictionary, {});
+  EXPECT_NO_THROW(take_a_binary_step());
 }
 
 TEST_F(Machine, RefusesNoGpuAndAnOldOne) {
