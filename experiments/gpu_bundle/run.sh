@@ -48,28 +48,31 @@ finish() {
 }
 
 # GoogleTest exits with 0 when it skips every test or finds none.
-test_stage() {
+ran_its_tests() {
   local name=$1
-  stage "$@"
   if grep -q '^\[  SKIPPED \]' "$out/$name.log" || ! grep -q '^\[       OK \]' "$out/$name.log"; then
     failures+=("$name (skipped tests, or passed none)")
     grep -m 1 'GPU\|CUDA' "$out/$name.log" || true
-    finish
+    return 1
   fi
 }
 
 stage doctor 20 "${start[@]}" "$bin/taskdict" doctor
-test_stage gpu_tests 90 "${start[@]}" "$bin/gpu_tests"
+stage gpu_tests 90 "${start[@]}" "$bin/gpu_tests"
+ran_its_tests gpu_tests || finish
 stage benchmarks 110 "${start[@]}" "$bin/taskdict_benchmarks" "$bundle/meshes" \
   --benchmark_out="$out/benchmarks.json"
 stage shapes 80 "${start[@]}" "$bin/taskdict" run "$bundle/configs/shapes.toml" \
   --data "$bundle/meshes" --out "$out/shapes" --cache "$unpacked/cache" --device cuda --overwrite
 
+# The check that precedes a run uses every call, and the rest reach the kernels' other paths.
+sanitized='Training.PassesTheCheck*:Boundaries.*:Packing.*:Drawing.*:PositiveDefinite.Recovers*'
+sanitized+=':AssignBits.*AwkwardSizes:AssignBits.Accepts*'
 if command -v compute-sanitizer >/dev/null; then
   for tool in memcheck racecheck synccheck initcheck; do
-    test_stage "$tool" 40 compute-sanitizer --tool "$tool" --error-exitcode 1 \
-      --target-processes all "${start[@]}" "$bin/gpu_tests" \
-      --gtest_filter='Boundaries.*:Training.PassesTheCheck*'
+    stage "$tool" 40 compute-sanitizer --tool "$tool" --error-exitcode 1 \
+      --target-processes all "${start[@]}" "$bin/gpu_tests" --gtest_filter="$sanitized"
+    ran_its_tests "$tool" || true
   done
 else
   echo "compute-sanitizer is not on this machine, so its four checks did not run"

@@ -11,6 +11,8 @@ namespace {
 constexpr Index dimension = 16;
 constexpr Index atoms = 32;
 
+using Results = std::vector<std::pair<std::string, Matrix<float>>>;
+
 Matrix<float> unit_rows(Index rows, Index cols, Random& random) {
   Matrix<float> matrix(rows, cols);
   for (float& entry : matrix.values()) entry = static_cast<float>(random.normal());
@@ -18,7 +20,14 @@ Matrix<float> unit_rows(Index rows, Index cols, Random& random) {
   return matrix;
 }
 
-std::vector<std::pair<std::string, Matrix<float>>> take_a_step(Backend& backend) {
+// From −2 to 2. Float32 sums of their products are exact in any order.
+Matrix<float> small_integers(Index rows, Index cols, Random& random) {
+  Matrix<float> matrix(rows, cols);
+  for (float& entry : matrix.values()) entry = static_cast<float>(random.below(5) - 2);
+  return matrix;
+}
+
+void take_a_shape_step(Backend& backend, Results& results) {
   Random random(1);
   std::vector<Shape> shapes;
   for (const Index vertices : {37, 64, 91}) {
@@ -29,7 +38,6 @@ std::vector<std::pair<std::string, Matrix<float>>> take_a_step(Backend& backend)
   DeviceMatrix<> gradient(backend, atoms, dimension);
   Batch batch(backend, pointers_to(shapes), atoms, CodingOptions(), Pooling::atan);
 
-  std::vector<std::pair<std::string, Matrix<float>>> results;
   batch.quantise(dictionary.view(), 0.5F);
   results.emplace_back("quantisation", batch.codes().download());
   batch.code(dictionary.view());
@@ -40,14 +48,91 @@ std::vector<std::pair<std::string, Matrix<float>>> take_a_step(Backend& backend)
   results.emplace_back("gradient", gradient.download());
   backend.descend(gradient.view(), 1, nullptr, dictionary.view());
   results.emplace_back("update", dictionary.download());
+  batch.code(dictionary.view());
+  results.emplace_back("warm codes", batch.codes().download());
+}
+
+// On gradients of its own, since Adam magnifies the rounding in an entry near 0.
+void take_adam_steps(Backend& backend, Results& results) {
+  Random random(2);
+  DeviceMatrix<> dictionary(backend, unit_rows(atoms, dimension, random));
+  DeviceMatrix<> mean(backend, atoms, dimension);
+  DeviceMatrix<> square(backend, atoms, dimension);
+  for (AdamState adam{mean.view(), square.view()}; adam.step <= 2; ++adam.step) {
+    const DeviceMatrix<> gradient(backend, unit_rows(atoms, dimension, random));
+    backend.descend(gradient.view(), 0.1F, &adam, dictionary.view());
+  }
+  results.emplace_back("Adam steps", dictionary.download());
+}
+
+// All that decides a row or a bit is exact, so rounding cannot tip a tie.
+void take_a_binary_step(Backend& backend, Results& results) {
+  constexpr Index count = 200;
+  constexpr Index bits = 85;
+  constexpr Index classes = 40;
+  Random random(3);
+  const auto integers = [&](Index rows, Index cols) {
+    return DeviceMatrix<>(backend, small_integers(rows, cols, random));
+  };
+  const auto product = [&](const DeviceMatrix<>& a, const DeviceMatrix<>& b, Product how = {}) {
+    DeviceMatrix<> c(backend, how.a == Transpose::yes ? a.cols() : a.rows(),
+                     how.b == Transpose::yes ? b.rows() : b.cols());
+    backend.multiply(a.view(), b.view(), how, c.view());
+    return c;
+  };
+
+  const DeviceMatrix<> samples = integers(count, dimension);
+  Matrix<float> points(bits, 1);
+  for (float& point : points.values()) point = static_cast<float>(random.below(4096)) / 4096;
+  DeviceMatrix<> dictionary(backend, bits, dimension);
+  backend.draw_rows(samples.view(), DeviceMatrix<>(backend, points).data(), dictionary.view());
+  results.emplace_back("drawn rows", dictionary.download());
+
+  DeviceMatrix<Word> words(backend, count, words_for(bits));
+  DeviceMatrix<> codes = integers(count, bits);
+  backend.pack(codes.view(), words.view());
+  backend.unpack(words.view(), codes.view());
+  results.emplace_back("packed bits", codes.download());
+
+  // Random codes have a well-conditioned ZᵀZ.
+  DeviceMatrix<> fit = product(codes, samples, {.a = Transpose::yes});
+  backend.solve_positive_definite(product(codes, codes, {.a = Transpose::yes}).view(), fit.view());
+  backend.synchronise();
+  results.emplace_back("least squares", fit.download());
+
+  DeviceMatrix<> residuals(backend, count, dimension);
+  residuals.copy_from(samples);
+  backend.multiply(codes.view(), dictionary.view(), {.scale = -1, .keep = 1}, residuals.view());
+  Matrix<int> host_labels(count, 1);
+  for (int& label : host_labels.values()) label = static_cast<int>(random.below(classes));
+  const DeviceMatrix<int> labels(backend, host_labels);
+  const DeviceMatrix<> classifier = integers(bits, classes);
+  const DeviceMatrix<> costs = integers(classes, bits);
+  const DeviceMatrix<> own = integers(classes, 1);
+  DeviceMatrix<> changes(backend, count, 1);
+  backend.assign_bits({product(dictionary, dictionary, {.b = Transpose::yes}).view(),
+                       product(residuals, dictionary, {.b = Transpose::yes}).view(),
+                       {4, classifier.view(), labels.data(), product(codes, classifier).view()},
+                       {costs.view(), own.data(), labels.data()}},
+                      words.view(), changes.view());
+  backend.unpack(words.view(), codes.view());
+  results.emplace_back("assigned bits", codes.download());
+  results.emplace_back("changes", changes.download());
+}
+
+Results take_steps(Backend& backend) {
+  Results results;
+  take_a_shape_step(backend, results);
+  take_adam_steps(backend, results);
+  take_a_binary_step(backend, results);
   return results;
 }
 
 }  // namespace
 
 std::vector<Comparison> check_against_cpu(Backend& backend) {
-  const auto expected = take_a_step(*make_cpu_backend());
-  const auto actual = take_a_step(backend);
+  const auto expected = take_steps(*make_cpu_backend());
+  const auto actual = take_steps(backend);
   std::vector<Comparison> comparisons;
   for (std::size_t i = 0; i < expected.size(); ++i) {
     const auto& [subject, right] = expected[i];

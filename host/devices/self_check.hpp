@@ -14,7 +14,8 @@ struct Comparison {
   bool passed() const { return error <= 1e-3; }
 };
 
-/// Takes one small training step, which uses every call of Backend, here and on the CPU.
+/// Takes a small training step of each method, which use every call of Backend, here and on the
+/// CPU.
 std::vector<Comparison> check_against_cpu(Backend& backend);
 
 }  // namespace taskdict
