@@ -1,5 +1,6 @@
 #include "prediction/margin.hpp"
 
+#include <cmath>
 #include <numeric>
 
 #include "core/algebra.hpp"
@@ -11,7 +12,7 @@
 namespace taskdict {
 namespace {
 
-constexpr Index fold_count = 4;
+constexpr Index fold_count = 3;
 
 // A last feature of 1, whose weights are the biases.
 Matrix<float> with_constant(const Matrix<float>& coordinates) {
@@ -53,7 +54,7 @@ class Fold {
         svm_(select_items(labels, split.train), classes) {}
 
   Index right_answers(double regularisation, Random random) {
-    const SvmOptions rough = {.gamma = 1 / regularisation, .epochs = 10, .tolerance = 0.02};
+    const SvmOptions rough = {.gamma = 1 / regularisation, .epochs = 6, .tolerance = 0.02};
     const Matrix<float> outputs = product_of(held_out_, svm_.fit(training_, rough, random));
     Index right = 0;
     for (Index i = 0; i < outputs.rows(); ++i) {
@@ -69,13 +70,12 @@ class Fold {
   Svm svm_;
 };
 
-// From strong to weak, where fits are slow, and only while that helps. At the mean size of a class,
-// the weights are still about the class means.
+// From strong to weak, where fits are slow, until the count is worse than chance would explain. At
+// the mean size of a class, the weights are still about the class means.
 double best_margin(const Matrix<float>& features, std::span<const int> labels, Index classes,
                    Random random) {
-  constexpr double weakest = 1e-3;
-  constexpr double stride = 4;
-  constexpr Index patience = 3;
+  constexpr double weakest = 2e-3;
+  constexpr double stride = 5;
   std::vector<Fold> folds;
   for (const Split& split : deal_folds(labels, random.fork("folds"))) {
     folds.emplace_back(features, labels, classes, split);
@@ -83,15 +83,14 @@ double best_margin(const Matrix<float>& features, std::span<const int> labels, I
 
   double best = 1;
   Index most_right = -1;
-  Index failures = 0;
-  for (double lambda = static_cast<double>(features.rows()) / classes;
-       lambda >= weakest && failures < patience; lambda /= stride) {
+  for (double lambda = static_cast<double>(features.rows()) / classes; lambda >= weakest;
+       lambda /= stride) {
     std::vector<Index> each(folds.size());
     parallel_for(std::ssize(folds), [&](Index f) {
       each[f] = folds[f].right_answers(lambda, random.fork("fold", f));
     });
     const Index right = std::accumulate(each.begin(), each.end(), Index{0});
-    failures = right > most_right ? 0 : failures + 1;
+    if (right + 2 * std::sqrt(right) < most_right) break;
     if (right > most_right) {
       most_right = right;
       best = lambda;
@@ -109,8 +108,8 @@ LinearMap fit_margin(const Axes& axes, const Bits& codes, const Targets& targets
   const Index classes = std::ssize(targets.names);
   if (regularisation == 0) regularisation = best_margin(features, labels, classes, random);
 
-  const Matrix<float> fitted =
-      Svm(labels, classes).fit(features, {.gamma = 1 / regularisation}, random.fork("all"));
+  const SvmOptions options = {.gamma = 1 / regularisation, .epochs = 50};
+  const Matrix<float> fitted = Svm(labels, classes).fit(features, options, random.fork("all"));
   const std::span<const float> biases = fitted.row(fitted.rows() - 1);
   return axes.from_codes({{fitted.rows() - 1, classes, {fitted.data(), biases.data()}},
                           {1, classes, {biases.begin(), biases.end()}}});

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
+#include "prediction/simplex.hpp"
 
 namespace taskdict {
 namespace {
@@ -59,21 +60,6 @@ double sum_hinges(const Features& features, std::span<const int> labels,
   return std::accumulate(hinges.begin(), hinges.end(), 0.0);
 }
 
-// Michelot's method for the θ with Σ max(0, v − θ) = total. It is at least `bound`.
-double simplex_threshold(std::span<const double> values, double total, double bound) {
-  for (Index last_count = std::ssize(values) + 1;;) {
-    double sum = 0;
-    Index count = 0;
-    for (const double value : values) {
-      sum += value > bound ? value : 0;
-      count += value > bound ? 1 : 0;
-    }
-    if (count == 0 || count == last_count) return bound;
-    bound = std::max(bound, (sum - total) / count);
-    last_count = count;
-  }
-}
-
 template <class Features>
 class DualDescent {
  public:
@@ -92,20 +78,32 @@ class DualDescent {
     resume();
     std::vector<Index> order(features_.rows());
     std::iota(order.begin(), order.end(), 0);
-    for (Index epoch = 1; epoch <= options.epochs; ++epoch) {
+    for (Index epoch = 1; epoch < options.epochs; ++epoch) {
       random.shuffle(order);
       double hinges = 0;
       for (const Index i : order) hinges += step(i);
       // The hinges met on the way belong to changing weights, so they only say when to check.
-      if (epoch < options.epochs && is_within(options.tolerance, hinges) &&
+      if (is_within(options.tolerance, hinges) &&
           is_within(options.tolerance, sum_hinges(features_, labels_, weights_, classes_))) {
-        break;
+        return with_columns(weights_, classes_);
       }
     }
-    return with_columns(weights_, classes_);
+    random.shuffle(order);
+    return with_columns(options.epochs > 0 ? mean_over_epoch(order) : weights_, classes_);
   }
 
  private:
+  // Short of the optimum, W leans towards the last few samples. Its mean has a far lower objective.
+  Matrix<float> mean_over_epoch(std::span<const Index> order) {
+    const Index snapshots = std::min<Index>(64, std::ssize(order));
+    Matrix<float> mean(weights_.rows(), weights_.cols());
+    for (Index taken = 1, next = 0; taken <= snapshots; ++taken) {
+      while (next < taken * std::ssize(order) / snapshots) step(order[next++]);
+      for (Index j = 0; j < mean.size(); ++j) mean.data()[j] += weights_.data()[j] / snapshots;
+    }
+    return mean;
+  }
+
   double total_of_duals() const {
     double total = 0;
     for (const Duals& duals : duals_) total += total_amount(duals);

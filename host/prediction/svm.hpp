@@ -20,7 +20,8 @@ class Svm {
  public:
   Svm(std::vector<int> labels, Index classes);
 
-  /// W, with a row for each feature and a column for each class.
+  /// W, with a row for each feature and a column for each class. If the epochs run out, it is the
+  /// mean over the last one, and its objective may be above that of the W before, or of W = 0.
   Matrix<float> fit(const Bits& codes, const SvmOptions& options, Random random);
   Matrix<float> fit(const Matrix<float>& features, const SvmOptions& options, Random random);
 
