@@ -7,10 +7,11 @@ namespace taskdict::array_name {
 inline constexpr const char* mean = "mean";
 inline constexpr const char* spread = "spread";
 inline constexpr const char* projection = "projection";
+inline constexpr const char* principal = "principal";
+inline constexpr const char* damping = "damping";
 inline constexpr const char* landmarks = "landmarks";
 inline constexpr const char* smoothing = "smoothing";
 inline constexpr const char* weights = "weights";
-inline constexpr const char* principal = "principal";
 inline constexpr const char* output_mean = "output_mean";
 inline constexpr const char* output_spread = "output_spread";
 

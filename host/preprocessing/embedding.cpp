@@ -11,15 +11,40 @@
 #include "preprocessing/principal.hpp"
 #include "preprocessing/regression.hpp"
 #include "preprocessing/selection.hpp"
+#include "preprocessing/validation.hpp"
 
 namespace taskdict {
 namespace {
 
-Matrix<double> centred_targets(const Targets& targets) {
-  Matrix<float> matrix = targets.matrix();
-  const Centring centring = fit_centring(matrix);
-  centre(matrix, centring.mean, centring.spread);
-  return matrix.cast<double>();
+// Of a unit variance, later directions hold too little to be damped much.
+constexpr Index damped_directions = 48;
+// More columns than this mostly add weak directions, which should not make the damping stronger.
+constexpr Index most_counted_columns = 1000;
+
+void fit_directions(FittedPreprocessor& fitted, const EmbeddingOptions& options, Random random) {
+  auto& arrays = fitted.preprocessor.arrays;
+  const Matrix<float>& samples = fitted.training;
+  if (has_principal(options)) {
+    arrays[array_name::principal] =
+        leading_components(samples, options.principal, random).directions;
+  }
+  if (options.damping > 0) {
+    const double ridge =
+        options.damping / static_cast<double>(std::min(samples.cols(), most_counted_columns));
+    arrays[array_name::damping] =
+        damping_directions(leading_components(samples, damped_directions, random), ridge);
+  }
+}
+
+// Returns the principal components, and damps the samples for the kernel.
+Matrix<float> split_off_components(const Preprocessor& preprocessor, Matrix<float>& samples) {
+  const auto& arrays = preprocessor.arrays;
+  Matrix<float> components(samples.rows(), 0);
+  if (arrays.contains(array_name::principal)) {
+    components = product_of(samples, arrays.at(array_name::principal), {.b = Transpose::yes});
+  }
+  if (arrays.contains(array_name::damping)) damp(samples, arrays.at(array_name::damping));
+  return components;
 }
 
 // Gives the principal components `share` of the variance, and the predictions the rest.
@@ -34,28 +59,28 @@ Centring balance(const Matrix<float>& predictions, const Matrix<float>& componen
 }
 
 // Stores the landmarks, the smoothing and the weights, and returns the leave-one-out predictions.
-Matrix<float> fit_predictions(FittedPreprocessor& fitted, const Matrix<double>& targets,
+Matrix<float> fit_predictions(FittedPreprocessor& fitted, const Targets& targets,
                               const EmbeddingOptions& options, Random random, Progress& progress) {
   const Matrix<float>& samples = fitted.training;
   const bool exact = samples.rows() <= options.landmarks;
   progress.begin("embedding", 1 + (exact ? 1 : landmark_steps(samples.rows())));
 
-  Smoothing smoothing = choose_smoothing(samples, targets, {options.bandwidth, options.ridge},
-                                         random.fork("smoothing"));
+  Smoothing smoothing = choose_smoothing(samples, targets, options, random.fork("smoothing"));
   smoothing.bandwidth = static_cast<float>(smoothing.bandwidth);  // As it is stored.
   const std::string note =
       fmt::format("bandwidth {:.3g}, ridge {:.3g}", smoothing.bandwidth, smoothing.ridge);
   progress.advance(note);
 
-  Matrix<float> landmarks =
-      samples.select_rows(draw_subset(samples.rows(), options.landmarks, random.fork("landmarks")));
+  const std::vector<Index> landmarks =
+      draw_subset(samples.rows(), options.landmarks, random.fork("landmarks"));
+  const Matrix<double> centred = centred_targets(targets);
   Regression regression =
-      exact ? regress_exactly(samples, targets, smoothing)
-            : regress_on_landmarks(samples, targets, landmarks, smoothing, progress);
+      exact ? regress_exactly(samples, centred, smoothing)
+            : regress_on_landmarks(samples, centred, landmarks, smoothing, progress);
   if (exact) progress.advance(note);
 
   auto& arrays = fitted.preprocessor.arrays;
-  arrays[array_name::landmarks] = std::move(landmarks);
+  arrays[array_name::landmarks] = samples.select_rows(landmarks);
   arrays[array_name::smoothing] =
       Matrix<double>(1, 2, {smoothing.bandwidth, smoothing.ridge}).cast<float>();
   arrays[array_name::weights] = std::move(regression.weights);
@@ -74,30 +99,24 @@ bool targets_vary(const Targets& targets) {
 
 void fit_embedding(FittedPreprocessor& fitted, const Targets& targets,
                    const EmbeddingOptions& options, Random random, Progress& progress) {
-  auto& arrays = fitted.preprocessor.arrays;
-  const Matrix<float> predictions =
-      fit_predictions(fitted, centred_targets(targets), options, random, progress);
+  fit_directions(fitted, options, random.fork("principal"));
+  const Matrix<float> components = split_off_components(fitted.preprocessor, fitted.training);
+  const Matrix<float> predictions = fit_predictions(fitted, targets, options, random, progress);
 
-  Matrix<float> components(predictions.rows(), 0);
-  if (options.principal > 0 && options.principal_share > 0) {
-    arrays[array_name::principal] =
-        leading_components(fitted.training, options.principal, random.fork("principal")).directions;
-    components = project(std::move(fitted.training), arrays[array_name::principal]);
-  }
+  auto& arrays = fitted.preprocessor.arrays;
   Centring centring = balance(predictions, components, options.principal_share);
   arrays[array_name::output_mean] = std::move(centring.mean);
   arrays[array_name::output_spread] = std::move(centring.spread);
   fitted.training = side_by_side(predictions, components);
 }
 
-Matrix<float> embed(const Preprocessor& preprocessor, const Matrix<float>& samples) {
+Matrix<float> embed(const Preprocessor& preprocessor, Matrix<float> samples) {
   const auto& arrays = preprocessor.arrays;
-  Matrix<float> predictions =
+  const Matrix<float> components = split_off_components(preprocessor, samples);
+  const Matrix<float> predictions =
       regression_outputs(samples, arrays.at(array_name::landmarks), arrays.at(array_name::weights),
                          arrays.at(array_name::smoothing)(0, 0));
-  if (!arrays.contains(array_name::principal)) return predictions;
-  return side_by_side(predictions,
-                      product_of(samples, arrays.at(array_name::principal), {.b = Transpose::yes}));
+  return side_by_side(predictions, components);
 }
 
 }  // namespace taskdict

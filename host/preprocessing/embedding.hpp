@@ -13,6 +13,6 @@ bool targets_vary(const Targets& targets);
 void fit_embedding(FittedPreprocessor& fitted, const Targets& targets,
                    const EmbeddingOptions& options, Random random, Progress& progress);
 
-Matrix<float> embed(const Preprocessor& preprocessor, const Matrix<float>& samples);
+Matrix<float> embed(const Preprocessor& preprocessor, Matrix<float> samples);
 
 }  // namespace taskdict

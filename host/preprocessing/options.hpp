@@ -23,6 +23,8 @@ struct EmbeddingOptions {
   double ridge = 0;        ///< Likewise.
   Index principal = 16;  ///< Principal directions of the features, beside the targets' directions,
   double principal_share = 0.2;  ///< with this share of the total variance.
+  /// The kernel sees the strongest directions whitened, with this as `whitening_ridge`; 0 for not.
+  double damping = 30;
 };
 
 struct PreprocessOptions {

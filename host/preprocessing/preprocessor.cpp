@@ -86,7 +86,7 @@ Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptio
   if (arrays.contains(array_name::projection)) {
     features = project(std::move(features), arrays.at(array_name::projection));
   }
-  if (arrays.contains(array_name::landmarks)) features = embed(preprocessor, features);
+  if (arrays.contains(array_name::landmarks)) features = embed(preprocessor, std::move(features));
   centre(features, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
   return features;
 }

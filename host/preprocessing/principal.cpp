@@ -90,4 +90,17 @@ Matrix<float> whitened_directions(Components components, double ridge) {
   return std::move(components.directions);
 }
 
+Matrix<float> damping_directions(Components components, double ridge) {
+  for (Index k = 0; k < components.directions.rows(); ++k) {
+    const double length = std::sqrt(1 - 1 / std::sqrt(1 + components.variances[k] / ridge));
+    for (float& entry : components.directions.row(k)) entry = static_cast<float>(entry * length);
+  }
+  return std::move(components.directions);
+}
+
+void damp(Matrix<float>& samples, const Matrix<float>& directions) {
+  const Matrix<float> along = product_of(samples, directions, {.b = Transpose::yes});
+  multiply_into(along.view(), directions.view(), {.scale = -1, .keep = 1}, samples.view());
+}
+
 }  // namespace taskdict

@@ -24,4 +24,9 @@ Components leading_components(const Matrix<float>& samples, Index most, Random r
 /// The directions, each divided by √(its variance + ridge · mean variance).
 Matrix<float> whitened_directions(Components components, double ridge);
 
+/// B such that x − BᵀBx is x with each component divided by √(1 + its variance / ridge): whitening
+/// that leaves all other directions as they are.
+Matrix<float> damping_directions(Components components, double ridge);
+void damp(Matrix<float>& samples, const Matrix<float>& directions);
+
 }  // namespace taskdict

@@ -4,14 +4,14 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
+#include "preprocessing/columns.hpp"
 #include "preprocessing/kernel.hpp"
+#include "preprocessing/leave_out.hpp"
 #include "preprocessing/symmetric.hpp"
 
 namespace taskdict {
 namespace {
 
-// Equal landmarks make their kernel matrix singular, and its float32 products a little indefinite.
-constexpr double landmark_jitter = 1e-5;
 // For each entry of K: the rounding of KᵀK.
 constexpr double gram_jitter = 1e-15;
 
@@ -33,7 +33,25 @@ void for_each_batch(const Kernel& kernel, const Matrix<float>& samples, const Ta
   }
 }
 
+// From L⁻¹, and L⁻¹k for the kernel row k of landmark j.
+OwnLandmark own_landmark(const Matrix<double>& factor, std::span<const double> whitened,
+                         const Matrix<double>& weights, Index j) {
+  OwnLandmark own{.weights = weights.row(j)};
+  for (Index k = j; k < factor.rows(); ++k) {
+    own.variance += factor(k, j) * factor(k, j);
+    own.coupling += factor(k, j) * whitened[k];
+  }
+  return own;
+}
+
 }  // namespace
+
+Matrix<double> centred_targets(const Targets& targets) {
+  Matrix<float> matrix = targets.matrix();
+  const Centring centring = fit_centring(matrix);
+  centre(matrix, centring.mean, centring.spread);
+  return matrix.cast<double>();
+}
 
 // With M = K + ridge · I and W = M⁻¹Y, leaving out sample i gives yᵢ − wᵢ / (M⁻¹)ᵢᵢ.
 Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
@@ -56,19 +74,19 @@ Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& t
   return {weights.cast<float>(), std::move(left_out)};
 }
 
-// With M = KᵀK + ridge · (the landmarks' own kernel matrix) and W = M⁻¹KᵀY, sample i has the
-// leverage h = kᵢᵀM⁻¹kᵢ, and leaving it out gives (f(xᵢ) − h·yᵢ) / (1 − h).
+// W = M⁻¹KᵀY, with M = KᵀK + ridge · (the landmarks' own kernel matrix). The leverages need M, so
+// the kernel rows are computed twice.
 Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<double>& targets,
-                                const Matrix<float>& landmarks, Smoothing smoothing,
+                                std::span<const Index> landmarks, Smoothing smoothing,
                                 Progress& progress) {
-  const Kernel kernel(landmarks, smoothing.bandwidth);
-  Matrix<double> system = kernel.rows(landmarks.view());
+  const Matrix<float> points = samples.select_rows(landmarks);
+  const Kernel kernel(points, smoothing.bandwidth);
+  Matrix<double> system = kernel.among_landmarks();
   for (double& entry : system.values()) entry *= smoothing.ridge;
-  const double jitter = smoothing.ridge * landmark_jitter +
-                        gram_jitter * static_cast<double>(samples.rows() * landmarks.rows());
-  for (Index j = 0; j < landmarks.rows(); ++j) system(j, j) += jitter;
+  const double jitter = gram_jitter * static_cast<double>(samples.rows() * points.rows());
+  for (Index j = 0; j < points.rows(); ++j) system(j, j) += jitter;
 
-  Matrix<double> right(landmarks.rows(), targets.cols());
+  Matrix<double> right(points.rows(), targets.cols());
   for_each_batch(kernel, samples, [&](Index first, const Matrix<double>& rows) {
     add_gram(rows, system);
     multiply_into(rows.view(), targets.view().slice(first, rows.rows()),
@@ -78,16 +96,19 @@ Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<doubl
   const Matrix<double> weights = solve_keeping_factor(system, right, smoothing.ridge);
 
   Matrix<float> left_out(samples.rows(), targets.cols());
+  Index next = 0;
   for_each_batch(kernel, samples, [&](Index first, Matrix<double> rows) {
-    const Matrix<double> fitted = product_of(rows, weights);
+    Matrix<double> outputs = product_of(rows, weights);
     multiply_rows(system, rows);
     for (Index i = 0; i < rows.rows(); ++i) {
-      const double leverage = std::min(squared_norm(rows.row(i)), 1 - 1e-9);
-      for (Index c = 0; c < targets.cols(); ++c) {
-        left_out(first + i, c) =
-            static_cast<float>((fitted(i, c) - leverage * targets(first + i, c)) / (1 - leverage));
+      double leverage = squared_norm(rows.row(i));
+      if (next < points.rows() && landmarks[next] == first + i) {
+        leverage = drop_landmark(outputs.row(i), leverage,
+                                 own_landmark(system, rows.row(i), weights, next++));
       }
+      leave_out(outputs.row(i), targets.row(first + i), leverage);
     }
+    std::ranges::copy(outputs.cast<float>().values(), left_out.row(first).begin());
     progress.advance("leave-one-out outputs");
   });
   return {weights.cast<float>(), std::move(left_out)};

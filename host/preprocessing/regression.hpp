@@ -3,6 +3,7 @@
 
 #include "core/matrix.hpp"
 #include "core/progress.hpp"
+#include "core/targets.hpp"
 
 namespace taskdict {
 
@@ -13,18 +14,21 @@ struct Smoothing {
 
 struct Regression {
   Matrix<float> weights;  ///< A row for each landmark.
-  /// For each sample, what the regression on all the other samples gives, with the same landmarks.
+  /// For each sample, what the regression gives without it, as a sample or as a landmark.
   Matrix<float> left_out;
 };
+
+/// Y, of unit mean square norm.
+Matrix<double> centred_targets(const Targets& targets);
 
 /// With every sample a landmark.
 Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
                            Smoothing smoothing);
 
-/// The subset of regressors: every sample counts in the loss. Advances `progress` by
-/// `landmark_steps`.
+/// The subset of regressors: every sample counts in the loss. `landmarks` are rows of `samples`, in
+/// rising order. Advances `progress` by `landmark_steps`.
 Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<double>& targets,
-                                const Matrix<float>& landmarks, Smoothing smoothing,
+                                std::span<const Index> landmarks, Smoothing smoothing,
                                 Progress& progress);
 Index landmark_steps(Index samples);
 

@@ -1,14 +1,16 @@
+// Choosing the bandwidth and the ridge, by leave-one-out outputs on a small copy of the problem.
 #pragma once
 
 #include "core/random.hpp"
+#include "core/targets.hpp"
+#include "preprocessing/options.hpp"
 #include "preprocessing/regression.hpp"
 
 namespace taskdict {
 
-/// Fills in the zeros of `given` with what has the least leave-one-out error on a subsample. The
-/// samples have about unit variance in all, and the targets are centred.
-Smoothing choose_smoothing(const Matrix<float>& samples, const Matrix<double>& targets,
-                           Smoothing given, Random random);
+/// Keeps whichever of the two `options` gives. The samples are centred.
+Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
+                           const EmbeddingOptions& options, Random random);
 
 /// At most `most` of the numbers 0 … count − 1, in rising order.
 std::vector<Index> draw_subset(Index count, Index most, Random random);

@@ -49,16 +49,13 @@ class ArrayCheck {
   std::set<std::string> seen_;
 };
 
-bool has_principal(const EmbeddingOptions& options) {
-  return options.principal > 0 && options.principal_share > 0;
-}
-
 // The number of columns that come out, when `columns` go in.
 Index check_embedding(ArrayCheck& check, const EmbeddingOptions& options, Index columns) {
   constexpr Index any = ArrayCheck::any;
   if (check.expect(array_name::smoothing, 1, 2)(0, 0) <= 0) {
     throw InputError("the preprocessor's array 'smoothing' has a bandwidth that is not positive");
   }
+  if (options.damping > 0) check.expect(array_name::damping, any, columns);
   const Index landmarks = check.expect(array_name::landmarks, any, columns).rows();
   const Index targets = check.expect(array_name::weights, landmarks, any).cols();
   if (!has_principal(options)) return targets;
@@ -83,6 +80,7 @@ void check_preprocessing(const Matrix<float>& features, const Targets& targets,
   const EmbeddingOptions& embedding = options.embedding;
   check_range("embedding.landmarks", static_cast<double>(embedding.landmarks), 1);
   if (embedding.bandwidth != 0) check_range("embedding.bandwidth", embedding.bandwidth, 1e-6, 1e6);
+  if (embedding.damping != 0) check_range("embedding.damping", embedding.damping, 1e-3);
   check_range("embedding.ridge", embedding.ridge, 0);
   check_range("embedding.principal", static_cast<double>(embedding.principal), 0);
   if (!(embedding.principal_share >= 0 && embedding.principal_share < 1)) {

@@ -12,4 +12,8 @@ inline bool needs_projection(const PreprocessOptions& options, Index columns) {
   return options.whiten || (options.components > 0 && options.components < columns);
 }
 
+inline bool has_principal(const EmbeddingOptions& options) {
+  return options.principal > 0 && options.principal_share > 0;
+}
+
 }  // namespace taskdict
