@@ -60,8 +60,7 @@ std::optional<LabelLayout> find_header(const Rows& rows, const Path& path) {
     return row.cells != header && layout->label_column < header.size() &&
            std::ranges::count(parts_of(row.cells, ","), header[layout->label_column]) > 0;
   };
-  const bool recurs = std::any_of(rows.begin() + layout->first_row, rows.end(), has_heading);
-  return recurs ? std::nullopt : layout;
+  return std::ranges::any_of(rows, has_heading) ? std::nullopt : layout;
 }
 
 Targets table_labels(const Rows& rows, const LabelLayout& layout, const Path& path) {

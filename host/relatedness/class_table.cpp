@@ -25,11 +25,18 @@ std::vector<TableRow> table_rows(const Path& path) {
   std::vector<TableRow> rows = TableReader(path, TableReader::split_at_spaces).all_rows();
   std::erase_if(rows, is_comment);
   const auto first = std::ranges::find_if(rows, [&](const TableRow& row) {
-    return row.cells.size() > 1 || is_meant_as_number(row.cells[0]) ||
-           rows.back().cells.size() == 1;
+    const std::size_t width = rows.back().cells.size();
+    const bool is_short = row.cells.size() + 1 < width || (row.cells.size() == 1 && width > 1);
+    return !is_short || is_meant_as_number(row.cells[0]);
   });
   rows.erase(rows.begin(), first);
   return rows;
+}
+
+bool spells_a_class(const TableRow& row, const Names& all) {
+  return std::ranges::any_of(row.cells, [&](const std::string& cell) {
+    return !is_meant_as_number(cell) && std::ranges::find(all, cell) != all.end();
+  });
 }
 
 /// Classes may be named by numbers, so it is the shape that shows names: a square has one row more
@@ -45,7 +52,12 @@ std::optional<ClassTable> read_named_table(const Path& path, const Names& all) {
   const Index header = has_both || height == width + 1 ? 1 : 0;
   const Index margin = has_both || width == height + 1 ? 1 : 0;
   const Index order = width - margin;
-  if (header + margin == 0 || std::ssize(top) < order) return std::nullopt;
+  const auto is_named = [&](const TableRow& row) { return spells_a_class(row, all); };
+  if (header + margin == 0 || std::ssize(top) < order || (margin == 0 && is_named(rows.back()))) {
+    if (std::ranges::none_of(rows, is_named)) return std::nullopt;
+    throw InputError("{}: not square: with its names, it has {} rows and {} columns", path.string(),
+                     height, width);
+  }
 
   ClassTable table{Matrix<double>(order, order), {}, {top.end() - order, top.end()}};
   for (Index i = header; i < height; ++i) table.row_names.push_back(rows[i].cells[0]);

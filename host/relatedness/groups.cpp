@@ -59,8 +59,11 @@ std::vector<int> count_ones(const Bits& codes, std::span<const Index> samples) {
   std::vector<int> counts(codes.cols());
   for (Index first = 0; first < std::ssize(samples); first += batch) {
     Matrix<Word> tallies(8, words);
-    for (const Index i : samples.subspan(first, std::min(batch, std::ssize(samples) - first))) {
-      const Word* code = codes.words().row(i).data();
+    for (Index i = first; i < std::min(first + batch, std::ssize(samples)); ++i) {
+      // A class's samples lie scattered, where the processor cannot foresee them.
+      const Index later = samples[std::min(i + 4, std::ssize(samples) - 1)];
+      for (Index w = 0; w < words; w += 8) __builtin_prefetch(&codes.words()(later, w));
+      const Word* code = codes.words().row(samples[i]).data();
       for (int shift = 0; shift < 8; ++shift) {
         Word* tally = tallies.row(shift).data();
         for (Index w = 0; w < words; ++w) tally[w] += code[w] >> shift & low_bits;

@@ -41,32 +41,47 @@ Hierarchy read_wordnet(const Path& path) {
   return hierarchy;
 }
 
-bool heads(const TableRow& row, std::string_view first, std::string_view second) {
-  return row.cells.size() == 2 && lower_case(row.cells[0]) == first &&
-         lower_case(row.cells[1]) == second;
+struct EdgeLayout {
+  std::size_t first_row = 0;
+  std::size_t width = 2;
+  std::size_t parent = 0;
+  std::size_t child = 1;
+};
+
+/// Titles may stand above a header. Further down, its words are nodes like any others.
+EdgeLayout find_edge_layout(const std::vector<TableRow>& rows) {
+  constexpr std::size_t most_titles = 10;
+  for (std::size_t i = 0; i < std::min(rows.size(), most_titles + 1); ++i) {
+    const std::vector<std::string>& cells = rows[i].cells;
+    const auto column = [&](const std::string& heading) -> std::size_t {
+      return std::ranges::find(cells, heading, lower_case) - cells.begin();
+    };
+    const EdgeLayout layout{i + 1, cells.size(), column("parent"), column("child")};
+    if (std::max(layout.parent, layout.child) < layout.width) return layout;
+  }
+  return {};
 }
 
 Hierarchy read_edges(const Path& path) {
   std::vector<TableRow> rows = TableReader(path, TableReader::split_at_spaces).all_rows();
   std::erase_if(rows, is_comment);
-  // Titles may stand above a header. Further down, the two words are nodes like any others.
-  constexpr Index most_titles = 10;
-  const auto limit = rows.begin() + std::min(std::ssize(rows), most_titles + 1);
-  const auto header = std::find_if(rows.begin(), limit, [](const TableRow& row) {
-    return heads(row, "parent", "child") || heads(row, "child", "parent");
-  });
-  const bool child_first = header != limit && heads(*header, "child", "parent");
-  if (header != limit) rows.erase(rows.begin(), header + 1);
+  const auto [first_row, width, parent, child] = find_edge_layout(rows);
+  if (first_row == rows.size())
+    throw InputError("{}: holds no parents and children", path.string());
 
   Hierarchy hierarchy;
-  for (const auto& [line, cells] : rows) {
-    if (cells.size() != 2 || cells[0].empty()) {
+  for (auto& [line, cells] : std::span(rows).subspan(first_row)) {
+    if (cells.size() > width) {
       throw InputError(
-          "{}: line {}: expected a parent and its child; if names hold spaces, put a comma or a "
-          "tab between them",
-          path.string(), line);
+          "{}: line {}: has {} cells; put a comma or a tab between names that hold spaces, and "
+          "head a wider table's columns 'parent' and 'child'",
+          path.string(), line, cells.size());
     }
-    hierarchy.add_edge(cells[child_first ? 1 : 0], cells[child_first ? 0 : 1]);
+    cells.resize(width);
+    if (cells[parent].empty() || cells[child].empty()) {
+      throw InputError("{}: line {}: the parent or the child is missing", path.string(), line);
+    }
+    hierarchy.add_edge(cells[parent], cells[child]);
   }
   return hierarchy;
 }
