@@ -2,15 +2,19 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 taskdict_library(experiments
-  SOURCES config/config.cpp config/toml.cpp protocols/shape_retrieval.cpp
-  PUBLIC taskdict_shape_files
+  SOURCES config/config.cpp config/toml.cpp protocols/attribute_trials.cpp
+          protocols/shape_retrieval.cpp
+  PUBLIC taskdict_attributes taskdict_shape_files
   PRIVATE tomlplusplus::tomlplusplus)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_executable(taskdict
-  cli/code.cpp cli/console.cpp cli/describe.cpp cli/doctor.cpp cli/encode.cpp cli/evaluate.cpp
-  cli/figures.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/outputs.cpp cli/run.cpp
-  cli/run_folder.cpp cli/train.cpp cli/usage.cpp)
+  cli/code.cpp cli/console.cpp cli/doctor.cpp cli/evaluate.cpp cli/inspect.cpp cli/main.cpp
+  cli/outputs.cpp cli/results.cpp cli/run_folder.cpp cli/usage.cpp
+  cli/features/encode.cpp cli/features/predict.cpp cli/features/rows.cpp cli/features/run.cpp
+  cli/features/train.cpp
+  cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
+  cli/shapes/run.cpp cli/shapes/train.cpp)
 target_link_libraries(taskdict PRIVATE
   taskdict_experiments taskdict_devices taskdict_files CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(taskdict PRIVATE TASKDICT_VERSION="${PROJECT_VERSION}")

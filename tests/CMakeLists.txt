@@ -13,6 +13,7 @@ add_subdirectory(geometry)
 add_subdirectory(features)
 add_subdirectory(preprocessing)
 add_subdirectory(prediction)
+add_subdirectory(attributes)
 add_subdirectory(cuda)
 
 taskdict_test(host

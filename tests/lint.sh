@@ -23,6 +23,6 @@ echo "mypy"
 files '*.py' ':!tests' | xargs -0 build/lint/bin/mypy
 # The CUDA sources are linted as the emulator compiles them.
 echo "clang-tidy"
-run-clang-tidy-19 -p build -quiet -j "$(nproc)" \
+run-clang-tidy-19 -p build -quiet -extra-arg=-Wno-unknown-warning-option -j "$(nproc)" \
   -header-filter "^$root/(cuda|experiments|host|kernels|tests)/" '\.(cpp|cxx)$' >build/tidy.log 2>&1 ||
   { grep -v -e '^clang-tidy' -e 'warnings generated' build/tidy.log; exit 1; }

@@ -9,7 +9,18 @@
 
 namespace taskdict {
 
-enum class Command { run, train, encode, evaluate, describe, code, inspect, doctor, figures };
+enum class Command {
+  run,
+  train,
+  encode,
+  predict,
+  evaluate,
+  describe,
+  code,
+  inspect,
+  doctor,
+  figures
+};
 
 /// The command line. Each command reads the fields that `parse_arguments` offers it.
 struct Arguments {
@@ -33,6 +44,7 @@ struct Arguments {
   Index poses = 10;
   bool overwrite = false;
   bool skip_bad = false;
+  bool packed = false;
   bool json = false;
 };
 

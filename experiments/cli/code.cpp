@@ -15,7 +15,7 @@ Outcome code(const Arguments& arguments, Console& console) {
   // A model brings its own settings, which the flags may change.
   ShapeModel model;
   if (is_model_file(arguments.dictionary)) {
-    model = read_model(arguments.dictionary);
+    model = to_shape_model(read_model(arguments.dictionary), arguments.dictionary);
   } else {
     model.dictionary = read_matrix<float>(arguments.dictionary);
   }

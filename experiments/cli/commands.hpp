@@ -5,6 +5,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "config/config.hpp"
 
 namespace taskdict {
 
@@ -24,9 +25,15 @@ struct Outcome {
 
 namespace commands {
 
-Outcome run(const Arguments& arguments, Console& console);
-Outcome train(const Arguments& arguments, Console& console);
-Outcome encode(const Arguments& arguments, Console& console);
+Outcome run_shapes(const Arguments& arguments, Config config, Console& console);
+Outcome train_shapes(const Arguments& arguments, Config config, Console& console);
+Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Console& console);
+
+Outcome run_features(const Arguments& arguments, const Config& config, Console& console);
+Outcome train_features(const Arguments& arguments, const Config& config, Console& console);
+Outcome encode_features(const Arguments& arguments, const StoredModel& stored, Console& console);
+Outcome predict(const Arguments& arguments, Console& console);
+
 Outcome evaluate(const Arguments& arguments, Console& console);
 Outcome describe(const Arguments& arguments, Console& console);
 Outcome code(const Arguments& arguments, Console& console);

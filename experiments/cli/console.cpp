@@ -47,7 +47,7 @@ void Console::begin(std::string_view stage, Index steps) {
   steps_ = steps;
   done_ = 0;
   since_begin_.lap();
-  if (is_terminal_ && steps > 0) draw("");
+  if (is_terminal_ && steps != 0) draw("");
 }
 
 void Console::advance(std::string_view note) {
@@ -70,11 +70,14 @@ void Console::for_each(std::string_view stage, Index count,
 }
 
 void Console::draw(std::string_view note) {
-  const Index filled = bar_width * done_ / steps_;
-  std::string line = fmt::format("{} [{:#<{}}{:.<{}}] {}/{}", stage_, "", filled, "",
-                                 bar_width - filled, done_, steps_);
-  if (done_ > 0)
-    line += ", " + clock_time(since_begin_.seconds() / done_ * (steps_ - done_)) + " left";
+  std::string line = fmt::format("{}, pass {}", stage_, done_);
+  if (steps_ != unknown) {
+    const Index filled = bar_width * done_ / steps_;
+    line = fmt::format("{} [{:#<{}}{:.<{}}] {}/{}", stage_, "", filled, "", bar_width - filled,
+                       done_, steps_);
+    if (done_ > 0)
+      line += ", " + clock_time(since_begin_.seconds() / done_ * (steps_ - done_)) + " left";
+  }
   if (!note.empty()) line += fmt::format("  {}", note);
   put(is_terminal_ ? "\r" + line.substr(0, terminal_width() - 1) + "\x1b[K" : line + "\n");
   has_bar_ = is_terminal_;

@@ -1,13 +1,26 @@
 #include <set>
 
-#include "cli/commands.hpp"
+#include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
-#include "evaluation/classes.hpp"
-#include "files/labels.hpp"
+#include "features/label_files.hpp"
+#include "features/label_names.hpp"
 #include "files/matrix_file.hpp"
 
 namespace taskdict::commands {
 namespace {
+
+// A folder of shapes gives its labels in the order in which `encode` takes it.
+Targets read_targets(const std::string& source, FeatureShape shape, Console& console) {
+  if (std::error_code error; !std::filesystem::is_directory(source, error))
+    return read_labels_for(source, shape);
+  if (const Path file = Path(source) / FeatureFiles().labels; exists(file))
+    return read_labels_for(file, shape);
+  Words names;
+  for (const ShapeEntry& entry : list_inputs(Words{source}, console)) names.push_back(entry.label);
+  if (std::ranges::count(names, "") > 0)
+    throw InputError("{}: not all its shapes have a label", source);
+  return number_labels(names);
+}
 
 // MATLAB users keep one sample a column.
 Matrix<double> one_row_a_label(Matrix<double> vectors, Index labels, const Arguments& arguments,
@@ -38,18 +51,18 @@ void require_bits(const Matrix<double>& vectors, const std::string& name) {
 }  // namespace
 
 Outcome evaluate(const Arguments& arguments, Console& console) {
-  const std::vector<int> labels = number_classes(read_labels(arguments.labels));
-  const Matrix<double> vectors =
-      one_row_a_label(read_matrix<double>(arguments.input), std::ssize(labels), arguments, console);
+  Matrix<double> vectors = read_matrix<double>(arguments.input);
+  const Targets targets = read_targets(arguments.labels, {vectors.rows(), vectors.cols()}, console);
+  vectors = one_row_a_label(std::move(vectors), std::ssize(targets.labels), arguments, console);
   if (arguments.metric == Metric::hamming) require_bits(vectors, arguments.input);
 
-  const auto [scores, queries] = leave_one_out(vectors, labels, arguments.metric);
+  const auto [scores, queries] = leave_one_out(vectors, targets, arguments.metric, 1);
   if (queries == 0) {
     throw InputError("{}: no label occurs twice, so no query has anything to find",
                      arguments.labels);
   }
   if (queries < vectors.rows()) {
-    console.warn(fmt::format("{}: {} sample(s) are alone in their class, and so are not queries",
+    console.warn(fmt::format("{}: {} sample(s) share no label with another, and so are not queries",
                              arguments.labels, vectors.rows() - queries));
   }
 

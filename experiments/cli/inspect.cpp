@@ -1,9 +1,9 @@
+#include "attributes/model_file.hpp"
 #include "cli/commands.hpp"
 #include "files/archive.hpp"
 #include "files/matrix_file.hpp"
 #include "files/mesh_file.hpp"
 #include "shapes/description_file.hpp"
-#include "shapes/keys.hpp"
 #include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
@@ -21,20 +21,28 @@ Json inspect_mesh(const Path& path) {
           {"repairs", found.repairs}};
 }
 
-Json inspect_model(const Path& path) {
-  ShapeModel model = read_model(path);
-  Json json = {{"kind", "shape model"},
-               {"format_version", model_format_version},
-               {"atoms", model.dictionary.rows()},
-               {"dimension", model.dictionary.cols()},
-               {"from_descriptor_files", model.from_descriptor_files},
-               {"collection_scale", model.options.describe.scale},
-               {"sigma", model.sigma}};
-  Settings settings;
-  bind_keys(settings, model.options);
-  for (const std::string& key : settings.keys()) {
-    std::visit([&](const auto& value) { json["settings"][key] = value; }, settings.get(key));
+void add_values(const StoredModel::Values& values, Json& object) {
+  for (const auto& entry : values) {
+    std::visit([&](const auto& value) { object[entry.first] = value; }, entry.second);
   }
+}
+
+Json inspect_model(const Path& path) {
+  const StoredModel stored = read_model(path);
+  Index dimension = 0;
+  if (stored.task == Task::shapes) {
+    dimension = to_shape_model(stored, path).dictionary.cols();
+  } else {
+    const AttributeModel model = to_attribute_model(stored, path);
+    dimension = dimensions_of(model.preprocessor, model.options.preprocess).input;
+  }
+  Json json = {{"kind", "model"},
+               {"task", name_of(stored.task, task_names())},
+               {"format_version", model_format_version},
+               {"atoms", stored.array("dictionary").rows()},
+               {"dimension", dimension}};
+  add_values(stored.facts, json);
+  add_values(stored.settings, json["settings"]);
   return json;
 }
 

@@ -8,14 +8,30 @@
 namespace taskdict {
 namespace {
 
+Outcome learn(const Arguments& arguments, Console& console) {
+  const Config config = load_config(arguments.config, arguments.assignments);
+  const bool runs = arguments.command == Command::run;
+  if (config.task == Task::shapes) {
+    return (runs ? commands::run_shapes : commands::train_shapes)(arguments, config, console);
+  }
+  return (runs ? commands::run_features : commands::train_features)(arguments, config, console);
+}
+
+Outcome encode(const Arguments& arguments, Console& console) {
+  const StoredModel model = read_model(arguments.model);
+  return (model.task == Task::shapes ? commands::encode_shapes : commands::encode_features)(
+      arguments, model, console);
+}
+
 Outcome dispatch(const Arguments& arguments, Console& console) {
   switch (arguments.command) {
     case Command::run:
-      return commands::run(arguments, console);
     case Command::train:
-      return commands::train(arguments, console);
+      return learn(arguments, console);
     case Command::encode:
-      return commands::encode(arguments, console);
+      return encode(arguments, console);
+    case Command::predict:
+      return commands::predict(arguments, console);
     case Command::evaluate:
       return commands::evaluate(arguments, console);
     case Command::describe:
@@ -36,8 +52,10 @@ int execute(int argc, const char* const* argv) {
   const std::optional<Arguments> arguments = parse_arguments(argc, argv);
   if (!arguments) return 0;
   if (arguments->threads > 0) set_thread_count(arguments->threads);
-  Console console;
-  const Outcome outcome = dispatch(*arguments, console);
+  const Outcome outcome = [&] {
+    Console console;  // Erases its bar before the result is printed.
+    return dispatch(*arguments, console);
+  }();
   fmt::print("{}", arguments->json ? dump(outcome.json) : outcome.text);
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
   return outcome.status;

@@ -1,32 +1,33 @@
 #pragma once
 
-#include "cli/inputs.hpp"
-#include "protocols/shape_retrieval.hpp"
+#include "cli/results.hpp"
+#include "config/config.hpp"
 
 namespace taskdict {
 
-/// What `run` writes. Each trial is stored as soon as it ends, and metrics.json last.
+/// What `run` writes. Each trial is stored as soon as it ends, and metrics.json last. An earlier
+/// run's results stay until the first trial has succeeded.
 class RunFolder {
  public:
   /// --out, or a new folder under runs/. Throws InputError if that would replace results unasked.
-  explicit RunFolder(const Arguments& arguments);
+  RunFolder(const Arguments& arguments, const Config& config);
 
-  const Path& path() const { return path_; }
+  /// Where to write a file of a trial: KIND/METHOD-splitN.EXTENSION.
+  Path trial_file(const std::string& kind, const std::string& method, Index split,
+                  const std::string& extension);
 
-  /// Removes what an earlier run left, and writes config.toml and splits.json.
-  void start(const Config& config, std::span<const ShapeEntry> shapes,
-             std::span<const Split> splits) const;
-
-  /// Writes the model, the rankings among the `test` shapes, and any loss curve.
-  void store(const std::string& method, Index split, const Trial& trial,
-             std::span<const ShapeEntry> test) const;
-
-  void finish(const Json& metrics) const;
+  /// Writes splits.json and metrics.json, which gets these `details` of the task.
+  Outcome finish(const Backend& backend, const Json& splits, const Json& details,
+                 const Results& results) const;
 
  private:
   std::vector<Path> earlier_results() const;
 
+  const Arguments& arguments_;
+  const Config& config_;
   Path path_;
+  Stopwatch stopwatch_;
+  bool has_started_ = false;
 };
 
 }  // namespace taskdict

@@ -36,6 +36,11 @@ class Usage {
     return *this;
   }
 
+  Usage& flag(const std::string& name, bool& field, const std::string& help) {
+    app_.add_flag(name, field, help);
+    return *this;
+  }
+
   Usage& count(const std::string& name, Index& field, const std::string& help) {
     app_.add_option(name, field, fmt::format("{} [{}]", help, field))
         ->check(CLI::Range(1, 10'000).description(""))
@@ -94,13 +99,12 @@ class Usage {
   }
 
   Usage& reads_meshes() {
-    app_.add_flag("--skip-bad", arguments_.skip_bad, "Leave out unreadable files, and list them");
+    flag("--skip-bad", arguments_.skip_bad, "Leave out unreadable files, and list them");
     return optional("--cache", "DIR", arguments_.cache, "Keep the meshes' spectra here for reuse");
   }
 
   Usage& overwrites() {
-    app_.add_flag("--overwrite", arguments_.overwrite, "Replace earlier output");
-    return *this;
+    return flag("--overwrite", arguments_.overwrite, "Replace earlier output");
   }
 
  private:
@@ -110,7 +114,7 @@ class Usage {
 };
 
 constexpr const char* data_help =
-    "Meshes or .npz descriptors, with labels.csv (file,label), a .cla file, or a folder a class";
+    "Meshes with labels.csv, a .cla file or a folder a class; or features.npy and labels.txt";
 
 void add_learning_commands(CLI::App& program, Arguments& a) {
   Usage(program, a, Command::run, "run", "Run an experiment: split, train, rank and score",
@@ -133,19 +137,30 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .device()
       .reads_meshes()
       .overwrites();
-  Usage(program, a, Command::encode, "encode", "Turn shapes into bags of features, one a row",
-        "faust.model scans/*.off --out bags.npy")
+  Usage(program, a, Command::encode, "encode",
+        "Turn shapes into bags of features, or features into bits",
+        "faust.model scans --out bags.npy")
       .required("model", "FILE", a.model, "A model from train or run")
-      .required("inputs", "PATH", a.inputs, "Meshes, .npz descriptors, or folders of them")
-      .required("--out", "FILE.npy", a.out, "The matrix to write")
+      .required("inputs", "PATH", a.inputs, "Meshes, .npz descriptors, feature files, or folders")
+      .required("--out", "FILE.npy", a.out, "Gets a row for each shape or sample, in order")
+      .flag("--packed", a.packed, "Eight bits a byte, as Faiss reads them")
       .device()
       .reads_meshes()
       .overwrites();
+  Usage(program, a, Command::predict, "predict",
+        "Predict the class, labels or score of each sample",
+        "animals.model new.npy --out classes.txt")
+      .required("model", "FILE", a.model, "An attribute model from train or run")
+      .required("features", "FILE", a.inputs, "Matrices with one sample a row")
+      .required("--out", "FILE", a.out, "Gets a line for each sample")
+      .device()
+      .overwrites();
   Usage(program, a, Command::evaluate, "evaluate", "Score vectors by leave-one-out retrieval",
-        "bags.npy --labels faust/labels.csv --metric l1")
+        "bags.npy --labels scans --metric l1")
       .required("vectors", "FILE", a.input,
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
-      .required("--labels", "FILE", a.labels, "One for each vector: a list, a table or a matrix")
+      .required("--labels", "PATH", a.labels,
+                "A file in the vectors' order, or the folder that was encoded")
       .choice("--metric", a.metric,
               {{"l1", Metric::l1}, {"l2", Metric::l2}, {"hamming", Metric::hamming}},
               "The distance [l1]");

@@ -1,28 +1,90 @@
 #include "config/config.hpp"
 
+#include "attributes/keys.hpp"
 #include "config/toml.hpp"
 #include "shapes/keys.hpp"
 
 namespace taskdict {
+namespace {
+
+constexpr Index most_splits = 10'000;
+constexpr std::size_t most_bases = 16;
+
+void bind_shape_keys(Settings& settings, Config& config) {
+  ShapeProtocol& protocol = config.shape_protocol;
+  settings.bind("data.labels", protocol.labels);
+  bind_keys(settings, config.shapes);
+  settings.bind("split.count", config.splits, 1, most_splits);
+  settings.bind("split.train_per_class", protocol.train_per_class, 1);
+  settings.bind("run.methods", protocol.methods, shape_method_names());
+}
+
+void bind_attribute_keys(Settings& settings, Config& config) {
+  FeatureProtocol& protocol = config.feature_protocol;
+  settings.bind("data.features", protocol.files.features);
+  settings.bind("data.labels", protocol.files.labels);
+  settings.bind("data.scores", protocol.files.scores);
+  settings.bind("data.classes", protocol.classes);
+  settings.bind("data.novel_classes", protocol.novel_classes);
+  bind_keys(settings, config.attributes);
+  settings.bind("dictionary.from", protocol.dictionary);
+  settings.bind("split.count", config.splits, 1, most_splits);
+  settings.bind("split.train", protocol.sizes.train, {0, 1e9});
+  settings.bind("split.validation", protocol.sizes.validation, {0, 1e9});
+  settings.bind("split.test", protocol.sizes.test, {0, 1e9, true});
+  settings.bind("split.novel_train", protocol.novel_sizes.train, {0, 1e9});
+  settings.bind("split.novel_validation", protocol.novel_sizes.validation, {0, 1e9});
+  settings.bind("split.novel_test", protocol.novel_sizes.test, {0, 1e9, true});
+  settings.bind("retrieval.shared_labels", protocol.shared_labels, 1);
+}
+
+// The file, after the files that it builds on.
+std::vector<Path> with_bases(const Path& path) {
+  std::vector<Path> files;
+  for (Path file = path; !file.empty();) {
+    if (files.size() == most_bases)
+      throw InputError("{}: its base leads in a circle", path.string());
+    files.insert(files.begin(), file);
+    const std::string base = read_top_level_text(file, base_key);
+    file = base.empty() ? Path() : file.parent_path() / base;
+  }
+  return files;
+}
+
+Task find_task(std::span<const Path> files, std::span<const std::string> assignments) {
+  Task task = Task::shapes;
+  Settings settings;
+  settings.bind("task", task, task_names());
+  for (const Path& file : files) {
+    const std::string name = read_top_level_text(file, "task");
+    if (!name.empty()) naming(file, [&] { settings.set("task", name); });
+  }
+  for (const std::string& assignment : assignments) {
+    if (assigned_key(assignment) == "task") apply_assignment(settings, assignment);
+  }
+  return task;
+}
+
+}  // namespace
 
 Settings bind_keys(Config& config) {
   Settings settings;
-  settings.bind("task", config.task, {{"shapes", Task::shapes}});
+  settings.bind("task", config.task, task_names());
   settings.bind("seed", config.seed, 0, (Index{1} << 53) - 1);
-  settings.bind("data.labels", config.labels);
-  bind_keys(settings, config.shapes);
-  settings.bind("split.count", config.protocol.splits, 1, 10'000);
-  settings.bind("split.train_per_class", config.protocol.train_per_class, 1);
-  settings.bind("run.methods", config.protocol.methods, shape_method_names());
+  config.task == Task::shapes ? bind_shape_keys(settings, config)
+                              : bind_attribute_keys(settings, config);
   return settings;
 }
 
 Config load_config(const Path& path, std::span<const std::string> assignments) {
+  const std::vector<Path> files = with_bases(path);
   Config config;
+  config.task = find_task(files, assignments);
   const Settings settings = bind_keys(config);
-  if (!path.empty()) apply_toml_file(settings, path);
+  for (const Path& file : files) apply_toml_file(settings, file);
   for (const std::string& assignment : assignments) apply_assignment(settings, assignment);
   check_together(config.shapes);
+  check_together(config.attributes);
   return config;
 }
 

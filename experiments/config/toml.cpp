@@ -25,6 +25,11 @@ void apply_node(const Settings& settings, const std::string& key, const toml::no
     for (const toml::node& word : *array) words.push_back(word.ref<std::string>());
     return settings.set(key, words);
   }
+  if (array != nullptr && array->is_homogeneous<std::int64_t>()) {
+    Counts counts;
+    for (const toml::node& count : *array) counts.push_back(count.ref<std::int64_t>());
+    return settings.set(key, counts);
+  }
   // No key takes a value of any other kind. An unknown key is still the likelier mistake.
   const std::string example = to_text(settings.get(key));
   std::ostringstream kind;
@@ -41,6 +46,7 @@ void apply_table(const Settings& settings, const std::string& prefix, const toml
                  Problems& problems) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
+    if (key == base_key && node.is_string()) continue;
     const toml::table* inner = node.as_table();
     if (inner != nullptr && (!inner->empty() || is_section(settings, key))) {
       apply_table(settings, key + ".", *inner, problems);
@@ -82,15 +88,27 @@ void assign(const Settings& settings, const std::string& key, const std::string&
   settings.set(key, bare_value(text, is_list));
 }
 
+toml::table parse_file(const Path& path) {
+  try {
+    return toml::parse(read_bytes(path));
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}:{}: {}", path.string(), error.source().begin.line, error.description());
+  }
+}
+
 }  // namespace
+
+std::string read_top_level_text(const Path& path, std::string_view key) {
+  return parse_file(path)[key].value_or(std::string());
+}
+
+std::string assigned_key(const std::string& assignment) {
+  return without(" ", assignment.substr(0, assignment.find('=')));
+}
 
 void apply_toml_file(const Settings& settings, const Path& path) {
   Problems problems;
-  try {
-    apply_table(settings, "", toml::parse(read_bytes(path)), problems);
-  } catch (const toml::parse_error& error) {
-    problems.emplace(error.source().begin.line, error.description());
-  }
+  apply_table(settings, "", parse_file(path), problems);
   Words lines;
   for (const auto& [line, problem] : problems) {
     lines.push_back(fmt::format("{}:{}: {}", path.string(), line, problem));
@@ -102,8 +120,7 @@ void apply_assignment(const Settings& settings, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   naming("--set " + assignment, [&] {
     if (equals == std::string::npos) throw InputError("expected KEY=VALUE");
-    assign(settings, without(" ", assignment.substr(0, equals)),
-           without(" ", assignment.substr(equals + 1)));
+    assign(settings, assigned_key(assignment), without(" ", assignment.substr(equals + 1)));
   });
 }
 

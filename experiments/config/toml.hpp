@@ -6,6 +6,15 @@
 
 namespace taskdict {
 
+/// Names a file to read first. It is no setting, and `apply_toml_file` passes over it.
+inline constexpr std::string_view base_key = "base";
+
+/// Empty if the file has no such text.
+std::string read_top_level_text(const Path& path, std::string_view key);
+
+/// The KEY of KEY=VALUE.
+std::string assigned_key(const std::string& assignment);
+
 /// Throws one InputError that lists every bad line.
 void apply_toml_file(const Settings& settings, const Path& path);
 

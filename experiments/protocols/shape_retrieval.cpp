@@ -13,9 +13,9 @@ TrainingSet subset(const TrainingSet& collection, std::span<const Index> members
 }  // namespace
 
 std::vector<Split> plan_splits(std::span<const int> labels, const Config& config) {
-  const ProtocolOptions& protocol = config.protocol;
+  const ShapeProtocol& protocol = config.shape_protocol;
   std::vector<Split> splits;
-  for (Index i = 0; i < protocol.splits; ++i) {
+  for (Index i = 0; i < config.splits; ++i) {
     splits.push_back(split_within_classes(labels, protocol.train_per_class,
                                           Random(config.seed).fork("split", i)));
   }

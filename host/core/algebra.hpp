@@ -36,4 +36,35 @@ std::vector<double> column_means(const Matrix<T>& matrix) {
   return means;
 }
 
+template <class T>
+void subtract_from_rows(Matrix<T>& matrix, const std::vector<double>& row) {
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index j = 0; j < matrix.cols(); ++j) matrix(i, j) = static_cast<T>(matrix(i, j) - row[j]);
+  }
+}
+
+template <class T>
+Matrix<T> stacked(const Matrix<T>& top, const Matrix<T>& bottom) {
+  Matrix<T> both(top.rows() + bottom.rows(), top.cols());
+  std::ranges::copy(bottom.values(), std::ranges::copy(top.values(), both.data()).out);
+  return both;
+}
+
+template <class T>
+Matrix<T> side_by_side(const Matrix<T>& left, const Matrix<T>& right) {
+  Matrix<T> both(left.rows(), left.cols() + right.cols());
+  for (Index i = 0; i < both.rows(); ++i) {
+    std::ranges::copy(right.row(i), std::ranges::copy(left.row(i), both.row(i).begin()).out);
+  }
+  return both;
+}
+
+template <class T>
+Matrix<T> first_columns(const Matrix<T>& matrix, Index count) {
+  Matrix<T> part(matrix.rows(), count);
+  for (Index i = 0; i < part.rows(); ++i)
+    std::ranges::copy(matrix.row(i).first(count), part.row(i).begin());
+  return part;
+}
+
 }  // namespace taskdict

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -69,5 +70,12 @@ class Matrix {
   Index cols_ = 0;
   std::vector<T> values_;
 };
+
+/// first … end − 1, as `select_rows` takes them.
+inline std::vector<Index> numbers_between(Index first, Index end) {
+  std::vector<Index> numbers(end - first);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
 
 }  // namespace taskdict

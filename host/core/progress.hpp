@@ -9,6 +9,9 @@ namespace taskdict {
 /// Hears how long work is going. This base ignores it all. Calls come one at a time.
 class Progress {
  public:
+  /// As the number of steps, when the work ends by itself.
+  static constexpr Index unknown = -1;
+
   virtual ~Progress() = default;
 
   virtual void begin(std::string_view /*stage*/, Index /*steps*/) {}

@@ -10,8 +10,20 @@ namespace taskdict {
 /// Sample numbers, ascending.
 struct Split {
   std::vector<Index> train;
+  std::vector<Index> validation;
   std::vector<Index> test;
 };
+
+/// Each is a share if below 1, and otherwise a count. `train` = 0 takes all the rest.
+struct SplitSizes {
+  double train = 0;
+  double validation = 0;
+  double test = 0;
+};
+
+/// Adds the shuffled `members` to the parts of `split`. Shares leave at least one member for
+/// training; counts that the members cannot fill throw InputError.
+void deal(std::vector<Index> members, const SplitSizes& sizes, Random& random, Split& split);
 
 /// The items at these positions.
 template <class Items>

@@ -44,12 +44,6 @@ Targets read_scores(const std::string& source) {
   return {TargetKind::scores, {}, {}, {scores.values().begin(), scores.values().end()}};
 }
 
-Targets read_labels_for(const std::string& source, FeatureShape shape) {
-  if (MatrixSource(source).format != MatrixSource::text) return read_label_matrix(source, shape);
-  if (extension_of(source) == ".cla") return number_labels(read_labels(source));
-  return read_label_text(source, shape);
-}
-
 std::vector<Index> label_sizes(const Targets& targets) {
   std::vector<Index> sizes(targets.names.size());
   for (const std::vector<int>& own : targets.labels) {
@@ -90,6 +84,12 @@ std::string header_advice(const Targets& targets, FeatureShape shape) {
 }
 
 }  // namespace
+
+Targets read_labels_for(const std::string& source, FeatureShape shape) {
+  if (MatrixSource(source).format != MatrixSource::text) return read_label_matrix(source, shape);
+  if (extension_of(source) == ".cla") return number_labels(read_labels(source));
+  return read_label_text(source, shape);
+}
 
 FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files) {
   if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {

@@ -14,6 +14,9 @@ struct FeatureShape {
   bool fits(Index samples) const { return samples == rows || samples == cols; }
 };
 
+/// From any of the forms below, or a .cla file.
+Targets read_labels_for(const std::string& source, FeatureShape shape);
+
 /// A line for each sample, a table with a column of labels, or a matrix written as text.
 Targets read_label_text(const Path& path, FeatureShape shape);
 

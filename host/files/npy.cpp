@@ -62,8 +62,8 @@ template <class T>
 std::string encode(std::span<const T> values, const std::string& shape) {
   constexpr std::size_t alignment = 64;
   constexpr std::size_t prefix = magic.size() + 4;
-  std::string header =
-      fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}), }}", sizeof(T), shape);
+  std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                                   std::is_floating_point_v<T> ? "<f" : "|u", sizeof(T), shape);
   header.append(alignment - 1 - (prefix + header.size()) % alignment, ' ') += '\n';
 
   std::string bytes(magic);
@@ -125,6 +125,7 @@ template Matrix<float> decode_npy(std::string_view, const std::string&);
 template Matrix<double> decode_npy(std::string_view, const std::string&);
 template std::string encode_npy(const Matrix<float>&);
 template std::string encode_npy(const Matrix<double>&);
+template std::string encode_npy(const Matrix<std::uint8_t>&);
 template std::string encode_npy(std::span<const float>);
 template std::string encode_npy(std::span<const double>);
 

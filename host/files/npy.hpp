@@ -14,6 +14,7 @@ namespace taskdict {
 template <class T>
 Matrix<T> decode_npy(std::string_view bytes, const std::string& name);
 
+/// T may also be std::uint8_t.
 template <class T>
 std::string encode_npy(const Matrix<T>& matrix);
 

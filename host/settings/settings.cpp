@@ -38,6 +38,10 @@ std::string spell(Words words) {
   return fmt::format("[{}]", fmt::join(words, ", "));
 }
 
+std::string spell(const Counts& counts) {
+  return fmt::format("[{}]", fmt::join(counts, ", "));
+}
+
 [[noreturn]] void refuse(const std::string& key, const std::string& expected, const Value& value) {
   throw InputError("{} must be {}, not {}", key, expected, to_text(value));
 }
@@ -82,6 +86,17 @@ void Settings::bind(const std::string& key, Index& field, Index least, Index mos
           refuse(key, fmt::format("a whole number from {} to {}", least, most), value);
         }
         field = static_cast<Index>(number);
+      });
+}
+
+void Settings::bind(const std::string& key, Counts& field) {
+  add(
+      key, [&field] { return field; },
+      [&field, key](const Value& value) {
+        const std::string expected = "a list of whole numbers above 0";
+        // An empty list has no type of its own.
+        field = value == Value(Words()) ? Counts() : expect<Counts>(key, expected, value);
+        if (!field.empty() && std::ranges::min(field) < 1) refuse(key, expected, value);
       });
 }
 

@@ -11,7 +11,8 @@
 namespace taskdict {
 
 using Words = std::vector<std::string>;
-using Value = std::variant<bool, Index, double, std::string, Words>;
+using Counts = std::vector<Index>;
+using Value = std::variant<bool, Index, double, std::string, Words, Counts>;
 
 /// As TOML and JSON both spell it. Numbers read back to the same bits.
 std::string to_text(const Value& value);
@@ -42,6 +43,8 @@ class Settings {
   void bind(const std::string& key, bool& field);
   void bind(const std::string& key, std::string& field);
   void bind(const std::string& key, Index& field, Index least, Index most = 1'000'000'000);
+  /// Any number of whole numbers above 0.
+  void bind(const std::string& key, Counts& field);
   void bind(const std::string& key, double& field, Interval interval);
 
   template <class Enum>

@@ -1,7 +1,5 @@
 #include "shapes/sampler.hpp"
 
-#include <numeric>
-
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "evaluation/classes.hpp"
@@ -12,12 +10,8 @@ namespace {
 constexpr Index least_per_class = 4;
 
 std::vector<Index> choose_shapes(std::span<const int> labels, Index limit, Random& random) {
+  if (std::ssize(labels) <= limit) return numbers_between(0, std::ssize(labels));
   std::vector<Index> chosen;
-  if (std::ssize(labels) <= limit) {
-    chosen.resize(labels.size());
-    std::iota(chosen.begin(), chosen.end(), 0);
-    return chosen;
-  }
   std::vector<std::vector<Index>> classes = members_by_class(labels);
   std::erase_if(classes, [](const auto& members) { return members.empty(); });
   random.shuffle(classes);

@@ -27,9 +27,9 @@ TEST(Config, AssignmentsFollowTheFileAndNeedNoQuotes) {
   EXPECT_EQ(config.shapes.coding.lambda2, 2);
   EXPECT_EQ(config.shapes.coding.solver, Solver::fista);
   EXPECT_EQ(config.shapes.dictionary.samples, 1000);
-  EXPECT_THAT(config.protocol.methods,
+  EXPECT_THAT(config.shape_protocol.methods,
               testing::ElementsAre(ShapeMethod::supervised, ShapeMethod::vq));
-  EXPECT_EQ(config.labels, "my labels.csv");
+  EXPECT_EQ(config.shape_protocol.labels, "my labels.csv");
 }
 
 TEST(Config, AnUnknownKeyNamesItsLineAndTheNearestKey) {
@@ -67,17 +67,48 @@ TEST(Config, TheResolvedFileReadsBackToItself) {
   EXPECT_EQ(to_toml(config_from(resolved)), resolved);
 }
 
-TEST(Config, TheShippedShapeConfigHoldsTheDefaults) {
-  EXPECT_EQ(to_toml(load_config(source_folder / "configs/shapes.toml", {})), to_toml(Config()));
+TEST(Config, TheTaskDecidesWhichKeysExist) {
+  const Config config = config_from("preprocess.blocks = [3, 4]\ntask = 'attributes'");
+  EXPECT_THAT(config.attributes.preprocess.blocks, testing::ElementsAre(3, 4));
+  EXPECT_EQ(to_toml(config_from(to_toml(config))), to_toml(config));
+  EXPECT_THAT(loading("dictionary.atoms = 3", {"task=attributes"}),
+              IsRefusedWith("did you mean dictionary.m"));
+  EXPECT_THAT(loading("task = 'atributes'"),
+              IsRefusedWith("my.toml", "did you mean \"attributes\"?"));
+  EXPECT_THAT(loading("task = 'attributes'\npreprocess.blocks = [0]"),
+              IsRefusedWith("preprocess.blocks"));
+  EXPECT_THAT(loading("task = 'attributes'\ndictionary = {min_atoms = 9, max_atoms = 8}"),
+              IsRefusedWith("dictionary.min_atoms (9)"));
 }
 
-TEST(Config, EveryKeyIsDocumentedWithItsDefault) {
-  const std::string page = read_bytes(source_folder / "docs/config.md");
-  Config config;
-  const Settings settings = bind_keys(config);
-  for (const std::string& key : settings.keys()) {
-    const std::string row = fmt::format("| `{}` | `{}` |", key, to_text(settings.get(key)));
-    EXPECT_NE(page.find(row), std::string::npos) << row;
+TEST(Config, AFileChangesItsBase) {
+  const ScratchFolder folder;
+  folder.write("common/base.toml", "task = 'attributes'\nseed = 1\nsplit.count = 2");
+  const Config config =
+      load_config(folder.write("my.toml", "base = 'common/base.toml'\nseed = 3"), {});
+  EXPECT_THAT(std::tuple(config.task, config.seed, config.splits),
+              testing::FieldsAre(Task::attributes, 3, 2));
+  EXPECT_THAT(loading("base = 'my.toml'"), IsRefusedWith("my.toml", "circle"));
+}
+
+TEST(Config, EveryShippedFileLoads) {
+  for (const auto& file : std::filesystem::directory_iterator(source_folder / "configs")) {
+    EXPECT_NO_THROW(load_config(file.path(), {})) << file.path();
+  }
+}
+
+TEST(Config, TheDefaultsAreThoseOfTheShippedFilesAndOfTheManual) {
+  for (const auto& [name, task] : task_names()) {
+    Config config;
+    config.task = task;
+    EXPECT_EQ(to_toml(load_config(source_folder / "configs" / (name + ".toml"), {})),
+              to_toml(config));
+    const std::string page = read_bytes(source_folder / "docs/config.md");
+    const Settings settings = bind_keys(config);
+    for (const std::string& key : settings.keys()) {
+      const std::string row = fmt::format("| `{}` | `{}` |", key, to_text(settings.get(key)));
+      EXPECT_TRUE(key == "task" || page.find(row) != std::string::npos) << row;
+    }
   }
 }
 

@@ -17,7 +17,11 @@ class ModelFile : public testing::Test {
     model.options.describe.scale = 1 / 3.0;
     model.options.describe.descriptor.kind = DescriptorKind::hks;
     model.options.describe.spectrum.max_faces = 4500;
-    write_model(path, model);
+    write_model(path, to_stored(model));
+  }
+
+  static ShapeModel read_shape_model(const Path& file) {
+    return to_shape_model(read_model(file), file);
   }
 
   void edit_header(const std::string& from, const std::string& to) const {
@@ -33,7 +37,7 @@ class ModelFile : public testing::Test {
 };
 
 TEST_F(ModelFile, KeepsEverySettingAndEveryBit) {
-  ShapeModel read = read_model(path);
+  ShapeModel read = read_shape_model(path);
   EXPECT_EQ(read.dictionary, model.dictionary);
   EXPECT_EQ(read.sigma, model.sigma);
   EXPECT_EQ(read.options.describe.scale, model.options.describe.scale);
@@ -46,14 +50,14 @@ TEST_F(ModelFile, KeepsEverySettingAndEveryBit) {
 
 TEST_F(ModelFile, RefusesANewerVersion) {
   edit_header("\"version\": 1", "\"version\": 2");
-  EXPECT_THAT([&] { read_model(path); }, IsRefusedWith("my.model", "version 2", "newer"));
+  EXPECT_THAT([&] { read_shape_model(path); }, IsRefusedWith("my.model", "version 2", "newer"));
 }
 
 TEST_F(ModelFile, RefusesAHeaderThatDoesNotFit) {
   edit_header("\"dictionary.atoms\": 5", "\"dictionary.atoms\": 6");
-  EXPECT_THAT([&] { read_model(path); }, IsRefusedWith("my.model", "6 finite atoms"));
+  EXPECT_THAT([&] { read_shape_model(path); }, IsRefusedWith("my.model", "dictionary of 5 x 31"));
   edit_header("\"sigma\"", "\"sigh\"");
-  EXPECT_THAT([&] { read_model(path); }, IsRefusedWith("my.model", "damaged", "sigma"));
+  EXPECT_THAT([&] { read_shape_model(path); }, IsRefusedWith("my.model", "damaged", "sigma"));
 }
 
 TEST_F(ModelFile, RefusesTruncatedAlteredAndForeignFiles) {
@@ -62,7 +66,7 @@ TEST_F(ModelFile, RefusesTruncatedAlteredAndForeignFiles) {
   bytes[200] ^= 1;
   for (const Path& bad :
        {cut, folder.write("altered.model", bytes), folder.write("text.model", "OFF")}) {
-    EXPECT_THAT([&] { read_model(bad); }, IsRefusedWith(bad.string()));
+    EXPECT_THAT([&] { read_shape_model(bad); }, IsRefusedWith(bad.string()));
   }
 }
 

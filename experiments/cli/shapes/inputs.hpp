@@ -11,7 +11,8 @@ namespace taskdict {
 /// The labelled shapes of --data.
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console);
 
-/// Each file as given, and each folder's shapes: in the order of its labels.csv, or else by name.
+/// Each file as given, and each folder's shapes: in the order of its label file, or else by name
+/// and with their top folder as their label.
 std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console);
 
 /// Files that have all been read once, so that every bad one is known before the long work.

@@ -1,4 +1,4 @@
-#include "cli/inputs.hpp"
+#include "cli/shapes/inputs.hpp"
 
 #include <fmt/format.h>
 
@@ -24,7 +24,11 @@ std::vector<ShapeEntry> shapes_of(const ShapeFolder& folder, Console& console) {
 }
 
 std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
-  if (exists(folder / "labels.csv")) return shapes_of(list_shapes(folder), console);
+  const auto is_label_file = [](const Path& path) {
+    return path.filename() == "labels.csv" || path.extension() == ".cla";
+  };
+  if (std::ranges::any_of(visible_entries(folder), is_label_file))
+    return shapes_of(list_shapes(folder), console);
   std::vector<ShapeEntry> entries;
   const ShapeFiles files(folder);
   std::set<Path> meshes;
@@ -36,7 +40,9 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
       console.warn(
           fmt::format("{}: is left out, since its mesh is there", (folder / name).string()));
     } else {
-      entries.push_back({folder / name, name, ""});
+      const std::size_t slash = name.find('/');
+      entries.push_back(
+          {folder / name, name, slash == std::string::npos ? "" : name.substr(0, slash)});
     }
   }
   if (entries.empty()) throw InputError("{}: holds no meshes or .npz files", folder.string());
@@ -46,7 +52,8 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
 }  // namespace
 
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console) {
-  const Path label_file = config.labels.empty() ? Path() : folder / config.labels;
+  const std::string& labels = config.shape_protocol.labels;
+  const Path label_file = labels.empty() ? Path() : folder / labels;
   return shapes_of(list_shapes(folder, label_file), console);
 }
 

@@ -1,7 +1,7 @@
 #include <map>
 
-#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "shapes/description_file.hpp"
 

@@ -1,13 +1,12 @@
-#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "shapes/keys.hpp"
 #include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
 
-Outcome train(const Arguments& arguments, Console& console) {
-  Config config = load_config(arguments.config, arguments.assignments);
+Outcome train_shapes(const Arguments& arguments, Config config, Console& console) {
   check_output(arguments.out, arguments.overwrite);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Inputs inputs(list_labelled(arguments.data, config, console), arguments, console);
@@ -24,7 +23,7 @@ Outcome train(const Arguments& arguments, Console& console) {
                                             config.shapes, Random(config.seed), console);
   const double train_seconds = stopwatch.lap();
   model.from_descriptor_files = !inputs.has_meshes();
-  write_model(arguments.out, model);
+  write_model(arguments.out, to_stored(model));
 
   Outcome outcome;
   outcome.json = {

@@ -1,13 +1,15 @@
-#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "files/npy.hpp"
 #include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
 
-Outcome encode(const Arguments& arguments, Console& console) {
-  const ShapeModel model = read_model(arguments.model);
+Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Console& console) {
+  const ShapeModel model = to_shape_model(stored, arguments.model);
+  if (arguments.packed)
+    throw InputError("{}: gives real numbers, and --packed is for bits", arguments.model);
   check_output(arguments.out, arguments.overwrite);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Inputs inputs(list_inputs(arguments.inputs, console), arguments, console);
@@ -32,7 +34,7 @@ Outcome encode(const Arguments& arguments, Console& console) {
   for (Index first = 0; first < inputs.size(); first += group) {
     const std::vector<Shape> shapes =
         inputs.load(first, std::min(group, inputs.size() - first), model.options, console);
-    std::ranges::copy(encode_shapes(*backend, model, pointers_to(shapes)).values(),
+    std::ranges::copy(taskdict::encode_shapes(*backend, model, pointers_to(shapes)).values(),
                       &bags(first, 0));
   }
   write_bytes(arguments.out, encode_npy(bags));

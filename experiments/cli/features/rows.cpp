@@ -1,0 +1,62 @@
+#include "cli/features/rows.hpp"
+
+#include "core/algebra.hpp"
+#include "files/matrix_file.hpp"
+
+namespace taskdict {
+namespace {
+
+Matrix<float> read_rows(std::string source, Index dimension, const std::string& model,
+                        Console& console) {
+  if (std::error_code error; std::filesystem::is_directory(source, error))
+    source = Path(source) / FeatureFiles().features;
+  Matrix<float> features = read_matrix<float>(source);
+  if (features.cols() == dimension) return features;
+  if (features.rows() != dimension) {
+    throw InputError("{} is {} x {}, but {} takes rows of {} features", source, features.rows(),
+                     features.cols(), model, dimension);
+  }
+  console.say(
+      fmt::format("{}: taking its {} column(s) as the samples, since the model takes {} features",
+                  source, features.cols(), dimension));
+  return features.transposed();
+}
+
+}  // namespace
+
+Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments& arguments,
+                  Console& console) {
+  const Index dimension = dimensions_of(model.preprocessor, model.options.preprocess).input;
+  const Index atoms = model.encoder.usage.cols();
+  Matrix<Word> words(0, words_for(atoms));
+  for (const std::string& source : arguments.inputs) {
+    Matrix<float> features = read_rows(source, dimension, arguments.model, console);
+    const Bits codes =
+        naming(source, [&] { return encode_features(backend, model, std::move(features)); });
+    words = stacked(words, codes.words());
+  }
+  return {std::move(words), atoms};
+}
+
+Json passes_json(std::span<const Terms> history) {
+  Json passes = Json::array();
+  for (const Terms& terms : history) {
+    Json pass = {{"atoms", terms.atoms}, {"objective", terms.total()}};
+    for (const auto& [name, term] : objective_terms) pass[std::string(name)] = terms.*term;
+    passes.push_back(pass);
+  }
+  return passes;
+}
+
+std::string passes_table(std::span<const Terms> history) {
+  std::string table = "pass,atoms,objective";
+  for (const auto& [name, term] : objective_terms) table += fmt::format(",{}", name);
+  for (Index pass = 0; pass < std::ssize(history); ++pass) {
+    table += fmt::format("\n{},{},{:.9g}", pass + 1, history[pass].atoms, history[pass].total());
+    for (const auto& [name, term] : objective_terms)
+      table += fmt::format(",{:.9g}", history[pass].*term);
+  }
+  return table + "\n";
+}
+
+}  // namespace taskdict

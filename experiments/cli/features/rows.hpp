@@ -1,0 +1,16 @@
+#pragma once
+
+#include "attributes/model.hpp"
+#include "cli/commands.hpp"
+
+namespace taskdict {
+
+/// The codes of the rows of these feature files, in order. A folder stands for its features.npy.
+Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments& arguments,
+                  Console& console);
+
+/// The objective after each pass: as objects, and as a table.
+Json passes_json(std::span<const Terms> history);
+std::string passes_table(std::span<const Terms> history);
+
+}  // namespace taskdict

@@ -1,0 +1,139 @@
+#include "attributes/learner.hpp"
+
+#include <optional>
+
+#include "attributes/growth.hpp"
+#include "core/algebra.hpp"
+#include "core/error.hpp"
+#include "prediction/svm.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr Index svm_epochs = 5;
+constexpr double least_relative_fall = 1e-5;
+constexpr Index calm_passes_to_stop = 3;
+
+/// The steps of a pass. Each is kept only if the objective does not rise.
+class Learner {
+ public:
+  Learner(Objective& objective, const ObjectiveOptions& options)
+      : objective_(objective),
+        options_(options),
+        state_(objective.evaluate(Bits(0, objective.samples().rows()),
+                                  Matrix<float>(0, objective.samples().cols()),
+                                  Matrix<float>(0, objective.class_count()))) {
+    if (objective.class_count() > 0)
+      svm_.emplace(objective.supervision().labels, objective.class_count());
+  }
+
+  const State& state() const { return state_; }
+
+  /// Z by greedy flips, then A.
+  void update_codes_and_atoms() {
+    Samples& samples = objective_.samples();
+    const Bits codes = samples.assign(state_.codes, state_.fit.dictionary, state_.classifier,
+                                      objective_.supervision());
+    const Bits by_atom = codes.transposed();
+    const std::vector<Index> kept = informative_atoms(by_atom);
+    State next =
+        objective_.evaluate(by_atom.select_rows(kept), samples.sums(codes).select_rows(kept),
+                            state_.classifier.select_rows(kept));
+    // Related samples that flip in one block can undo each other's gain.
+    if (!accept(std::move(next)) && objective_.supervision().relatedness_weight > 0) {
+      samples.shrink_blocks();
+    }
+  }
+
+  void update_classifier(Random random) {
+    if (!svm_) return;
+    State next = state_;
+    objective_.set_classifier(
+        next, svm_->fit(next.codes, {.gamma = options_.gamma, .epochs = svm_epochs}, random));
+    accept(std::move(next));
+  }
+
+  /// Proposes atoms, more as the dictionary grows, and keeps those that pay.
+  void update_size(Random random) {
+    const Index atoms = state_.terms.atoms;
+    const bool is_forced = atoms < options_.min_atoms;
+    const Index bound = is_forced ? options_.min_atoms : options_.max_atoms;
+    Index count = std::min(std::max<Index>(atoms / 4, 2), (objective_.samples().cols() + 1) / 2);
+    if (bound > 0) count = std::min(count, bound - atoms);
+
+    std::optional<State> best;
+    for (const bool keep_related : {false, true}) {
+      if (count == 0 || (keep_related && objective_.supervision().relatedness_weight == 0))
+        continue;
+      State grown =
+          prune_atoms(objective_, propose_atoms(objective_, state_, count, keep_related, random),
+                      options_.min_atoms);
+      if (is_forced && grown.terms.atoms == atoms) continue;
+      if (!best || grown.terms.total() < best->terms.total()) best = std::move(grown);
+    }
+    if (best && is_forced) {
+      state_ = std::move(*best);
+    } else if (!best || !accept(std::move(*best))) {
+      accept(prune_atoms(objective_, state_, options_.min_atoms));
+    }
+  }
+
+ private:
+  bool accept(State next) {
+    if (next.terms.total() > state_.terms.total()) return false;
+    state_ = std::move(next);
+    return true;
+  }
+
+  Objective& objective_;
+  const ObjectiveOptions& options_;
+  State state_;
+  std::optional<Svm> svm_;
+};
+
+}  // namespace
+
+LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
+                                  const Targets& targets, const Relatedness* relatedness,
+                                  const ObjectiveOptions& options, Random random,
+                                  Progress& progress) {
+  Objective objective(backend, centred, targets, relatedness, options);
+  Learner learner(objective, options);
+  std::vector<Terms> history;
+  Index most_atoms = 0;
+  Index passes_since_growth = 0;
+  Index calm_passes = 0;
+  progress.begin("dictionary", Progress::unknown);
+  for (Index pass = 0;; ++pass) {
+    const Terms before = learner.state().terms;
+    // Once the passes are spent, all that is left is to replace bits that were lost on the way.
+    const bool is_settling =
+        passes_since_growth < options.passes && calm_passes < calm_passes_to_stop;
+    if (!is_settling && before.atoms >= options.min_atoms) break;
+    if (passes_since_growth > options.passes + 20) {
+      throw InputError("dictionary.min_atoms = {}, but these samples give only {} different bits",
+                       options.min_atoms, most_atoms);
+    }
+
+    if (is_settling && before.atoms > 0) {
+      learner.update_codes_and_atoms();
+      learner.update_classifier(random.fork("classifier", pass));
+    }
+    learner.update_size(random.fork("proposals", pass));
+
+    const Terms& after = history.emplace_back(learner.state().terms);
+    passes_since_growth = after.atoms > most_atoms ? 0 : passes_since_growth + 1;
+    most_atoms = std::max(most_atoms, after.atoms);
+    const bool is_calm =
+        after.atoms == before.atoms && after.total() >= (1 - least_relative_fall) * before.total();
+    calm_passes = is_calm ? calm_passes + 1 : 0;
+    progress.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
+  }
+
+  const BinaryDictionary& whole = learner.state().fit.dictionary;
+  return {learner.state(),
+          {first_columns(whole.atoms, centred.cols()), first_columns(whole.offset, centred.cols())},
+          std::move(history)};
+}
+
+}  // namespace taskdict

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "attributes/objective.hpp"
+#include "core/progress.hpp"
+
+namespace taskdict {
+
+struct LearntDictionary {
+  /// The last state. Its codes saw their labels, so they must not be used to judge the dictionary.
+  State state;
+  BinaryDictionary dictionary;  ///< The state's, without the columns of any regression.
+  std::vector<Terms> history;   ///< After each pass.
+};
+
+/// Algorithm 1, on centred samples. The objective never rises, but where `min_atoms` adds atoms
+/// that do not pay. `relatedness` may be null.
+LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
+                                  const Targets& targets, const Relatedness* relatedness,
+                                  const ObjectiveOptions& options, Random random,
+                                  Progress& progress);
+
+}  // namespace taskdict

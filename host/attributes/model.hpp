@@ -1,0 +1,35 @@
+#pragma once
+
+#include "attributes/encoder.hpp"
+#include "features/feature_set.hpp"
+#include "preprocessing/preprocessor.hpp"
+
+namespace taskdict {
+
+/// All that it takes to turn features into bits, and bits into answers.
+struct AttributeModel {
+  AttributeOptions options;
+  Preprocessor preprocessor;
+  BinaryEncoder encoder;
+  Predictor predictor;
+};
+
+struct TrainedAttributeModel {
+  AttributeModel model;
+  std::vector<Terms> history;
+};
+
+/// Learns from the `training` rows of `set`. Files of relatedness are looked for in `folder`.
+TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
+                                            std::span<const Index> training, const Path& folder,
+                                            const AttributeOptions& options, Random random,
+                                            Progress& progress);
+
+/// For novel classes: keeps the preprocessing and the dictionary, and fits a new predictor.
+AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,
+                                  const Targets& targets, const PredictorOptions& options,
+                                  Random random);
+
+Bits encode_features(Backend& backend, const AttributeModel& model, Matrix<float> features);
+
+}  // namespace taskdict

@@ -1,0 +1,51 @@
+// A model on disk: a zip archive of `model.json` and float32 .npy arrays, which numpy.load opens.
+#pragma once
+
+#include <map>
+
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/matrix.hpp"
+#include "settings/settings.hpp"
+
+namespace taskdict {
+
+/// Raise it with any change of layout or meaning, and keep reading the earlier ones. A key that a
+/// file lacks takes its default, so a changed default is such a change.
+inline constexpr int model_format_version = 1;
+
+enum class Task { shapes, attributes };
+const Names<Task>& task_names();
+
+/// What the models of both methods have in common.
+struct StoredModel {
+  using Values = std::vector<std::pair<std::string, Value>>;
+
+  Task task = Task::shapes;
+  Values settings;  ///< Config keys.
+  Values facts;     ///< What training found, beside the arrays.
+  std::map<std::string, Matrix<float>> arrays;
+
+  void record(const Settings& table);
+  void restore(const Settings& table) const;
+
+  /// These throw InputError for what is missing, or of another type or shape; −1 is any length.
+  const Matrix<float>& array(const std::string& name, Index rows = -1, Index cols = -1) const;
+  template <class T>
+  const T& fact(const std::string& name) const {
+    const auto found = std::ranges::find(facts, name, &Values::value_type::first);
+    if (found == facts.end() || !std::holds_alternative<T>(found->second)) {
+      throw InputError("it is damaged: it has no valid {}", name);
+    }
+    return std::get<T>(found->second);
+  }
+};
+
+/// By its contents, whatever its name.
+bool is_model_file(const Path& path);
+
+/// Equal models give equal files.
+void write_model(const Path& path, const StoredModel& model);
+StoredModel read_model(const Path& path);
+
+}  // namespace taskdict

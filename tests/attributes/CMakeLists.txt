@@ -1,0 +1,3 @@
+taskdict_test(attributes
+  SOURCES bits_test.cpp learner_test.cpp model_test.cpp
+  LIBRARIES taskdict_attributes taskdict_cpu)
