@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Gathers all that is needed to test and time the CUDA back end on a machine where nothing can be
-# installed, except for NVIDIA's driver and the CUDA libraries.
+# installed, except for NVIDIA's driver, cuBLAS, and cuSOLVER with the cuSPARSE and nvJitLink that
+# it loads.
 #
 # Usage: TASKDICT_SHARED=FOLDER make.sh [OUT]
 # TASKDICT_BUILD names a build folder configured with -DTASKDICT_TESTS=ON (default: build).

@@ -73,7 +73,7 @@ TEST_F(AssignBits, SweepsFromTheFirstBit) {
 }
 
 // Setting the bit costs 1. It takes class 2's hinge from 1 to 0, and class 0's from 1 to 3. Class 1
-// passes its first rival, but another overtakes it.
+// passes class 0, but class 2 passes it.
 TEST_F(AssignBits, WeighsTheHingeAgainstEveryRival) {
   const AssignmentProblem problem{.atoms = {1, 1, {1}},
                                   .samples = {3, 1},
@@ -140,9 +140,9 @@ TEST_F(AssignBits, EndsAmongTheLocalOptimaOfBruteForce) {
     const Index atoms = 1 + own.below(8);
     const AssignmentProblem problem = random_assignment(
         with_all_terms({1, atoms, 2 + own.below(4), 2})[own.below(4)], Entries::halves, own);
-    std::vector<double> objectives;
-    for (Word code = 0; code < Word{1} << atoms; ++code) {
-      objectives.push_back(problem.objective(0, {{1, 1, {code}}, atoms}));
+    std::vector<double> objectives(1 << atoms);
+    for (Word code = 0; code < objectives.size(); ++code) {
+      objectives[code] = problem.objective(0, {{1, 1, {code}}, atoms});
     }
     const auto [codes, changes] = problem.solve(*backend);
     const Word found = codes.words()(0, 0);

@@ -97,6 +97,7 @@ TEST_F(Gradient, AndLossMatchTheReference) {
 
 TEST_F(Gradient, MatchesFiniteDifferences) {
   std::vector<Shape> shapes;
+  shapes.reserve(3);
   for (int s = 0; s < 3; ++s) {
     shapes.push_back(make_shape(random_unit_rows(4, 3, random), std::vector<double>{1, 2, 3, 4}));
   }
