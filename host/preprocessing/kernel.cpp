@@ -10,8 +10,6 @@ namespace {
 // ‖x‖² + ‖x′‖² − 2x·x′ has lost too many digits when it is below this share of ‖x‖².
 constexpr double cancellation = 1e-2;
 
-constexpr double jitter = 1e-4;
-
 }  // namespace
 
 Kernel::Kernel(const Matrix<float>& landmarks, double bandwidth)
@@ -37,12 +35,6 @@ Matrix<double> Kernel::rows(ConstView samples) const {
       }
     }
   });
-  return values;
-}
-
-Matrix<double> Kernel::among_landmarks() const {
-  Matrix<double> values = rows(landmarks_.view());
-  for (Index j = 0; j < values.rows(); ++j) values(j, j) += jitter;
   return values;
 }
 

@@ -14,10 +14,6 @@ class Kernel {
   /// A row for each sample, and a column for each landmark.
   Matrix<double> rows(ConstView samples) const;
 
-  /// The landmarks' own rows, with a little on the diagonal: equal landmarks would make the matrix
-  /// singular, and float32 products indefinite.
-  Matrix<double> among_landmarks() const;
-
   /// How many samples to ask for at once, so that memory does not grow with their number.
   static constexpr Index batch = 2048;
 

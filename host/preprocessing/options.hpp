@@ -23,7 +23,8 @@ struct EmbeddingOptions {
   double ridge = 0;        ///< Likewise.
   Index principal = 16;  ///< Principal directions of the features, beside the targets' directions,
   double principal_share = 0.2;  ///< with this share of the total variance.
-  /// The kernel sees the strongest directions whitened, with this as `whitening_ridge`; 0 for not.
+  /// The kernel sees the strongest directions whitened, with a ridge like `whitening_ridge`. 0 is
+  /// off.
   double damping = 30;
 };
 

@@ -2,16 +2,16 @@
 
 #include "core/algebra.hpp"
 #include "core/error.hpp"
-#include "core/parallel.hpp"
 #include "core/vectors.hpp"
 #include "preprocessing/columns.hpp"
 #include "preprocessing/kernel.hpp"
-#include "preprocessing/leave_out.hpp"
 #include "preprocessing/symmetric.hpp"
 
 namespace taskdict {
 namespace {
 
+// Equal landmarks make their kernel matrix singular, and float32 products a little indefinite.
+constexpr double landmark_jitter = 1e-4;
 // For each entry of K: the rounding of KᵀK.
 constexpr double gram_jitter = 1e-15;
 
@@ -33,15 +33,29 @@ void for_each_batch(const Kernel& kernel, const Matrix<float>& samples, const Ta
   }
 }
 
-// From L⁻¹, and L⁻¹k for the kernel row k of landmark j.
-OwnLandmark own_landmark(const Matrix<double>& factor, std::span<const double> whitened,
-                         const Matrix<double>& weights, Index j) {
-  OwnLandmark own{.weights = weights.row(j)};
+// Turns the output of a sample that is landmark j into that of the regression without this
+// landmark, and returns its leverage there. A new sample is no landmark either, and at the peak of
+// a kernel that only the other samples have weighted, the output would be wild. `factor` is L⁻¹,
+// and `whitened` is L⁻¹k for the sample's kernel row k.
+double drop_landmark(std::span<double> output, std::span<const double> whitened,
+                     const Matrix<double>& factor, const Matrix<double>& weights, Index j) {
+  double variance = 0;  // (M⁻¹)ⱼⱼ
+  double coupling = 0;  // (M⁻¹k)ⱼ
   for (Index k = j; k < factor.rows(); ++k) {
-    own.variance += factor(k, j) * factor(k, j);
-    own.coupling += factor(k, j) * whitened[k];
+    variance += factor(k, j) * factor(k, j);
+    coupling += factor(k, j) * whitened[k];
   }
-  return own;
+  for (Index c = 0; c < weights.cols(); ++c) output[c] -= coupling / variance * weights(j, c);
+  return squared_norm(whitened) - coupling * coupling / variance;
+}
+
+// Turns a sample's output f into (f − h·y) / (1 − h), that of the regression without its target.
+// The leverage is h = kᵀM⁻¹k = ‖L⁻¹k‖².
+void leave_out(std::span<double> output, std::span<const double> target, double leverage) {
+  const double rest = std::max(1 - leverage, 1e-9);
+  for (std::size_t c = 0; c < output.size(); ++c) {
+    output[c] = (output[c] - leverage * target[c]) / rest;
+  }
 }
 
 }  // namespace
@@ -81,9 +95,10 @@ Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<doubl
                                 Progress& progress) {
   const Matrix<float> points = samples.select_rows(landmarks);
   const Kernel kernel(points, smoothing.bandwidth);
-  Matrix<double> system = kernel.among_landmarks();
+  Matrix<double> system = kernel.rows(points.view());
   for (double& entry : system.values()) entry *= smoothing.ridge;
-  const double jitter = gram_jitter * static_cast<double>(samples.rows() * points.rows());
+  const double jitter = smoothing.ridge * landmark_jitter +
+                        gram_jitter * static_cast<double>(samples.rows() * points.rows());
   for (Index j = 0; j < points.rows(); ++j) system(j, j) += jitter;
 
   Matrix<double> right(points.rows(), targets.cols());
@@ -101,11 +116,10 @@ Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<doubl
     Matrix<double> outputs = product_of(rows, weights);
     multiply_rows(system, rows);
     for (Index i = 0; i < rows.rows(); ++i) {
-      double leverage = squared_norm(rows.row(i));
-      if (next < points.rows() && landmarks[next] == first + i) {
-        leverage = drop_landmark(outputs.row(i), leverage,
-                                 own_landmark(system, rows.row(i), weights, next++));
-      }
+      const bool is_landmark = next < points.rows() && landmarks[next] == first + i;
+      const double leverage =
+          is_landmark ? drop_landmark(outputs.row(i), rows.row(i), system, weights, next++)
+                      : squared_norm(rows.row(i));
       leave_out(outputs.row(i), targets.row(first + i), leverage);
     }
     std::ranges::copy(outputs.cast<float>().values(), left_out.row(first).begin());

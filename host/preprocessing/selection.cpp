@@ -5,23 +5,15 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "core/vectors.hpp"
 #include "preprocessing/columns.hpp"
 #include "preprocessing/ridge_path.hpp"
 
 namespace taskdict {
 namespace {
 
-constexpr Index most_exact_trial = 800;
-constexpr Index most_trial_landmarks = 500;
-constexpr Index most_trial_samples = 2500;
+constexpr Index smallest_trial = 100;
+constexpr Index largest_trial = 800;
 constexpr Index least_per_class = 30;
-
-struct Trial {
-  Matrix<float> samples;
-  Matrix<double> targets;
-  std::vector<Index> landmarks;
-};
 
 // Many classes with a few samples each would be another problem, so whole classes are left out.
 std::vector<Index> draw_trial_rows(const Targets& targets, Index count, Index most, Random random) {
@@ -39,32 +31,16 @@ std::vector<Index> draw_trial_rows(const Targets& targets, Index count, Index mo
   return rows;
 }
 
-// A narrow kernel suffers most from a lack of landmarks, so the trial keeps their share.
-Trial draw_trial(const Matrix<float>& samples, const Targets& targets, Index all_landmarks,
-                 Random random) {
-  Index landmarks = most_exact_trial;
-  Index count = most_exact_trial;
-  if (all_landmarks < samples.rows()) {
-    landmarks = std::min(all_landmarks, most_trial_landmarks);
-    count = std::min(samples.rows() * landmarks / all_landmarks, most_trial_samples);
-  }
-  const std::vector<Index> rows = draw_trial_rows(targets, samples.rows(), count, random);
-  return {samples.select_rows(rows), centred_targets(targets.select(rows).without_unused_names()),
-          draw_subset(std::ssize(rows), landmarks, random.fork("landmarks"))};
-}
-
 struct Candidate {
   Smoothing smoothing;
   double error = std::numeric_limits<double>::infinity();  // 1 for predicting the mean.
 };
 
-Candidate best_ridge(const Trial& trial, double bandwidth, std::span<const double> ridges) {
-  const RidgePath path(trial.samples, trial.targets, trial.landmarks, bandwidth);
+Candidate best_ridge(const RidgePath& path, double bandwidth, std::span<const double> ridges) {
   Candidate best{{bandwidth, ridges.back()}};
   for (const double ridge : ridges) {
-    const double error = squared_distance(path.left_out(ridge).values(), trial.targets.values()) /
-                         static_cast<double>(trial.samples.rows());
-    if (error < best.error) best = {{bandwidth, ridge}, error};
+    const double error = path.error(ridge);
+    if (error <= best.error) best = {{bandwidth, ridge}, error};
   }
   return best;
 }
@@ -86,7 +62,12 @@ Smoothing widest_of_the_best(std::span<const Candidate> candidates) {
 Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
                            const EmbeddingOptions& options, Random random) {
   if (options.bandwidth > 0 && options.ridge > 0) return {options.bandwidth, options.ridge};
-  const Trial trial = draw_trial(samples, targets, options.landmarks, random);
+  // No denser than the landmarks, which could not follow a kernel that only suits denser samples.
+  const Index size = std::clamp(options.landmarks, smallest_trial, largest_trial);
+  const std::vector<Index> rows = draw_trial_rows(targets, samples.rows(), size, random);
+  const Matrix<float> few = samples.select_rows(rows);
+  const Matrix<double> their_targets = centred_targets(targets.select(rows).without_unused_names());
+
   std::vector<double> bandwidths{0.1, 0.25, 0.5, 0.7, 1, 1.4, 2};
   std::vector<double> ridges{0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10};
   const double radius = std::sqrt(mean_square_norm(samples));
@@ -95,9 +76,17 @@ Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
   if (options.ridge > 0) ridges = {options.ridge};
 
   std::vector<Candidate> candidates(bandwidths.size());
-  parallel_for(std::ssize(candidates),
-               [&](Index b) { candidates[b] = best_ridge(trial, bandwidths[b], ridges); });
-  return widest_of_the_best(candidates);
+  parallel_for(std::ssize(candidates), [&](Index b) {
+    candidates[b] = best_ridge({few, their_targets, bandwidths[b]}, bandwidths[b], ridges);
+  });
+  Smoothing chosen = widest_of_the_best(candidates);
+  if (options.ridge == 0) {
+    // The trial is exact. Having fewer landmarks than samples smooths too, in the ridge's stead.
+    const double share =
+        static_cast<double>(options.landmarks) / static_cast<double>(samples.rows());
+    chosen.ridge *= std::clamp(share, 0.3, 1.0);
+  }
+  return chosen;
 }
 
 std::vector<Index> draw_subset(Index count, Index most, Random random) {

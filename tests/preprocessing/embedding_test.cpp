@@ -103,23 +103,29 @@ TEST(Embedding, BitsDoNotDependOnThreads) {
   EXPECT_TRUE(together.preprocessor.arrays == alone.preprocessor.arrays);
 }
 
-TEST(Embedding, ClassifiesAnimalsBetterThanLinearRegression) {
+// Linear ridge regression reaches 31%.
+TEST(Embedding, ClassifiesUnseenAnimals) {
   REQUIRE_SHARED_DATA();
   const std::vector<std::string> labels = words_of(shared_path("data/awa/labels.txt"));
-  Targets targets{TargetKind::classes, words_of(shared_path("data/awa/trainclasses.txt")), {}, {}};
+  const std::vector<std::string> names = words_of(shared_path("data/awa/trainclasses.txt"));
   std::vector<Index> order(labels.size());
   std::iota(order.begin(), order.end(), 0);
   Random(7).shuffle(order);
-  std::vector<Index> rows;
-  for (int label = 0; label < 40; ++label) {
+  std::vector<Index> rows(40 * 90);  // The classes in turn.
+  for (Index label = 0; label < 40; ++label) {
+    Index place = label;
     for (const Index i : order) {
-      if (labels[i] != targets.names[label] || std::ssize(rows) == 50 * (label + 1)) continue;
-      rows.push_back(i);
-      targets.labels.push_back({label});
+      if (place >= std::ssize(rows) || labels[i] != names[label]) continue;
+      rows[place] = i;
+      place += 40;
     }
   }
   const auto features = read_matrix<float>(shared_path("data/awa/features.npy"));
-  EXPECT_GT(accuracy(fit(features.select_rows(rows), {}, targets).training, targets), 0.32);
+  const Preprocessor preprocessor =
+      fit(features.select_rows(std::span(rows).first(2000)), {}, classes_in_turn(2000, 40))
+          .preprocessor;
+  const Matrix<float> unseen = features.select_rows(std::span(rows).subspan(2000));
+  EXPECT_GT(accuracy(preprocess(preprocessor, {}, unseen), classes_in_turn(1600, 40)), 0.32);
 }
 
 }  // namespace taskdict

@@ -75,9 +75,10 @@ TEST(Regression, LeavingOutEqualsFittingAgain) {
     const Problem problem(20, *rc::gen::element<Index>(2, 7, 19, 20), random);
     const Matrix<double> expected = problem.left_out(problem.all());
     RC_ASSERT(relative_error(problem.regress().left_out, expected) < 1e-3);
-    const RidgePath path(problem.samples, problem.targets, problem.landmarks,
-                         problem.smoothing.bandwidth);
-    RC_ASSERT(relative_error(path.left_out(problem.smoothing.ridge), expected) < 1e-3);
+    if (std::ssize(problem.landmarks) < 20) return;
+    const RidgePath path(problem.samples, problem.targets, problem.smoothing.bandwidth);
+    const double error = squared_distance(expected.values(), problem.targets.values()) / 20;
+    RC_ASSERT(std::abs(path.error(problem.smoothing.ridge) / error - 1) < 1e-4);
   }));
 }
 
