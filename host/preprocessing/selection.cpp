@@ -15,17 +15,25 @@ constexpr Index smallest_trial = 100;
 constexpr Index largest_trial = 800;
 constexpr Index least_per_class = 30;
 
-// Many classes with a few samples each would be another problem, so whole classes are left out.
+// The numbers 0 … count − 1.
+std::vector<Index> shuffled(Index count, Random& random) {
+  std::vector<Index> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  random.shuffle(numbers);
+  return numbers;
+}
+
+// Many classes with a few samples each would be another problem, so whole classes are left out:
+// the rows come from one random group of classes, and from the next only when that runs out.
 std::vector<Index> draw_trial_rows(const Targets& targets, Index count, Index most, Random random) {
-  std::vector<Index> rows = draw_subset(count, count, random);
-  random.shuffle(rows);
+  std::vector<Index> rows = shuffled(count, random);
   if (targets.kind == TargetKind::classes) {
-    const Index classes = std::ssize(targets.names);
-    std::vector<Index> ranks = draw_subset(classes, classes, random);
-    random.shuffle(ranks);
-    const Index group = std::max<Index>(most / least_per_class, 2);
-    std::ranges::stable_sort(rows, {},
-                             [&](Index i) { return ranks[targets.labels[i][0]] / group; });
+    const std::vector<Index> ranks = shuffled(std::ssize(targets.names), random);
+    const Index group_size = most / least_per_class;
+    std::vector<std::vector<Index>> groups(block_count(std::ssize(ranks), group_size));
+    for (const Index i : rows) groups[ranks[targets.labels[i][0]] / group_size].push_back(i);
+    rows.clear();
+    for (const auto& group : groups) rows.insert(rows.end(), group.begin(), group.end());
   }
   rows.resize(std::min(count, most));
   return rows;
@@ -90,9 +98,7 @@ Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
 }
 
 std::vector<Index> draw_subset(Index count, Index most, Random random) {
-  std::vector<Index> subset(count);
-  std::iota(subset.begin(), subset.end(), 0);
-  random.shuffle(subset);
+  std::vector<Index> subset = shuffled(count, random);
   subset.resize(std::min(count, most));
   std::ranges::sort(subset);
   return subset;
