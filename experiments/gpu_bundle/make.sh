@@ -57,8 +57,8 @@ copy_meshes() {
   done
 }
 
-[[ -d $shared/reference && -d $shared/data/faust-remeshed ]] ||
-  fail "set TASKDICT_SHARED to the folder that holds reference/ and data/faust-remeshed/"
+[[ -d $shared/reference && -d $shared/data/faust-remeshed && -d $shared/data/mirflickr ]] ||
+  fail "set TASKDICT_SHARED to the folder that holds reference/, FAUST and MIRFLICKR"
 for program in "${programs[@]}"; do
   [[ -f $build/$program ]] ||
     fail "$build/$program is missing: build with -DTASKDICT_TESTS=ON and a CUDA toolkit"
@@ -74,11 +74,12 @@ for program in "${programs[@]}"; do
 done
 copy_libraries "$stage"
 
-rm -rf "$out"/{configs,meshes,reference}
+rm -rf "$out"/{configs,features,meshes,reference}
 mkdir -p "$out"
 tar -czf "$out/programs.tar.gz" -C "$stage" bin glibc lib
 cp -RL --no-preserve=mode "$root/configs" "$shared/reference" "$out/"
 copy_meshes "$out/meshes"
+cp -RL --no-preserve=mode "$shared/data/mirflickr" "$out/features"
 cp "$here/run.sh" "$out/"
 
 bytes=$(du -sb "$out" | cut -f1)

@@ -60,10 +60,12 @@ ran_its_tests() {
 stage doctor 20 "${start[@]}" "$bin/taskdict" doctor
 stage gpu_tests 90 "${start[@]}" "$bin/gpu_tests"
 ran_its_tests gpu_tests || finish
-stage benchmarks 110 "${start[@]}" "$bin/taskdict_benchmarks" "$bundle/meshes" \
+stage benchmarks 80 "${start[@]}" "$bin/taskdict_benchmarks" "$bundle/meshes" \
   --benchmark_out="$out/benchmarks.json"
 stage shapes 80 "${start[@]}" "$bin/taskdict" run "$bundle/configs/shapes.toml" \
   --data "$bundle/meshes" --out "$out/shapes" --cache "$unpacked/cache" --device cuda --overwrite
+stage attributes 35 "${start[@]}" "$bin/taskdict" run "$bundle/configs/mirflickr.toml" \
+  --data "$bundle/features" --out "$out/attributes" --set split.count=2 --device cuda --overwrite
 
 # The check that precedes a run uses every call, and the rest reach the kernels' other paths.
 sanitized='Training.PassesTheCheck*:Boundaries.*:Packing.*:Drawing.*:PositiveDefinite.Recovers*'

@@ -24,6 +24,7 @@ void bind_preprocessing(Settings& settings, PreprocessOptions& options) {
   settings.bind("embedding.landmarks", embedding.landmarks, 1, 30'000);
   settings.bind("embedding.bandwidth", embedding.bandwidth, Interval());
   settings.bind("embedding.ridge", embedding.ridge, Interval());
+  settings.bind("embedding.damping", embedding.damping, Interval());
   settings.bind("embedding.principal", embedding.principal, 0);
   settings.bind("embedding.principal_share", embedding.principal_share, {0, 0.99});
 }

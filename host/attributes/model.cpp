@@ -3,18 +3,6 @@
 #include "core/error.hpp"
 
 namespace taskdict {
-namespace {
-
-// On codes that saw no labels, as those of new samples will not have.
-Predictor fit_on_fresh_codes(Backend& backend, const AttributeModel& model,
-                             const Matrix<float>& samples, const Targets& targets, Random random) {
-  const Bits codes = encode_samples(backend, model.encoder, samples);
-  const BinaryDictionary& dictionary = model.encoder.dictionary;
-  return fit_predictor({samples, codes, dictionary.atoms, dictionary.offset}, targets,
-                       model.options.predictor, random.fork("predictor"));
-}
-
-}  // namespace
 
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
@@ -38,18 +26,25 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
                        random.fork("dictionary"), progress);
 
   AttributeModel model{options, std::move(preprocessor), make_encoder(learnt), {}};
-  model.predictor = fit_on_fresh_codes(backend, model, samples, targets, random);
+  // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
+  const Bits codes = encode_samples(backend, model.encoder, samples);
+  const auto& [atoms, offset] = model.encoder.dictionary;
+  model.predictor = fit_predictor({samples, codes, atoms, offset}, targets, options.predictor,
+                                  random.fork("predictor"));
   return {std::move(model), std::move(learnt.history)};
 }
 
 AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,
                                   const Targets& targets, const PredictorOptions& options,
                                   Random random) {
-  const Matrix<float> samples =
-      preprocess(model.preprocessor, model.options.preprocess, std::move(features));
+  const Bits codes = encode_features(backend, model, std::move(features));
+  // Novel classes lie largely outside what the atoms span, where no code can follow them. So their
+  // reconstructions stand in for the samples.
+  const auto& [atoms, offset] = model.encoder.dictionary;
+  const Matrix<float> samples = reconstruct(model.encoder.dictionary, codes);
   model.options.predictor = options;
-  model.predictor =
-      fit_on_fresh_codes(backend, model, samples, targets.without_unused_names(), random);
+  model.predictor = fit_predictor({samples, codes, atoms, offset}, targets.without_unused_names(),
+                                  options, random.fork("predictor"));
   return model;
 }
 

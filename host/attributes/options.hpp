@@ -11,20 +11,20 @@ namespace taskdict {
 ///
 ///   Σ‖x − a₀ − Aᵀz‖² + ρ‖A‖² + λ²K + γ Σ hinge(y, Wᵀz) + ‖W‖² + (β/s̄) Σᵢⱼ sᵢⱼ‖zᵢ − zⱼ‖²
 struct ObjectiveOptions {
-  double lambda = 0.01;
+  double lambda = 0.2;
   double ridge = 0.025;  ///< ρ / N
   double gamma = 0;
   double beta = 0;
   Index min_atoms = 1;    ///< So many are added even if they do not pay for themselves.
-  Index max_atoms = 128;  ///< 0 for no bound.
-  Index passes = 10;      ///< At most, after the dictionary has stopped growing.
+  Index max_atoms = 256;  ///< 0 for no bound.
+  Index passes = 20;      ///< At most, after the dictionary has stopped growing.
 };
 
 struct AttributeOptions {
   PreprocessOptions preprocess;
   ObjectiveOptions objective;
   RelatednessOptions relatedness;
-  PredictorOptions predictor;
+  PredictorOptions predictor = {.kind = PredictorKind::means};
 };
 
 }  // namespace taskdict

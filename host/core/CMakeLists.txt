@@ -1,5 +1,5 @@
 taskdict_library(core
-  SOURCES algebra.cpp bits.cpp bytes.cpp parallel.cpp random.cpp targets.cpp
+  SOURCES algebra.cpp bits.cpp bytes.cpp eigenpairs.cpp parallel.cpp random.cpp targets.cpp
   PUBLIC taskdict_kernels fmt::fmt
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::openblas)
 # Every part of host/ links this one, and so sees the others' headers as "part/header.hpp".

@@ -2,7 +2,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_library(OPENMESH_CORE OpenMeshCore REQUIRED)
 
 taskdict_library(geometry
-  SOURCES dense.cpp describe.cpp descriptors.cpp eigensolver.cpp
+  SOURCES describe.cpp descriptors.cpp eigensolver.cpp
           figures.cpp isosurface.cpp lanczos.cpp laplacian.cpp ldlt.cpp manifold.cpp ordering.cpp
           slicing.cpp sparse.cpp spectrum.cpp surface.cpp topology.cpp
   ALONE block_kernels.cpp decimate.cpp

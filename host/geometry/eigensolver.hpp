@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/dense.hpp"
+#include "core/eigenpairs.hpp"
 #include "geometry/laplacian.hpp"
 
 namespace taskdict {

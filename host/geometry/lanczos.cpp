@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/dense.hpp"
+#include "core/eigenpairs.hpp"
 
 namespace taskdict {
 namespace {

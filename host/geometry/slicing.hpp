@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "geometry/dense.hpp"
+#include "core/eigenpairs.hpp"
 #include "geometry/sparse.hpp"
 
 namespace taskdict {

@@ -2,4 +2,4 @@ taskdict_library(prediction
   SOURCES axes.cpp margin.cpp nearest.cpp predictor.cpp ridge.cpp simplex.cpp
           sparse_row.cpp svm.cpp
   PUBLIC taskdict_core
-  PRIVATE taskdict_cpu taskdict_evaluation taskdict_geometry taskdict_shapes)
+  PRIVATE taskdict_clustering taskdict_cpu taskdict_evaluation)

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "core/algebra.hpp"
+#include "core/eigenpairs.hpp"
 #include "core/parallel.hpp"
-#include "geometry/dense.hpp"
 
 namespace taskdict {
 namespace {

@@ -1,11 +1,11 @@
 #include "prediction/nearest.hpp"
 
+#include "clustering/fitting.hpp"
+#include "clustering/kmeans.hpp"
 #include "core/algebra.hpp"
 #include "core/vectors.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "evaluation/classes.hpp"
-#include "shapes/fitting.hpp"
-#include "shapes/kmeans.hpp"
 
 namespace taskdict {
 namespace {

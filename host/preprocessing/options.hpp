@@ -18,11 +18,11 @@ enum class Normalisation {
 /// Kernel ridge regression onto the centred targets, which goes beyond the paper.
 struct EmbeddingOptions {
   bool enabled = true;     ///< Without targets there is none in any case.
-  Index landmarks = 3000;  ///< With no more samples than this, the regression is exact.
+  Index landmarks = 5000;  ///< With no more samples than this, the regression is exact.
   double bandwidth = 0;    ///< σ in 1 / (1 + ‖x − x′‖² / 2σ²); 0 chooses it by leave-one-out error.
   double ridge = 0;        ///< Likewise.
   Index principal = 16;  ///< Principal directions of the features, beside the targets' directions,
-  double principal_share = 0.2;  ///< with this share of the total variance.
+  double principal_share = 0.02;  ///< with this share of the total variance.
   /// The kernel sees the strongest directions whitened, with a ridge like `whitening_ridge`. 0 is
   /// off.
   double damping = 30;

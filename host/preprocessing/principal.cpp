@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "core/algebra.hpp"
+#include "core/eigenpairs.hpp"
 #include "core/vectors.hpp"
-#include "geometry/dense.hpp"
 #include "preprocessing/symmetric.hpp"
 
 namespace taskdict {

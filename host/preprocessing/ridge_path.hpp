@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/eigenpairs.hpp"
 #include "core/matrix.hpp"
-#include "geometry/dense.hpp"
 
 namespace taskdict {
 

@@ -1,7 +1,6 @@
 taskdict_library(shapes
-  SOURCES batch.cpp fitting.cpp kmeans.cpp model.cpp sampler.cpp shape.cpp supervised.cpp
-          triplets.cpp unsupervised.cpp
-  PUBLIC taskdict_core taskdict_evaluation)
+  SOURCES batch.cpp model.cpp sampler.cpp shape.cpp supervised.cpp triplets.cpp unsupervised.cpp
+  PUBLIC taskdict_clustering taskdict_evaluation)
 
 # Apart from the learners, so that testing a back end needs no geometry.
 taskdict_library(shape_files

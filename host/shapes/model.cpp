@@ -1,10 +1,10 @@
 #include "shapes/model.hpp"
 
+#include "clustering/fitting.hpp"
+#include "clustering/kmeans.hpp"
 #include "core/error.hpp"
 #include "core/vectors.hpp"
 #include "shapes/batch.hpp"
-#include "shapes/fitting.hpp"
-#include "shapes/kmeans.hpp"
 #include "shapes/unsupervised.hpp"
 
 namespace taskdict {

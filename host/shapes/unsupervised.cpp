@@ -1,8 +1,8 @@
 #include "shapes/unsupervised.hpp"
 
+#include "clustering/fitting.hpp"
 #include "core/error.hpp"
 #include "core/vectors.hpp"
-#include "shapes/fitting.hpp"
 
 namespace taskdict {
 namespace {

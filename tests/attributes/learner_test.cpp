@@ -10,13 +10,6 @@
 namespace taskdict {
 namespace {
 
-Matrix<float> reconstructions(const Bits& codes, const BinaryDictionary& dictionary) {
-  Matrix<float> sums = product_of(codes.unpacked(), dictionary.atoms);
-  for (Index i = 0; i < sums.size(); ++i)
-    sums.data()[i] += dictionary.offset.data()[i % sums.cols()];
-  return sums;
-}
-
 // Each term from its definition, for samples that are related when their classes are equal.
 Terms terms_by_definition(const FeatureSet& set, const State& state,
                           const ObjectiveOptions& options) {
@@ -25,8 +18,8 @@ Terms terms_by_definition(const FeatureSet& set, const State& state,
   const Matrix<float> scores = product_of(z, state.classifier);
   const std::vector<int> labels = set.targets.classes();
   Terms terms;
-  terms.reconstruction = squared_distance(
-      set.features.values(), reconstructions(state.codes, state.fit.dictionary).values());
+  terms.reconstruction = squared_distance(set.features.values(),
+                                          reconstruct(state.fit.dictionary, state.codes).values());
   terms.atom_norm = options.ridge * count * squared_norm(state.fit.dictionary.atoms.values());
   terms.atom_price = options.lambda * options.lambda * z.cols();
   terms.classifier_norm = squared_norm(state.classifier.values());

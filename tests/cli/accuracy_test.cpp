@@ -1,4 +1,4 @@
-// The shipped config, as it is, on shapes that it did not train on.
+// The shipped configs, as they are, on data that they did not train on.
 #include "cli/program.hpp"
 
 namespace taskdict {
@@ -7,24 +7,49 @@ using Accuracy = Program;
 
 TEST_F(Accuracy, SupervisionVisiblyHelpsOnGeneratedFigures) {
   ask("figures --out figures");
-  const auto metrics = ask("run \"$SHAPES\" --data figures --set split.count=1");
-  EXPECT_GT(mean_map(metrics, "supervised"), mean_map(metrics, "unsupervised") + 0.08);
-  EXPECT_GT(mean_map(metrics, "supervised"), mean_map(metrics, "vq") + 0.08);
+  const auto metrics = ask("run \"$CONFIGS/shapes.toml\" --data figures --set split.count=1");
+  EXPECT_GT(mean_of(metrics, "supervised"), mean_of(metrics, "unsupervised") + 0.08);
+  EXPECT_GT(mean_of(metrics, "supervised"), mean_of(metrics, "vq") + 0.08);
 }
 
 TEST_F(Accuracy, OnFaust) {
   REQUIRE_SHARED_DATA();
-  const auto metrics = ask("run \"$SHAPES\" --data \"$SHARED/data/faust-remeshed\"");
-  EXPECT_GE(mean_map(metrics, "supervised"), 0.995);
-  EXPECT_GT(mean_map(metrics, "supervised"), mean_map(metrics, "unsupervised"));
-  EXPECT_GT(mean_map(metrics, "unsupervised"), mean_map(metrics, "vq"));
+  const auto metrics = ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/faust-remeshed\"");
+  EXPECT_GE(mean_of(metrics, "supervised"), 0.995);
+  EXPECT_GT(mean_of(metrics, "supervised"), mean_of(metrics, "unsupervised"));
+  EXPECT_GT(mean_of(metrics, "unsupervised"), mean_of(metrics, "vq"));
 }
 
 TEST_F(Accuracy, OnShrec11) {
   REQUIRE_SHARED_DATA();
   const auto metrics =
-      ask("run \"$SHAPES\" --data \"$SHARED/data/shrec11-500\" --set run.methods=supervised");
-  EXPECT_GE(mean_map(metrics, "supervised"), 0.99);
+      ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/shrec11-500\" --set "
+          "run.methods=supervised");
+  EXPECT_GE(mean_of(metrics, "supervised"), 0.99);
+}
+
+TEST_F(Accuracy, OnAwa) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics = ask("run \"$CONFIGS/awa.toml\" --data \"$SHARED/data/awa\"");
+  EXPECT_EQ(mean_of(metrics, "attributes", "atoms"), 85);
+  EXPECT_GE(mean_of(metrics, "attributes", "accuracy"), 0.32);
+  EXPECT_GE(mean_of(metrics, "attributes", "accuracy", "novel"), 0.44);
+}
+
+TEST_F(Accuracy, OfThePapersObjectiveOnAwa) {
+  REQUIRE_SHARED_DATA();
+  const std::string command = "run \"$CONFIGS/awa-paper.toml\" --data \"$SHARED/data/awa\"";
+  const double related = mean_of(ask(command), "attributes", "accuracy");
+  EXPECT_GE(related, 0.285);
+  EXPECT_GE(related,
+            mean_of(ask(command + " --set objective.beta=0"), "attributes", "accuracy") + 0.03);
+}
+
+TEST_F(Accuracy, OnMirflickr) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics = ask("run \"$CONFIGS/mirflickr.toml\" --data \"$SHARED/data/mirflickr\"");
+  EXPECT_EQ(mean_of(metrics, "attributes", "atoms"), 64);
+  EXPECT_GE(mean_of(metrics, "attributes"), 0.85);
 }
 
 }  // namespace taskdict

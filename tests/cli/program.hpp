@@ -19,13 +19,12 @@ class Program : public testing::Test {
     std::string err;
   };
 
-  /// In the scratch folder. $SHAPES is the shipped config, and $SHARED the reference folder.
+  /// In the scratch folder. $CONFIGS is the shipped configs, and $SHARED the reference folder.
   Finished run(const std::string& arguments) const {
     const int status = std::system(
-        fmt::format(
-            "cd '{}' && SHAPES='{}/configs/shapes.toml' SHARED='{}' && '{}' {} >.out 2>.err",
-            folder.path().string(), TASKDICT_SOURCE_DIR, shared_path("").string(), TASKDICT_PROGRAM,
-            arguments)
+        fmt::format("cd '{}' && CONFIGS='{}/configs' SHARED='{}' && '{}' {} >.out 2>.err",
+                    folder.path().string(), TASKDICT_SOURCE_DIR, shared_path("").string(),
+                    TASKDICT_PROGRAM, arguments)
             .c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(folder / ".out"),
             read_bytes(folder / ".err")};
@@ -46,11 +45,14 @@ class Program : public testing::Test {
     return finished.err;
   }
 
-  static double mean_map(const nlohmann::json& metrics, const std::string& method) {
+  static double mean_of(const nlohmann::json& metrics, const std::string& method,
+                        const std::string& metric = "map", const std::string& setting = "default") {
     for (const auto& result : metrics.at("results")) {
-      if (result.at("method") == method && result.at("metric") == "map") return result.at("mean");
+      if (result.at("method") == method && result.at("metric") == metric &&
+          result.at("setting") == setting)
+        return result.at("mean");
     }
-    throw std::runtime_error("no result for " + method);
+    throw std::runtime_error("no " + metric + " for " + method);
   }
 
   Matrix<double> matrix(const std::string& name) const {

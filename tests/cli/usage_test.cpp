@@ -4,8 +4,8 @@ namespace taskdict {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   const std::string overview = run("--help").out;
-  for (const std::string command :
-       {"run", "train", "encode", "evaluate", "describe", "code", "inspect", "doctor", "figures"}) {
+  for (const std::string command : {"run", "train", "encode", "predict", "evaluate", "describe",
+                                    "code", "inspect", "doctor", "figures"}) {
     EXPECT_THAT(overview, Says("  " + command + " "));
     const Finished help = run(command + " --help");
     EXPECT_EQ(help.status, 0);
@@ -16,12 +16,14 @@ TEST_F(Program, EveryCommandHasHelpWithAnExample) {
 TEST_F(Program, RefusesBadUsage) {
   EXPECT_THAT(refusal(""), Says("expected a command"));
   EXPECT_THAT(refusal("tarin"), Says("did you mean train?"));
-  EXPECT_THAT(refusal("train \"$SHAPES\" --data x"), Says("--out", "taskdict train --help"));
+  EXPECT_THAT(refusal("train \"$CONFIGS/shapes.toml\" --data x"),
+              Says("--out", "taskdict train --help"));
   EXPECT_THAT(refusal("doctor --device tpu"), Says("--device", "tpu"));
   EXPECT_THAT(refusal("doctor --threads 0"), Says("--threads"));
   EXPECT_THAT(refusal("run absent.toml --data x"), Says("absent.toml"));
-  EXPECT_THAT(refusal("run \"$SHAPES\" --data absent"), Says("absent"));
-  EXPECT_THAT(refusal("run \"$SHAPES\" --data x --set coding.lamda=1"), Says("coding.lambda?"));
+  EXPECT_THAT(refusal("run \"$CONFIGS/shapes.toml\" --data absent"), Says("absent"));
+  EXPECT_THAT(refusal("run \"$CONFIGS/shapes.toml\" --data x --set coding.lamda=1"),
+              Says("coding.lambda?"));
 }
 
 TEST_F(Program, DoctorChecksAGpuOrSaysWhyThereIsNone) {

@@ -1,6 +1,6 @@
+#include "clustering/fitting.hpp"
+#include "clustering/kmeans.hpp"
 #include "cpu/cpu_backend.hpp"
-#include "shapes/fitting.hpp"
-#include "shapes/kmeans.hpp"
 #include "shapes/unsupervised.hpp"
 #include "support/support.hpp"
 #include "support/synthetic.hpp"

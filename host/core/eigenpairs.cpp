@@ -1,4 +1,4 @@
-#include "geometry/dense.hpp"
+#include "core/eigenpairs.hpp"
 
 #include <cblas.h>
 

@@ -1,9 +1,9 @@
-#include "shapes/kmeans.hpp"
+#include "clustering/kmeans.hpp"
 
 #include <cmath>
 #include <numeric>
 
-#include "shapes/fitting.hpp"
+#include "clustering/fitting.hpp"
 
 namespace taskdict {
 

@@ -1,4 +1,4 @@
-#include "shapes/fitting.hpp"
+#include "clustering/fitting.hpp"
 
 #include "core/vectors.hpp"
 
