@@ -12,7 +12,7 @@ add_executable(taskdict
   cli/code.cpp cli/console.cpp cli/doctor.cpp cli/evaluate.cpp cli/inspect.cpp cli/main.cpp
   cli/outputs.cpp cli/results.cpp cli/run_folder.cpp cli/usage.cpp
   cli/features/encode.cpp cli/features/predict.cpp cli/features/rows.cpp cli/features/run.cpp
-  cli/features/train.cpp
+  cli/features/advice.cpp cli/features/train.cpp
   cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
   cli/shapes/run.cpp cli/shapes/train.cpp)
 target_link_libraries(taskdict PRIVATE

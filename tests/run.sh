@@ -14,7 +14,7 @@ else
   echo "TASKDICT_SHARED is not set: the tests of reference answers and real data will be skipped." >&2
 fi
 
-build_everything -DTASKDICT_WERROR="${TASKDICT_WERROR:-OFF}"
+build_everything ${TASKDICT_WERROR:+"-DTASKDICT_WERROR=$TASKDICT_WERROR"}
 # Tests run side by side, so a waiting thread should give up its core.
 OMP_WAIT_POLICY=passive ctest --test-dir "$root/build" --parallel "$(nproc)" \
   --output-on-failure --no-tests=error "$@"

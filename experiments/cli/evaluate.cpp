@@ -42,7 +42,7 @@ void require_bits(const Matrix<double>& vectors, const std::string& name) {
     if (values.size() > 2) {
       throw InputError(
           "{}: --metric hamming needs one bit an entry, such as 0 and 1, but it holds "
-          "more than two values",
+          "more than two values; encode without --packed",
           name);
     }
   }

@@ -76,6 +76,9 @@ Value bare_value(const std::string& text, bool is_list) {
 
 void assign(const Settings& settings, const std::string& key, const std::string& text) {
   const bool is_list = std::holds_alternative<Words>(settings.get(key));
+  if (std::holds_alternative<Counts>(settings.get(key)) && !text.starts_with('[')) {
+    return assign(settings, key, "[" + text + "]");
+  }
   try {
     const toml::table parsed = toml::parse("value = " + text);
     if (parsed.size() == 1) return apply_node(settings, key, parsed.at("value"));
@@ -125,15 +128,18 @@ void apply_assignment(const Settings& settings, const std::string& assignment) {
 }
 
 std::string to_toml(const Settings& settings) {
-  std::string text;
-  std::string section;
+  // TOML opens each section once, wherever its keys were bound.
+  Words sections = {""};
+  std::map<std::string, std::string> lines;
   for (const std::string& key : settings.keys()) {
     const std::size_t dot = key.rfind('.');
-    if (dot != std::string::npos && key.compare(0, dot, section) != 0) {
-      section = key.substr(0, dot);
-      text += fmt::format("\n[{}]\n", section);
-    }
-    text += fmt::format("{} = {}\n", key.substr(dot + 1), to_text(settings.get(key)));
+    const std::string section = dot == std::string::npos ? "" : key.substr(0, dot);
+    if (std::ranges::count(sections, section) == 0) sections.push_back(section);
+    lines[section] += fmt::format("{} = {}\n", key.substr(dot + 1), to_text(settings.get(key)));
+  }
+  std::string text;
+  for (const std::string& section : sections) {
+    text += (section.empty() ? "" : fmt::format("\n[{}]\n", section)) + lines[section];
   }
   return text;
 }

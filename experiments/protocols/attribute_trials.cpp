@@ -68,8 +68,7 @@ struct Judge {
 
   /// Held-out samples are classified, and query the training samples by Hamming distance.
   void add(const std::string& test_setting, const std::string& validation_setting,
-           const AttributeModel& model, const Split& split) {
-    const Bits database = encode(model, split.train);
+           const AttributeModel& model, const Split& split, const Bits& database) {
     for (const std::vector<Index>* rows : {&split.test, &split.validation}) {
       if (rows->empty()) continue;
       const std::string& setting = rows == &split.test ? test_setting : validation_setting;
@@ -115,14 +114,14 @@ TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& se
   if (earlier.empty())
     return train_attribute_model(backend, set, training, folder, config.attributes, random,
                                  progress);
-  AttributeModel model = to_attribute_model(read_model(earlier), earlier);
-  return {naming(earlier,
-                 [&] {
-                   return with_new_predictor(
-                       backend, std::move(model), set.features.select_rows(training),
-                       set.targets.select(training), config.attributes.predictor, random);
-                 }),
-          {}};
+  const AttributeModel model = to_attribute_model(read_model(earlier), earlier);
+  return naming(earlier, [&]() -> TrainedAttributeModel {
+    const Matrix<float> features = set.features.select_rows(training);
+    return {with_new_predictor(backend, model, features, set.targets.select(training),
+                               config.attributes.predictor, random),
+            {},
+            encode_features(backend, model, features)};
+  });
 }
 
 std::vector<FeatureSplit> plan_splits(const FeatureSet& set, const Path& folder,
@@ -144,10 +143,12 @@ std::vector<FeatureSplit> plan_splits(const FeatureSet& set, const Path& folder,
   return splits;
 }
 
-std::vector<Score> score_model(Backend& backend, const AttributeModel& model, const FeatureSet& set,
-                               const FeatureSplit& split, const Config& config, Random random) {
+std::vector<Score> score_model(Backend& backend, const TrainedAttributeModel& trained,
+                               const FeatureSet& set, const FeatureSplit& split,
+                               const Config& config, Random random) {
   Judge judge{backend, set, config.feature_protocol.shared_labels, {}};
-  judge.add("default", "validation", model, split.known);
+  const AttributeModel& model = trained.model;
+  judge.add("default", "validation", model, split.known, trained.codes);
   judge.scores.push_back({"default", "atoms", static_cast<double>(model.encoder.usage.cols())});
   const Split& novel = split.novel;
   if (novel.test.empty()) return judge.scores;
@@ -159,7 +160,7 @@ std::vector<Score> score_model(Backend& backend, const AttributeModel& model, co
                               random);
   };
   judge.add("novel", "novel validation", refit(novel.train, set.targets.select(novel.train), 0),
-            novel);
+            novel, judge.encode(model, novel.train));
   const Index classes = std::ssize(set.targets.select(novel.test).without_unused_names().names);
   const AttributeModel clustered = refit(novel.test, Targets(), classes);
   judge.add_predictions("novel", clustered, judge.encode(clustered, novel.test), novel.test);

@@ -32,7 +32,8 @@ struct Score {
 };
 
 /// Scores the codes of the held-out samples, which are computed from their features alone.
-std::vector<Score> score_model(Backend& backend, const AttributeModel& model, const FeatureSet& set,
-                               const FeatureSplit& split, const Config& config, Random random);
+std::vector<Score> score_model(Backend& backend, const TrainedAttributeModel& trained,
+                               const FeatureSet& set, const FeatureSplit& split,
+                               const Config& config, Random random);
 
 }  // namespace taskdict

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "attributes/growth.hpp"
+#include "attributes/unmixing.hpp"
 #include "core/algebra.hpp"
 #include "core/error.hpp"
 #include "prediction/svm.hpp"
@@ -31,17 +32,9 @@ class Learner {
 
   /// Z by greedy flips, then A.
   void update_codes_and_atoms() {
-    Samples& samples = objective_.samples();
-    const Bits codes = samples.assign(state_.codes, state_.fit.dictionary, state_.classifier,
-                                      objective_.supervision());
-    const Bits by_atom = codes.transposed();
-    const std::vector<Index> kept = informative_atoms(by_atom);
-    State next =
-        objective_.evaluate(by_atom.select_rows(kept), samples.sums(codes).select_rows(kept),
-                            state_.classifier.select_rows(kept));
     // Related samples that flip in one block can undo each other's gain.
-    if (!accept(std::move(next)) && objective_.supervision().relatedness_weight > 0) {
-      samples.shrink_blocks();
+    if (!accept(reassigned(state_)) && objective_.supervision().relatedness_weight > 0) {
+      objective_.samples().shrink_blocks();
     }
   }
 
@@ -78,7 +71,32 @@ class Learner {
     }
   }
 
+  /// Starts again from unmixed codes, if a few passes take those below the present objective.
+  void try_unmixing() {
+    const std::optional<Bits> codes = unmix(objective_.samples(), state_);
+    if (!codes || codes->cols() < options_.min_atoms) return;
+    State next = state_of(*codes, Matrix<float>(codes->cols(), objective_.class_count()));
+    for (int pass = 0; pass < 3 && next.terms.atoms > 0; ++pass) next = reassigned(next);
+    next = prune_atoms(objective_, std::move(next), options_.min_atoms);
+    if (next.terms.atoms >= options_.min_atoms) accept(std::move(next));
+  }
+
  private:
+  // Without the bits that tell nothing.
+  State state_of(const Bits& codes, const Matrix<float>& classifier) const {
+    const Bits by_atom = codes.transposed();
+    const std::vector<Index> kept = informative_atoms(by_atom);
+    return objective_.evaluate(by_atom.select_rows(kept),
+                               objective_.samples().sums(codes).select_rows(kept),
+                               classifier.select_rows(kept));
+  }
+
+  State reassigned(const State& state) const {
+    return state_of(objective_.samples().assign(state.codes, state.fit.dictionary, state.classifier,
+                                                objective_.supervision()),
+                    state.classifier);
+  }
+
   bool accept(State next) {
     if (next.terms.total() > state_.terms.total()) return false;
     state_ = std::move(next);
@@ -116,6 +134,7 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
     }
 
     if (is_settling && before.atoms > 0) {
+      if (passes_since_growth == 1 || passes_since_growth == 2) learner.try_unmixing();
       learner.update_codes_and_atoms();
       learner.update_classifier(random.fork("classifier", pass));
     }

@@ -1,12 +1,24 @@
 #include "attributes/model.hpp"
 
 #include "core/error.hpp"
+#include "evaluation/classes.hpp"
 
 namespace taskdict {
+namespace {
+
+// Leaving one sample out of a class of one or two leaves an output that points away from the class.
+bool has_tiny_classes(const Targets& targets) {
+  if (targets.kind != TargetKind::classes) return false;
+  const auto members = members_by_class(targets.classes());
+  return 2 * std::ranges::count_if(members, [](const auto& own) { return own.size() < 3; }) >
+         std::ssize(members);
+}
+
+}  // namespace
 
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
-                                            const AttributeOptions& options, Random random,
+                                            AttributeOptions options, Random random,
                                             Progress& progress) {
   if (training.size() < 2)
     throw InputError("training needs two samples, and has {}", training.size());
@@ -14,6 +26,7 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
   if (targets.kind == TargetKind::classes && targets.names.size() < 2) {
     throw InputError("all training samples are of the class {}", targets.names.front());
   }
+  if (has_tiny_classes(targets)) options.preprocess.embedding.enabled = false;
   auto [preprocessor, samples] =
       fit_preprocessor(set.features.select_rows(training), targets, options.preprocess,
                        random.fork("preprocess"), progress);
@@ -27,11 +40,11 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
 
   AttributeModel model{options, std::move(preprocessor), make_encoder(learnt), {}};
   // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
-  const Bits codes = encode_samples(backend, model.encoder, samples);
+  Bits codes = encode_samples(backend, model.encoder, samples);
   const auto& [atoms, offset] = model.encoder.dictionary;
   model.predictor = fit_predictor({samples, codes, atoms, offset}, targets, options.predictor,
                                   random.fork("predictor"));
-  return {std::move(model), std::move(learnt.history)};
+  return {std::move(model), std::move(learnt.history), std::move(codes)};
 }
 
 AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,

@@ -17,12 +17,16 @@ struct AttributeModel {
 struct TrainedAttributeModel {
   AttributeModel model;
   std::vector<Terms> history;
+  /// Of the training samples, each computed as if its own target were unknown. Under the embedding,
+  /// `encode_features` would give them codes that carry their targets.
+  Bits codes;
 };
 
 /// Learns from the `training` rows of `set`. Files of relatedness are looked for in `folder`.
+/// The embedding is switched off if most classes have fewer than three samples.
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
-                                            const AttributeOptions& options, Random random,
+                                            AttributeOptions options, Random random,
                                             Progress& progress);
 
 /// For novel classes: keeps the preprocessing and the dictionary, and fits a new predictor.

@@ -12,7 +12,7 @@ namespace taskdict {
 ///   Σ‖x − a₀ − Aᵀz‖² + ρ‖A‖² + λ²K + γ Σ hinge(y, Wᵀz) + ‖W‖² + (β/s̄) Σᵢⱼ sᵢⱼ‖zᵢ − zⱼ‖²
 struct ObjectiveOptions {
   double lambda = 0.2;
-  double ridge = 0.025;  ///< ρ / N
+  double ridge = 0.1;  ///< ρ / N
   double gamma = 0;
   double beta = 0;
   Index min_atoms = 1;    ///< So many are added even if they do not pay for themselves.

@@ -76,7 +76,7 @@ TEST_F(DictionaryLearner, LogsEachTermAsItIsDefined) {
 // The learner discards a step that raises the objective, so its log alone would prove nothing.
 TEST_F(DictionaryLearner, AssignmentAndPruningLowerTheObjectiveByThemselves) {
   const FeatureSet set = centred_classes(120, Random(3));
-  const ObjectiveOptions options{.lambda = 1, .ridge = 0.02, .gamma = 0.2, .beta = 0.02};
+  const ObjectiveOptions options{.lambda = 1.5, .ridge = 0.02, .gamma = 0.2, .beta = 0.02};
   const auto relatedness =
       make_relatedness({}, {}, set.targets, 120, numbers_between(0, 120), set.features);
   Objective objective(*backend, set.features, set.targets, relatedness.get(), options);
@@ -121,11 +121,11 @@ TEST_F(DictionaryLearner, TheObjectiveNeverRisesAndEveryBitIsInformative) {
 }
 
 TEST_F(DictionaryLearner, RecoversPlantedAtomsAndTheirNumber) {
-  for (const int seed : {1, 2, 3}) {
+  for (const int seed : {1, 2, 3, 4, 5, 6}) {
     const PlantedAtoms planted(1500, 8, 30, 0.05F, Random(seed));
     const Matrix<float> found =
         learn(planted.samples, {}, {.lambda = 5, .ridge = 1e-4}).dictionary.atoms;
-    ASSERT_EQ(found.rows(), 8);
+    EXPECT_EQ(found.rows(), 8) << seed;
     // A bit and its complement are the same attribute, with atoms of opposite signs.
     const Matrix<float> cosines = product_of(planted.atoms, found, {.b = Transpose::yes});
     for (Index k = 0; k < 8; ++k) {

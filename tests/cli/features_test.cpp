@@ -11,18 +11,23 @@ class Features : public Program {
   // Four classes at the corners of a square, in the first two of six features.
   Features() {
     Random random(1);
-    Matrix<float> features = random_matrix(200, 6, random);
     std::string label_sets;
     std::string scores;
     for (int i = 0; i < 200; ++i) {
-      features(i, 0) += i % 2 == 0 ? -6 : 6;
-      features(i, 1) += i % 4 < 2 ? -6 : 6;
       classes +=
           std::array{"south west\n", "south east\n", "north west\n", "north east\n"}.at(i % 4);
       label_sets += std::array{"any\n", "any,east\n", "any,north\n", "any,east,north\n"}.at(i % 4);
-      scores += fmt::format("{}\n", 100 + features(i, 0));
+      scores += i % 2 == 0 ? "94\n" : "106\n";
     }
-    folder.write("data/features.npy", encode_npy(features));
+    // The second file has new samples with the same labels.
+    for (const char* name : {"data/features.npy", "new.npy"}) {
+      Matrix<float> features = random_matrix(200, 6, random);
+      for (int i = 0; i < 200; ++i) {
+        features(i, 0) += i % 2 == 0 ? -6 : 6;
+        features(i, 1) += i % 4 < 2 ? -6 : 6;
+      }
+      folder.write(name, encode_npy(features));
+    }
     folder.write("data/labels.txt", classes);
     folder.write("data/sets.txt", label_sets);
     folder.write("data/scores.txt", scores);
@@ -33,7 +38,7 @@ class Features : public Program {
 
   std::string predictions(const std::string& settings) const {
     ask("train my.toml --data data --out model --overwrite " + settings);
-    ask("predict model data/features.npy --out answers.txt --overwrite");
+    ask("predict model new.npy --out answers.txt --overwrite");
     return read_bytes(folder / "answers.txt");
   }
 
@@ -54,8 +59,8 @@ TEST_F(Features, EncodesToBitsAndToFaissBytes) {
   const auto report = ask("train my.toml --data data --out model");
   EXPECT_EQ(report["passes"].back()["atoms"], 12);
   EXPECT_EQ(ask("inspect model")["dimension"], 6);
-  ask("encode model data --out bits.npy");
-  ask("encode model data data/features.npy --packed --out packed.npy");
+  ask("encode model new.npy --out bits.npy");
+  ask("encode model new.npy new.npy --packed --out packed.npy");
   EXPECT_THAT(read_bytes(folder / "bits.npy"), Says("'|u1'", "(200, 12)"));
 
   const Matrix<double> bits = matrix("bits.npy");
@@ -107,6 +112,25 @@ TEST_F(Features, RunKeepsItsPartsApartAndLogsEveryTerm) {
   EXPECT_EQ(seen.size(), 2 * (20 + 5 + 5 + 10 + 30));
   EXPECT_THAT(refusal("run my.toml --data data --set split.train=50"),
               Says("class north east", "has 50 samples"));
+}
+
+TEST_F(Features, RandomLabelsScoreAsChance) {
+  Random random(2);
+  std::string labels;
+  for (int i = 0; i < 600; ++i) labels += fmt::format("class{}\n", random.below(4));
+  folder.write("noise/features.npy", encode_npy(random_matrix(600, 30, random)));
+  folder.write("noise/labels.txt", labels);
+  const auto metrics =
+      ask("run my.toml --data noise --set split.test=0.4 --set embedding.ridge=0.001");
+  EXPECT_NEAR(mean_of(metrics, "attributes", "accuracy"), 0.25, 0.07);
+  EXPECT_NEAR(mean_of(metrics, "attributes", "map"), 0.26, 0.03);
+}
+
+TEST_F(Features, OneSampleAClassIsLearntWithoutTheEmbedding) {
+  const std::string command = "run my.toml --data data --set split.train=1";
+  EXPECT_GT(mean_of(ask(command), "attributes", "accuracy"), 0.9);
+  EXPECT_THAT(run(command + " --set relatedness.source=neighbours").err,
+              Says("embedding is left out", "no effect while objective.beta is 0"));
 }
 
 }  // namespace taskdict

@@ -49,7 +49,8 @@ TEST(Config, ABadValueNamesItsKeyAndWhatIsValid) {
   EXPECT_THAT(loading("coding.lambda = -1"), IsRefusedWith("coding.lambda", "at least 0, not -1"));
   EXPECT_THAT(loading("coding.lambda = nan"), IsRefusedWith("coding.lambda", "not nan"));
   EXPECT_THAT(loading("coding.lambda = '1'"), IsRefusedWith("coding.lambda", "a number"));
-  EXPECT_THAT(loading("coding.lambda = [1, 2]"), IsRefusedWith("coding.lambda", "not this array"));
+  EXPECT_THAT(loading("coding.lambda = [0.1, 0.2]"),
+              IsRefusedWith("coding.lambda", "not this array"));
   EXPECT_THAT(loading("dictionary.atoms = 2.5"), IsRefusedWith("dictionary.atoms", "whole number"));
   EXPECT_THAT(loading("coding.nonnegative = 1"), IsRefusedWith("true or false"));
   EXPECT_THAT(loading("run.methods = []"), IsRefusedWith("run.methods"));

@@ -1,4 +1,5 @@
 #include "attributes/model_file.hpp"
+#include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/run_folder.hpp"
 #include "protocols/attribute_trials.hpp"
@@ -34,6 +35,12 @@ Outcome run_features(const Arguments& arguments, const Config& config, Console& 
                           splits.front().known.train.size(), splits.front().known.test.size(),
                           backend->name()));
 
+  advise_before(config, set, console);
+  if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
+    console.warn(
+        fmt::format("the scores hold only if {} was trained on none of these samples", earlier));
+  }
+
   Results results;
   double train_seconds = 0;
   double score_seconds = 0;
@@ -42,11 +49,13 @@ Outcome run_features(const Arguments& arguments, const Config& config, Console& 
     console.set_context(line);
     const Random random = Random(config.seed).fork("training", i);
     Stopwatch stopwatch;
-    const auto [model, history] = fit_attribute_model(*backend, set, splits[i].known.train,
-                                                      arguments.data, config, random, console);
+    const TrainedAttributeModel trained = fit_attribute_model(
+        *backend, set, splits[i].known.train, arguments.data, config, random, console);
+    const auto& [model, history, codes] = trained;
     train_seconds += stopwatch.lap();
+    if (i == 0) advise_after(config, model, console);
     line += ":";
-    for (const Score& score : score_model(*backend, model, set, splits[i], config, random)) {
+    for (const Score& score : score_model(*backend, trained, set, splits[i], config, random)) {
       results.add(method, score.setting, score.metric, score.value);
       if (score.setting == "default") line += fmt::format("  {} {:.4g}", score.metric, score.value);
     }

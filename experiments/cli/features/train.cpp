@@ -1,4 +1,5 @@
 #include "attributes/model_file.hpp"
+#include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
 #include "protocols/attribute_trials.hpp"
@@ -10,11 +11,13 @@ Outcome train_features(const Arguments& arguments, const Config& config, Console
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const FeatureSet set = read_feature_set(arguments.data, config.feature_protocol.files);
   const std::vector<Index> rows = known_samples(set, arguments.data, config.feature_protocol);
+  advise_before(config, set, console);
 
   const Stopwatch stopwatch;
-  const auto [model, history] = fit_attribute_model(*backend, set, rows, arguments.data, config,
-                                                    Random(config.seed), console);
+  const auto [model, history, codes] = fit_attribute_model(*backend, set, rows, arguments.data,
+                                                           config, Random(config.seed), console);
   const double seconds = stopwatch.seconds();
+  advise_after(config, model, console);
   write_model(arguments.out, to_stored(model));
 
   const Index atoms = model.encoder.usage.cols();
@@ -27,9 +30,9 @@ Outcome train_features(const Arguments& arguments, const Config& config, Console
            {"device", backend->name()},
            {"timings", {{"train_seconds", seconds}}},
            {"passes", passes_json(history)}},
-          fmt::format("Learnt {} {} atoms from {} samples on {} in {:.1f} s.\nWrote {}\n",
-                      history.empty() ? "a classifier on the" : "a dictionary of", atoms,
-                      rows.size(), backend->name(), seconds, arguments.out)};
+          fmt::format("{} a dictionary of {} atoms with {} samples on {} in {:.1f} s.\nWrote {}\n",
+                      history.empty() ? "Reused" : "Learnt", atoms, rows.size(), backend->name(),
+                      seconds, arguments.out)};
 }
 
 }  // namespace taskdict::commands
