@@ -41,7 +41,9 @@ std::string nearest_word(std::string_view word, std::span<const std::string> can
   return std::ranges::min(candidates, {}, [&](const std::string& candidate) {
     const Index whole = edit_distance(word, candidate);
     const Index moved = 2 * edit_distance(last_part(word), last_part(candidate)) + 1;
-    return std::pair(std::min(whole, moved), whole);
+    const bool is_abridged = last_part(word).size() > 3 &&
+                             last_part(candidate).find(last_part(word)) != std::string::npos;
+    return std::pair(std::min({whole, moved, is_abridged ? 2 : whole}), whole);
   });
 }
 

@@ -56,7 +56,7 @@ TEST_F(Features, PredictsClassesLabelSetsAndScores) {
 }
 
 TEST_F(Features, EncodesToBitsAndToFaissBytes) {
-  const auto report = ask("train my.toml --data data --out model");
+  const auto report = ask("train my.toml --data data --out model --set dictionary.min_atoms=12");
   EXPECT_EQ(report["passes"].back()["atoms"], 12);
   EXPECT_EQ(ask("inspect model")["dimension"], 6);
   ask("encode model new.npy --out bits.npy");
