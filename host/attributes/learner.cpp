@@ -14,6 +14,7 @@ namespace {
 constexpr Index svm_epochs = 5;
 constexpr double least_relative_fall = 1e-5;
 constexpr Index calm_passes_to_stop = 3;
+constexpr Index most_refills = 10;
 
 /// The steps of a pass. Each is kept only if the objective does not rise.
 class Learner {
@@ -81,6 +82,19 @@ class Learner {
     if (next.terms.atoms >= options_.min_atoms) accept(std::move(next));
   }
 
+  /// Meets `min_atoms` when the samples have too few different splits, as tight clusters do. The
+  /// copies of a bit share its atom, and new samples can set any number of them.
+  void repeat_bits() {
+    const Index distinct = state_.terms.atoms;
+    if (distinct == 0) throw InputError("the training samples are all equal");
+    std::vector<Index> atoms = numbers_between(0, options_.min_atoms);
+    for (Index& atom : atoms) atom %= distinct;
+    state_ = objective_.evaluate(
+        state_.by_atom.select_rows(atoms), state_.fit.sums.select_rows(atoms),
+        stacked(state_.classifier,
+                Matrix<float>(options_.min_atoms - distinct, objective_.class_count())));
+  }
+
  private:
   // Without the bits that tell nothing.
   State state_of(const Bits& codes, const Matrix<float>& classifier) const {
@@ -121,17 +135,14 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
   Index most_atoms = 0;
   Index passes_since_growth = 0;
   Index calm_passes = 0;
+  Index refills = 0;
   progress.begin("dictionary", Progress::unknown);
   for (Index pass = 0;; ++pass) {
     const Terms before = learner.state().terms;
-    // Once the passes are spent, all that is left is to replace bits that were lost on the way.
     const bool is_settling =
         passes_since_growth < options.passes && calm_passes < calm_passes_to_stop;
-    if (!is_settling && before.atoms >= options.min_atoms) break;
-    if (passes_since_growth > options.passes + 20) {
-      throw InputError("dictionary.min_atoms = {}, but these samples give only {} different bits",
-                       options.min_atoms, most_atoms);
-    }
+    // Once the passes are spent, a few more replace the bits that were lost on the way.
+    if (!is_settling && (before.atoms >= options.min_atoms || ++refills > most_refills)) break;
 
     if (is_settling && before.atoms > 0) {
       if (passes_since_growth == 1 || passes_since_growth == 2) learner.try_unmixing();
@@ -147,6 +158,10 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
         after.atoms == before.atoms && after.total() >= (1 - least_relative_fall) * before.total();
     calm_passes = is_calm ? calm_passes + 1 : 0;
     progress.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
+  }
+  if (learner.state().terms.atoms < options.min_atoms) {
+    learner.repeat_bits();
+    history.push_back(learner.state().terms);
   }
 
   const BinaryDictionary& whole = learner.state().fit.dictionary;

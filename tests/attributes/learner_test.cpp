@@ -153,8 +153,8 @@ TEST_F(DictionaryLearner, KeepsToItsBounds) {
   EXPECT_EQ(learn(set.features, set.targets, {.lambda = 100, .min_atoms = 70}).state.terms.atoms,
             70);
   const Matrix<float> pair(2, 1, {-1, 1});
-  EXPECT_THAT([&] { learn(pair, {}, {.min_atoms = 2}); },
-              IsRefusedWith("dictionary.min_atoms = 2", "only 1"));
+  EXPECT_EQ(learn(pair, {}, {.min_atoms = 5}).state.terms.atoms, 5);
+  EXPECT_THAT([&] { learn(Matrix<float>(3, 2), {}, {}); }, IsRefusedWith("all equal"));
 }
 
 TEST_F(DictionaryLearner, RelatednessBringsAClassesCodesTogether) {
