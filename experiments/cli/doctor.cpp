@@ -8,7 +8,7 @@ namespace {
 
 void examine_gpu(Backend& gpu, Outcome& outcome) {
   Json& cuda = outcome.json["cuda"] = {{"available", true}, {"name", gpu.name()}};
-  outcome.text += fmt::format("GPU   {}\n", gpu.name());
+  outcome.text += fmt::format("CUDA  {}\n", gpu.name());
   for (const Comparison& comparison : check_against_cpu(gpu)) {
     cuda["errors"][comparison.subject] = comparison.error;
     outcome.text += fmt::format("      {:<13} {:.1e} from the CPU: {}\n", comparison.subject,
@@ -35,7 +35,7 @@ Outcome doctor(const Arguments& arguments) {
   } catch (const InputError& error) {
     if (arguments.device == Device::cuda) throw;
     outcome.json["cuda"] = {{"available", false}, {"reason", error.what()}};
-    outcome.text += fmt::format("GPU   {}\n", error.what());
+    outcome.text += fmt::format("CUDA  {}\n", error.what());
   }
   outcome.text +=
       fmt::format("--device auto uses {}.\n", outcome.json["device"].get<std::string>());
