@@ -135,6 +135,7 @@ std::vector<FeatureSplit> plan_splits(const FeatureSet& set, const Path& folder,
   const std::vector<Index> known = known_samples(set, folder, protocol);
   const std::vector<Index> novel = novel_samples(set, folder, protocol);
   std::vector<FeatureSplit> splits;
+  splits.reserve(config.splits);
   for (Index i = 0; i < config.splits; ++i) {
     const Random random = Random(config.seed).fork("split", i);
     splits.push_back({split_rows(set.targets, known, protocol.sizes, random),

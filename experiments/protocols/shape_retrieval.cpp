@@ -15,6 +15,7 @@ TrainingSet subset(const TrainingSet& collection, std::span<const Index> members
 std::vector<Split> plan_splits(std::span<const int> labels, const Config& config) {
   const ShapeProtocol& protocol = config.shape_protocol;
   std::vector<Split> splits;
+  splits.reserve(config.splits);
   for (Index i = 0; i < config.splits; ++i) {
     splits.push_back(split_within_classes(labels, protocol.train_per_class,
                                           Random(config.seed).fork("split", i)));

@@ -5,7 +5,7 @@
 namespace taskdict {
 namespace {
 
-constexpr Index most_atoms = 65'536;
+constexpr Index atom_limit = 65'536;
 
 void bind_preprocessing(Settings& settings, PreprocessOptions& options) {
   settings.bind("preprocess.blocks", options.blocks);
@@ -48,8 +48,8 @@ void bind_relatedness(Settings& settings, RelatednessOptions& options) {
 void bind_keys(Settings& settings, AttributeOptions& options) {
   bind_preprocessing(settings, options.preprocess);
   ObjectiveOptions& objective = options.objective;
-  settings.bind("dictionary.min_atoms", objective.min_atoms, 1, most_atoms);
-  settings.bind("dictionary.max_atoms", objective.max_atoms, 0, most_atoms);
+  settings.bind("dictionary.min_atoms", objective.min_atoms, 1, atom_limit);
+  settings.bind("dictionary.max_atoms", objective.max_atoms, 0, atom_limit);
   settings.bind("dictionary.passes", objective.passes, 1);
   settings.bind("objective.lambda", objective.lambda, {0, 1e9});
   // With less, float32 cannot factor ZᵀZ when some bits nearly determine another.
