@@ -91,23 +91,26 @@ class CudaBackend final : public Backend {
     if (codes.size() > 0) gpu::quantise(stream_, signals, centres, sigma, codes);
   }
 
-  void solve_on_supports(ConstView dictionary, double lambda2, ConstView codes,
-                         View slopes) override {
-    check_solve_on_supports(dictionary, codes, slopes);
-    if (codes.size() == 0) return;
-    gpu::solve_on_supports(stream_, limits_, dictionary, lambda2, codes, slopes);
-  }
-
   void pool(ConstView codes, const Segments& segments, Activation activation, View sums) override {
     check_pool(codes, segments, sums);
     if (sums.size() > 0) gpu::pool(stream_, codes, segments, activation, sums);
   }
 
-  void pool_adjoint(ConstView codes, const Segments& segments, Activation activation,
-                    ConstView sum_slopes, View code_slopes) override {
-    check_pool_adjoint(codes, segments, sum_slopes, code_slopes);
-    if (codes.size() == 0) return;
-    gpu::pool_adjoint(stream_, codes, segments, activation, sum_slopes, code_slopes);
+  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) override {
+    check_back_propagate(forward, sum_slopes, gradient);
+    const auto& [signals, dictionary, lambda2, codes, segments, activation] = forward;
+    const Buffer<float> values(stream_, codes.size() + codes.cols * codes.cols);
+    const View beta{values.data(), codes.rows, codes.cols};
+    const View beta_codes{values.data() + codes.size(), codes.cols, codes.cols};
+    if (codes.rows > 0) {
+      gpu::pool_adjoint(stream_, codes, segments, activation, sum_slopes, beta);
+      gpu::solve_on_supports(stream_, limits_, dictionary, lambda2, codes, beta);
+    }
+    multiply(beta, signals, {.a = Transpose::yes}, gradient);
+    multiply(beta, codes, {.a = Transpose::yes}, beta_codes);
+    for (const Transpose transpose : {Transpose::no, Transpose::yes}) {
+      multiply(beta_codes, dictionary, {.a = transpose, .scale = -1, .keep = 1}, gradient);
+    }
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {

@@ -65,21 +65,14 @@ class CpuBackend final : public Backend {
     cpu::quantise(signals, centres, sigma, codes);
   }
 
-  void solve_on_supports(ConstView dictionary, double lambda2, ConstView codes,
-                         View slopes) override {
-    check_solve_on_supports(dictionary, codes, slopes);
-    cpu::solve_on_supports(dictionary, lambda2, codes, slopes);
-  }
-
   void pool(ConstView codes, const Segments& segments, Activation activation, View sums) override {
     check_pool(codes, segments, sums);
     cpu::pool(codes, segments, activation, sums);
   }
 
-  void pool_adjoint(ConstView codes, const Segments& segments, Activation activation,
-                    ConstView sum_slopes, View code_slopes) override {
-    check_pool_adjoint(codes, segments, sum_slopes, code_slopes);
-    cpu::pool_adjoint(codes, segments, activation, sum_slopes, code_slopes);
+  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) override {
+    check_back_propagate(forward, sum_slopes, gradient);
+    cpu::back_propagate(forward, sum_slopes, gradient);
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {

@@ -20,6 +20,8 @@ void pool(ConstView codes, const Segments& segments, Activation activation, View
 void pool_adjoint(ConstView codes, const Segments& segments, Activation activation,
                   ConstView sum_slopes, View code_slopes);
 
+void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient);
+
 void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary);
 
 void pack(ConstView values, BitView bits);

@@ -54,9 +54,7 @@ Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& 
       weights_(backend, signals_.rows(), 1),
       offsets_(backend, std::ssize(shapes) + 1, 1),
       codes_(backend, signals_.rows(), atoms),
-      sums_(backend, std::ssize(shapes), atoms),
-      beta_(backend, 0, atoms),
-      beta_codes_(backend, atoms, atoms) {
+      sums_(backend, std::ssize(shapes), atoms) {
   Matrix<float> signals(signals_.rows(), signals_.cols());
   Matrix<float> weights(signals_.rows(), 1);
   Matrix<Index> offsets(offsets_.rows(), 1);
@@ -88,24 +86,11 @@ Matrix<double> Batch::pool() {
 }
 
 void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient) {
-  if (beta_.rows() == 0) beta_ = DeviceMatrix<>(backend_, codes_.rows(), codes_.cols());
-  const View beta = beta_.view();
-  const View beta_codes = beta_codes_.view();
-
-  // ∂ℓ/∂Z, by the chain rule through the pooling.
   const bool normalised = pooling_ == Pooling::atan;
   sums_.upload((normalised ? normalise_adjoint(host_sums_, bag_slopes) : bag_slopes).cast<float>());
-  backend_.pool_adjoint(codes_.view(), segments(), activation(), sums_.view(), beta);
-
-  // Equation 10: β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ (∂ℓ/∂z)_Λ
-  backend_.solve_on_supports(dictionary, coding_.lambda2, codes_.view(), beta);
-
-  // Equation 13: ∂ℓ/∂D = βᵀ(X − ZD) − ZᵀβD = βᵀX − (βᵀZ)D − (βᵀZ)ᵀD
-  backend_.multiply(beta, signals_.view(), {.a = Transpose::yes}, gradient);
-  backend_.multiply(beta, codes_.view(), {.a = Transpose::yes}, beta_codes);
-  backend_.multiply(beta_codes, dictionary, {.scale = -1, .keep = 1}, gradient);
-  backend_.multiply(beta_codes, dictionary, {.a = Transpose::yes, .scale = -1, .keep = 1},
-                    gradient);
+  backend_.back_propagate(
+      {signals_.view(), dictionary, coding_.lambda2, codes_.view(), segments(), activation()},
+      sums_.view(), gradient);
 }
 
 }  // namespace taskdict

@@ -42,8 +42,6 @@ class Batch {
   DeviceMatrix<> codes_;
   DeviceMatrix<> sums_;
   Matrix<double> host_sums_;
-  DeviceMatrix<> beta_;        // Empty until the first backward pass.
-  DeviceMatrix<> beta_codes_;  // βᵀZ
 };
 
 }  // namespace taskdict

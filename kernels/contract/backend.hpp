@@ -45,18 +45,15 @@ class Backend {
   /// and 0 elsewhere. Otherwise it is exp(−‖x − d‖² / 2σ²), scaled to sum to 1.
   virtual void quantise(ConstView signals, ConstView centres, float sigma, View codes) = 0;
 
-  /// Replaces each row g of `slopes` by β, with β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ g_Λ on the support Λ of
-  /// that row of `codes`, and 0 elsewhere.
-  virtual void solve_on_supports(ConstView dictionary, double lambda2, ConstView codes,
-                                 View slopes) = 0;
-
   /// sums[s] = Σ weightᵢ · activation(codeᵢ) over the rows i of segment s, which may be empty.
   virtual void pool(ConstView codes, const Segments& segments, Activation activation,
                     View sums) = 0;
 
-  /// The adjoint of `pool`: code_slopes[i] = weightᵢ · activation′(codeᵢ) ⊙ sum_slopes[s].
-  virtual void pool_adjoint(ConstView codes, const Segments& segments, Activation activation,
-                            ConstView sum_slopes, View code_slopes) = 0;
+  /// Turns the slopes of a loss in `pool`'s sums into its gradient in the dictionary:
+  /// gradient = Σ β(x − Dᵀz)ᵀ − z(Dᵀβ)ᵀ over the rows. On the support Λ of the code z of a row of
+  /// segment s, β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ (weight · activation′(z) ⊙ sum_slopes[s])_Λ, and elsewhere
+  /// β is 0.
+  virtual void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) = 0;
 
   /// One step on the unit spheres of the atoms. For each atom d, g = gradient − (gradient · d) d;
   /// d moves by −rate · g, or by −rate times Adam's direction for g unless `adam` is null; and d is

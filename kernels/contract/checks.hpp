@@ -28,7 +28,7 @@ inline Index check_multiply(ConstView a, ConstView b, const Product& product, Co
   return depth;
 }
 
-/// For `code` and `quantise`.
+/// For `code`, `quantise` and `back_propagate`.
 inline void check_coding(const char* operation, ConstView signals, ConstView dictionary,
                          ConstView codes) {
   if (dictionary.size() == 0) {
@@ -38,19 +38,16 @@ inline void check_coding(const char* operation, ConstView signals, ConstView dic
   check_shape(operation, "codes", codes, signals.rows, dictionary.rows);
 }
 
-inline void check_solve_on_supports(ConstView dictionary, ConstView codes, ConstView slopes) {
-  check_shape("solve_on_supports", "codes", codes, codes.rows, dictionary.rows);
-  check_shape("solve_on_supports", "slopes", slopes, codes.rows, codes.cols);
-}
-
 inline void check_pool(ConstView codes, const Segments& segments, ConstView sums) {
   check_shape("pool", "sums", sums, segments.count, codes.cols);
 }
 
-inline void check_pool_adjoint(ConstView codes, const Segments& segments, ConstView sum_slopes,
-                               ConstView code_slopes) {
-  check_shape("pool_adjoint", "sum slopes", sum_slopes, segments.count, codes.cols);
-  check_shape("pool_adjoint", "code slopes", code_slopes, codes.rows, codes.cols);
+inline void check_back_propagate(const Forward& forward, ConstView sum_slopes, ConstView gradient) {
+  const char* operation = "back_propagate";
+  const ConstView dictionary = forward.dictionary;
+  check_coding(operation, forward.signals, dictionary, forward.codes);
+  check_shape(operation, "sum slopes", sum_slopes, forward.segments.count, dictionary.rows);
+  check_shape(operation, "a gradient", gradient, dictionary.rows, dictionary.cols);
 }
 
 inline void check_descend(ConstView gradient, const AdamState* adam, ConstView dictionary) {

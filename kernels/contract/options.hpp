@@ -50,6 +50,16 @@ struct Segments {
   Index count = 0;
 };
 
+/// The arguments and results of `code` and `pool` for one batch.
+struct Forward {
+  ConstView signals;
+  ConstView dictionary;
+  double lambda2 = 0;
+  ConstView codes;
+  Segments segments;
+  Activation activation = Activation::identity;
+};
+
 /// Step t = 1, 2 … of Adam: m = β₁m + (1 − β₁)g, s = β₂s + (1 − β₂)g², and the direction is
 /// (m / (1 − β₁ᵗ)) / (√(s / (1 − β₂ᵗ)) + ε). Step 1 takes m and s as zero without reading them.
 struct AdamState {

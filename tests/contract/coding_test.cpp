@@ -140,10 +140,10 @@ TEST_F(Coding, IsOptimalForEachAtomWhateverItsNorm) {
 }
 
 TEST_F(Coding, SolvesOnSupportsWhateverTheNorms) {
-  auto slopes = upload({1, 3, {1e-8F, 1, 1e16F}});
-  backend->solve_on_supports(upload({3, 3, {1e-4F, 0, 0, 0, 1, 0, 0, 0, 1e8F}}).view(), 0,
-                             upload({1, 3, {1, 1, 1}}).view(), slopes.view());
-  EXPECT_LT(relative_error(slopes.download(), Matrix<float>(1, 3, {1, 1, 1})), 1e-6);
+  const Matrix<float> ones(1, 3, {1, 1, 1});
+  const Matrix<float> dictionary(3, 3, {1e-4F, 0, 0, 0, 1, 0, 0, 0, 1e8F});
+  EXPECT_LT(relative_error(solve_on_supports(dictionary, 0, ones, {1, 3, {1e-8F, 1, 1e16F}}), ones),
+            1e-6);
 }
 
 TEST_F(Coding, EndsAtTheSameCodesFromAnyStart) {

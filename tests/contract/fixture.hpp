@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/algebra.hpp"
 #include "core/device_matrix.hpp"
 #include "files/matrix_file.hpp"
 #include "support/support.hpp"
@@ -10,6 +11,29 @@ namespace taskdict {
 
 /// The back end under test, or null when this machine cannot run it.
 std::unique_ptr<Backend> make_test_backend();
+
+/// The arguments of `back_propagate`, on the host.
+struct GradientProblem {
+  Matrix<float> signals;
+  Matrix<float> dictionary;
+  double lambda2;
+  Matrix<float> codes;
+  std::vector<Index> offsets;
+  Matrix<float> weights;
+  Activation activation;
+  Matrix<float> sum_slopes;
+
+  Matrix<float> solve(Backend& on) const {
+    const DeviceMatrix<Index> starts(on, {std::ssize(offsets), 1, offsets});
+    const auto up = [&](const Matrix<float>& host) { return DeviceMatrix<>(on, host); };
+    auto gradient =
+        up({dictionary.rows(), dictionary.cols(), std::vector<float>(dictionary.size(), NAN)});
+    on.back_propagate({up(signals).view(), up(dictionary).view(), lambda2, up(codes).view(),
+                       Segments{starts.data(), up(weights).data(), sum_slopes.rows()}, activation},
+                      up(sum_slopes).view(), gradient.view());
+    return gradient.download();
+  }
+};
 
 class BackendTest : public testing::Test {
  protected:
@@ -33,6 +57,25 @@ class BackendTest : public testing::Test {
     backend->code(device_signals.view(), device_dictionary.view(), options,
                   guess != nullptr ? Start::warm : Start::cold, codes.view());
     return codes.download();
+  }
+
+  /// The β of each row of `slopes`. Each signal is 1 in an entry of its own, in which the atoms are
+  /// 0, so that this column of the gradient is its β.
+  Matrix<float> solve_on_supports(const Matrix<float>& dictionary, double lambda2,
+                                  const Matrix<float>& codes, const Matrix<float>& slopes) {
+    const Index rows = codes.rows();
+    Matrix<float> signals(rows, rows + dictionary.cols());
+    for (Index i = 0; i < rows; ++i) signals(i, i) = 1;
+    const GradientProblem problem{
+        .signals = signals,
+        .dictionary = side_by_side(Matrix<float>(dictionary.rows(), rows), dictionary),
+        .lambda2 = lambda2,
+        .codes = codes,
+        .offsets = numbers_between(0, rows + 1),
+        .weights = {rows, 1, std::vector<float>(rows, 1)},
+        .activation = Activation::identity,
+        .sum_slopes = slopes};
+    return first_columns(problem.solve(*backend), rows).transposed();
   }
 
   static Matrix<float> reference(const std::string& name) {

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <numbers>
 #include <numeric>
 
 #include "contract/fixture.hpp"
@@ -6,6 +7,38 @@
 #include "shapes/triplets.hpp"
 
 namespace taskdict {
+namespace {
+
+/// Adds the term β(x − Dᵀz)ᵀ − z(Dᵀβ)ᵀ of one row, from a dense solve in float64.
+void add_term(const GradientProblem& problem, Index segment, Index row, Matrix<double>& gradient) {
+  std::vector<Index> support;
+  for (Index k = 0; k < gradient.rows(); ++k) {
+    if (problem.codes(row, k) != 0) support.push_back(k);
+  }
+  const Index size = std::ssize(support);
+  const Matrix<double> atoms = problem.dictionary.select_rows(support).cast<double>();
+  Matrix<double> system = product_of(atoms, atoms, {.b = Transpose::yes});
+  Matrix<double> code(size, 1);
+  Matrix<double> beta(size, 1);
+  for (Index i = 0; i < size; ++i) {
+    const double z = code(i, 0) = problem.codes(row, support[i]);
+    const bool plain = problem.activation == Activation::identity;
+    system(i, i) += problem.lambda2;
+    beta(i, 0) = (plain ? 1 : 2 / std::numbers::pi / (1 + z * z)) * problem.weights(row, 0) *
+                 problem.sum_slopes(segment, support[i]);
+  }
+  solve_in_place(system.view(), beta.view());
+  const Matrix<double> fit = product_of(atoms, code, {.a = Transpose::yes});
+  const Matrix<double> image = product_of(atoms, beta, {.a = Transpose::yes});
+  for (Index i = 0; i < size; ++i) {
+    for (Index j = 0; j < gradient.cols(); ++j) {
+      gradient(support[i], j) +=
+          beta(i, 0) * (problem.signals(row, j) - fit(j, 0)) - code(i, 0) * image(j, 0);
+    }
+  }
+}
+
+}  // namespace
 
 class Gradient : public BackendTest {
  protected:
@@ -36,12 +69,7 @@ TEST_F(Gradient, SolvesOnEachSupportAndIsZeroOffIt) {
     for (Index i = 0; i < 21; ++i) {
       for (float& entry : codes.row(i)) entry = random.uniform() < i / 20.0 ? -1 : 0;
     }
-    const auto device_dictionary = upload(dictionary);
-    const auto device_codes = upload(codes);
-    auto device_beta = upload(slopes);
-    backend->solve_on_supports(device_dictionary.view(), 0.1, device_codes.view(),
-                               device_beta.view());
-    const Matrix<float> beta = device_beta.download();
+    const Matrix<float> beta = solve_on_supports(dictionary, 0.1, codes, slopes);
 
     // On the support, (DDᵀ + λ₂I)β gives the slopes back.
     Matrix<double> recovered = slopes.cast<double>();
@@ -61,6 +89,37 @@ TEST_F(Gradient, SolvesOnEachSupportAndIsZeroOffIt) {
     }
     EXPECT_LT(relative_error(recovered, slopes), 1e-4) << atoms;
   }
+}
+
+TEST_F(Gradient, MatchesItsDefinitionOnUnevenSegments) {
+  for (const Index atoms : {1, 32, 43}) {
+    for (const Activation activation : {Activation::identity, Activation::atan}) {
+      GradientProblem problem{.signals = random_matrix(333, 7, random),
+                              .dictionary = random_unit_rows(atoms, 7, random),
+                              .lambda2 = 0.1,
+                              .codes = random_matrix(333, atoms, random),
+                              .offsets = {0, 0, 1, 1, 298, 333, 333},
+                              .weights = random_matrix(333, 1, random),
+                              .activation = activation,
+                              .sum_slopes = random_matrix(6, atoms, random)};
+      for (float& entry : problem.codes.values()) entry = random.uniform() < 0.15 ? entry : 0;
+      Matrix<double> expected(atoms, 7);
+      for (Index s = 0; s < 6; ++s) {
+        for (Index i = problem.offsets[s]; i < problem.offsets[s + 1]; ++i) {
+          add_term(problem, s, i, expected);
+        }
+      }
+      EXPECT_LT(relative_error(problem.solve(*backend), expected), 1e-5) << atoms;
+    }
+  }
+}
+
+TEST_F(Gradient, OfNoSignalsIsZero) {
+  const Matrix<float> dictionary = random_unit_rows(5, 3, random);
+  GradientProblem problem{{0, 3}, dictionary, 0.1, {0, 5}, {0, 0}, {}, Activation::atan, {1, 5}};
+  EXPECT_EQ(problem.solve(*backend), Matrix<float>(5, 3));
+  problem.sum_slopes = {1, 4};
+  EXPECT_THROW(problem.solve(*backend), std::invalid_argument);
 }
 
 TEST_F(Gradient, AndLossMatchTheReference) {

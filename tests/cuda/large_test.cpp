@@ -7,14 +7,31 @@
 
 namespace taskdict {
 
-using Large = SolverTest;
+class Large : public SolverTest {
+ protected:
+  void expect_the_gradient_of_the_cpu(const Matrix<float>& signals, const Matrix<float>& dictionary,
+                                      const Matrix<float>& codes) {
+    const Index rows = codes.rows();
+    const GradientProblem problem{.signals = signals,
+                                  .dictionary = dictionary,
+                                  .lambda2 = 0.05,
+                                  .codes = codes,
+                                  .offsets = {0, rows / 3, rows - 9, rows},
+                                  .weights = random_matrix(rows, 1, random),
+                                  .activation = Activation::atan,
+                                  .sum_slopes = random_matrix(3, codes.cols(), random)};
+    const Matrix<float> gradient = problem.solve(*backend);
+    EXPECT_TRUE(problem.solve(*backend) == gradient);
+    EXPECT_LT(relative_error(gradient, problem.solve(*make_cpu_backend())), 1e-4);
+  }
+};
 
 TEST_F(Large, MoreRowsThanOneLaunchTakes) {
   const Matrix<float> signals = random_unit_rows((1 << 20) + 77, 8, random);
   const Matrix<float> dictionary = random_unit_rows(33, 8, random);
   const Matrix<float> codes = expect_optimal(signals, dictionary, {});
   EXPECT_TRUE(code(signals, dictionary, {}) == codes);
-  expect_solved_on_supports(dictionary, codes);
+  expect_the_gradient_of_the_cpu(signals, dictionary, codes);
 }
 
 TEST_F(Large, ImagePatches) {
@@ -23,7 +40,7 @@ TEST_F(Large, ImagePatches) {
   for (const bool nonnegative : {false, true}) {
     const Matrix<float> codes = expect_optimal(signals, dictionary, {0.08, 0.005, nonnegative});
     EXPECT_TRUE(code(signals, dictionary, {0.08, 0.005, nonnegative}) == codes);
-    expect_solved_on_supports(dictionary, codes);
+    expect_the_gradient_of_the_cpu(signals, dictionary, codes);
   }
 }
 

@@ -21,16 +21,14 @@ class Machine : public SolverTest {
     const DeviceMatrix<Index> offsets(*backend, {1, 2, {0, x.rows()}});
     const Segments segments{offsets.data(), weights.data(), 1};
     DeviceMatrix<> codes(*backend, x.rows(), atoms.rows());
-    DeviceMatrix<> slopes(*backend, x.rows(), atoms.rows());
     DeviceMatrix<> sums(*backend, 1, atoms.rows());
     DeviceMatrix<> gradient(*backend, atoms.rows(), atoms.cols());
     waits_before_the_step = machine().synchronisations;
     backend->quantise(x.view(), atoms.view(), 0, codes.view());
     backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
     backend->pool(codes.view(), segments, Activation::atan, sums.view());
-    backend->pool_adjoint(codes.view(), segments, Activation::atan, sums.view(), slopes.view());
-    backend->solve_on_supports(atoms.view(), 0.1, codes.view(), slopes.view());
-    backend->multiply(slopes.view(), x.view(), {.a = Transpose::yes}, gradient.view());
+    backend->back_propagate({x.view(), atoms.view(), 0.1, codes.view(), segments, Activation::atan},
+                            sums.view(), gradient.view());
     backend->descend(gradient.view(), 0.1F, nullptr, atoms.view());
     atoms.download();
   }

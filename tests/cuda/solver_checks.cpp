@@ -54,10 +54,7 @@ void SolverTest::expect_solved_on_supports(const Matrix<float>& dictionary,
                                            const Matrix<float>& codes) {
   constexpr double lambda2 = 0.05;
   const Matrix<float> slopes = random_matrix(codes.rows(), codes.cols(), random);
-  auto device_slopes = upload(slopes);
-  backend->solve_on_supports(upload(dictionary).view(), lambda2, upload(codes).view(),
-                             device_slopes.view());
-  const Matrix<float> solved = device_slopes.download();
+  const Matrix<float> solved = solve_on_supports(dictionary, lambda2, codes, slopes);
   Index violations = 0;
   for (Index row = 0; row < codes.rows(); ++row) {
     const auto minus_image = slopes_at({}, dictionary, lambda2, solved.row(row));

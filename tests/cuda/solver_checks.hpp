@@ -12,7 +12,7 @@ class SolverTest : public BackendTest {
   Matrix<float> expect_optimal(const Matrix<float>& signals, const Matrix<float>& dictionary,
                                const CodingOptions& options, const Matrix<float>* guess = nullptr);
 
-  /// Expects `solve_on_supports` to satisfy its equations for random slopes.
+  /// Expects the β of `back_propagate` to satisfy its equations for random slopes.
   void expect_solved_on_supports(const Matrix<float>& dictionary, const Matrix<float>& codes);
 
   /// Random codes whose rows have these numbers of non-zero entries.

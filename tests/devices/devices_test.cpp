@@ -29,14 +29,11 @@ class FaultyBackend final : public Backend {
     cpu_->code(x, d, o, s, z);
   }
   void quantise(ConstView x, ConstView d, float s, View z) override { cpu_->quantise(x, d, s, z); }
-  void solve_on_supports(ConstView d, double l, ConstView z, View g) override {
-    cpu_->solve_on_supports(d, l, z, g);
-  }
   void pool(ConstView z, const Segments& s, Activation a, View h) override {
     cpu_->pool(z, s, a, h);
   }
-  void pool_adjoint(ConstView z, const Segments& s, Activation a, ConstView h, View g) override {
-    cpu_->pool_adjoint(z, s, a, h, g);
+  void back_propagate(const Forward& f, ConstView h, View g) override {
+    cpu_->back_propagate(f, h, g);
   }
   void descend(ConstView g, float r, const AdamState* a, View d) override {
     cpu_->descend(g, r, a, d);
