@@ -14,6 +14,7 @@ add_subdirectory(features)
 add_subdirectory(preprocessing)
 add_subdirectory(prediction)
 add_subdirectory(attributes)
+add_subdirectory(search)
 add_subdirectory(cuda)
 
 taskdict_test(host

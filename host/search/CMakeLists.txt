@@ -1,0 +1,5 @@
+taskdict_library(search
+  SOURCES hamming.cpp
+  ALONE scans.cpp
+  PUBLIC taskdict_core
+  PRIVATE hwy::hwy)

@@ -1,0 +1,171 @@
+// Two ways through a collection, compiled for each instruction set. A few queries count the bits of
+// each code as it lies. Many queries share the cost of transposing tiles of codes, after which one
+// byte shuffle looks up the distances in 4 bits for a whole vector of codes.
+#include "search/scans.hpp"
+
+#include <array>
+#include <bit>
+
+// Registers are kept in arrays below, which vectors without a fixed size do not allow.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "search/scans.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace taskdict::search::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr Index block_words = 2048;    // Stay in the first cache for all queries.
+constexpr Index prefetch_words = 256;  // The hardware's own prefetching stops at each page.
+
+// `width` is 0 if it is not known until run time.
+template <Index width>
+void scan_block(const Word* query, ConstBitView codes, Index first_row, Shortlist& shortlist) {
+  const Index words = width > 0 ? width : codes.cols;
+  std::array<Word, width> held{};
+  std::copy_n(query, width, held.begin());
+  if (width > 0) query = held.data();
+  int bound = shortlist.bound();
+#pragma GCC unroll 2
+  for (Index i = 0; i < codes.rows; ++i) {
+    const Word* code = codes.data + i * words;
+    hwy::Prefetch(code + prefetch_words);
+    int distance = 0;
+    for (Index w = 0; w < words; ++w) distance += __builtin_popcountll(query[w] ^ code[w]);
+    if (HWY_LIKELY(distance >= bound)) continue;
+    shortlist.add(distance, first_row + i);
+    bound = shortlist.bound();
+  }
+}
+
+void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+  constexpr std::array by_width = {scan_block<0>, scan_block<1>, scan_block<2>, scan_block<3>,
+                                   scan_block<4>};
+  const auto scan_one = by_width[codes.cols < std::ssize(by_width) ? codes.cols : 0];
+  const Index block = 1 + block_words / std::max<Index>(codes.cols, 1);
+  for (Index first = 0; first < codes.rows; first += block) {
+    const ConstBitView part = codes.slice(first, std::min(block, codes.rows - first));
+    for (Index q = 0; q < queries.rows; ++q) {
+      scan_one(queries.row(q), part, first_row + first, shortlists[q]);
+    }
+  }
+}
+
+#if HWY_TARGET != HWY_SCALAR
+
+constexpr hn::ScalableTag<std::uint8_t> bytes;
+constexpr hn::Half<decltype(bytes)> half_bytes;
+constexpr hn::ScalableTag<std::int16_t> shorts;
+constexpr Index lanes = hn::MaxLanes(bytes);
+constexpr Index tile_rows = 256;
+constexpr Index strip_vectors = std::min<Index>(8, tile_rows / lanes);
+constexpr Index run_bytes = 31;  // Whose distance still fits in a byte.
+constexpr Index least_queries = 12;
+constexpr Index most_words = 511;  // Whose distance still fits in a short.
+
+// Entry 16a + b is the distance between the nibbles a and b.
+alignas(16) constexpr auto nibble_distances = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (unsigned i = 0; i < table.size(); ++i) table[i] = std::popcount(i / 16 ^ i % 16);
+  return table;
+}();
+
+// Lines 2j and 2j + 1 of the tile get the low and the high nibble of byte j of each code.
+void fill_tile(ConstBitView codes, std::uint8_t* HWY_RESTRICT tile) {
+  for (Index w = 0; w < codes.cols; ++w) {
+    std::array<Word, tile_rows> column;
+    for (Index i = 0; i < tile_rows; ++i) column[i] = codes(i, w);
+    for (Index j = 0; j < 8; ++j, tile += 2 * tile_rows) {
+      for (Index i = 0; i < tile_rows; ++i) {
+        const auto byte = static_cast<std::uint8_t>(column[i] >> 8 * j);
+        tile[i] = byte % 16;
+        tile[tile_rows + i] = byte / 16;
+      }
+    }
+  }
+}
+
+// Adds to `distances` those in bytes first … end − 1, for one strip of a tile's codes.
+HWY_INLINE void add_run(const Word* query, Index first, Index end, const std::uint8_t* strip,
+                        std::int16_t* distances) {
+  hn::Vec<decltype(bytes)> sums[strip_vectors];
+  for (auto& sum : sums) sum = hn::Zero(bytes);
+  for (Index line = 2 * first; line < 2 * end; ++line) {
+    const Word nibble = query[line / 16] >> line % 16 * 4 & 15;
+    const auto table = hn::LoadDup128(bytes, &nibble_distances[16 * nibble]);
+    for (Index v = 0; v < strip_vectors; ++v) {
+      const auto nibbles = hn::Load(bytes, strip + line * tile_rows + v * lanes);
+      sums[v] = hn::Add(sums[v], hn::TableLookupBytes(table, nibbles));
+    }
+  }
+  for (const auto& sum : sums) {
+    for (const auto half : {hn::LowerHalf(half_bytes, sum), hn::UpperHalf(half_bytes, sum)}) {
+      const auto earlier = first == 0 ? hn::Zero(shorts) : hn::Load(shorts, distances);
+      hn::Store(hn::Add(earlier, hn::PromoteTo(shorts, half)), shorts, distances);
+      distances += lanes / 2;
+    }
+  }
+}
+
+void scan_tile(const Word* query, Index words, const std::uint8_t* tile, Index first_row,
+               Shortlist& shortlist) {
+  HWY_ALIGN std::array<std::int16_t, tile_rows> distances;
+  for (Index at = 0; at < tile_rows; at += strip_vectors * lanes) {
+    for (Index first = 0; first < 8 * words; first += run_bytes) {
+      add_run(query, first, std::min(first + run_bytes, 8 * words), tile + at, &distances[at]);
+    }
+  }
+  const auto bound = hn::Set(shorts, std::min(shortlist.bound(), INT16_MAX));
+  for (Index at = 0; at < tile_rows; at += lanes / 2) {
+    if (HWY_LIKELY(hn::AllFalse(shorts, hn::Lt(hn::Load(shorts, &distances[at]), bound)))) continue;
+    for (Index i = at; i < at + lanes / 2; ++i) {
+      if (distances[i] < shortlist.bound()) shortlist.add(distances[i], first_row + i);
+    }
+  }
+}
+
+// Scans the whole tiles if that pays, and returns how many codes it has scanned.
+Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+  if (queries.rows < least_queries || codes.cols == 0 || codes.cols > most_words) return 0;
+  const auto tile = hwy::AllocateAligned<std::uint8_t>(16 * codes.cols * tile_rows);
+  Index first = 0;
+  for (; first + tile_rows <= codes.rows; first += tile_rows) {
+    fill_tile(codes.slice(first, tile_rows), tile.get());
+    for (Index q = 0; q < queries.rows; ++q) {
+      scan_tile(queries.row(q), codes.cols, tile.get(), first_row + first, shortlists[q]);
+    }
+  }
+  return first;
+}
+
+#endif
+
+void scan_codes(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+#if HWY_TARGET != HWY_SCALAR
+  const Index done = scan_tiles(queries, codes, first_row, shortlists);
+  codes = codes.slice(done, codes.rows - done);
+  first_row += done;
+#endif
+  scan_rows(queries, codes, first_row, shortlists);
+}
+
+}  // namespace taskdict::search::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace taskdict::search {
+
+HWY_EXPORT(scan_codes);
+
+void scan(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+  HWY_DYNAMIC_DISPATCH(scan_codes)(queries, codes, first_row, shortlists);
+}
+
+}  // namespace taskdict::search
+#endif
