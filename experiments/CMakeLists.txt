@@ -27,10 +27,13 @@ if(TARGET taskdict_cuda)
   add_dependencies(taskdict taskdict_cuda)
 endif()
 
-if(TASKDICT_TESTS)
-  find_package(benchmark REQUIRED)
-  add_executable(taskdict_benchmarks benchmarks/backends.cpp)
-  target_link_libraries(taskdict_benchmarks PRIVATE
-    taskdict_shape_files taskdict_devices taskdict_files benchmark::benchmark)
-  taskdict_warnings(taskdict_benchmarks)
-endif()
+add_executable(taskdict_benchmarks
+  benchmarks/jobs/binary_jobs.cpp benchmarks/jobs/job.cpp benchmarks/jobs/machine_jobs.cpp
+  benchmarks/jobs/main.cpp benchmarks/jobs/shape_jobs.cpp)
+target_link_libraries(taskdict_benchmarks PRIVATE
+  taskdict_attributes taskdict_devices taskdict_files taskdict_geometry taskdict_search
+  taskdict_shapes PkgConfig::openblas)
+taskdict_warnings(taskdict_benchmarks)
+target_compile_options(taskdict_benchmarks PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(taskdict_benchmarks PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXCLUDE_FROM_ALL $<NOT:$<BOOL:${TASKDICT_TESTS}>>)

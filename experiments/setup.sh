@@ -7,7 +7,7 @@ program_packages=(
   g++ cmake ninja-build pkgconf libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libmatio-dev
   libopenblas-dev libopenmesh-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
 )
-test_packages=(libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
+test_packages=(libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
   librapidcheck-dev libthrust-dev wordnet-base)
 
 # Installs those of the Debian packages in the arguments that are missing.

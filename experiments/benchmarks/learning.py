@@ -1,0 +1,118 @@
+"""The row of the unsupervised dictionary: the time to reach one objective on held-out signals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import inputs
+from .bench import Bench, Contender, Peer, Trial, Work, is_installed, timed
+from .coders import Coding
+from .exact import objective
+from .inputs import SIHKS
+from .programs import Array, Machine
+from .records import Quality, Target
+
+TRAIN_DL = "SPAMS trainDL"
+BATCH = 512  # Of trainDL, whose default changes with the number of threads.
+SEEDS = 3
+SLACK = 0.05  # The share of the way down from a random dictionary that may be left to go.
+
+# From a machine, a budget and a seed to the seconds and the dictionary.
+Learner = Callable[[Machine, int, int], tuple[float, Array]]
+
+
+def ladder(first: int, rungs: int) -> list[int]:
+    return sorted({round(first * 1.35**rung) for rung in range(rungs)})
+
+
+@dataclass
+class Learning:
+    bench: Bench
+    samples: Array
+    held_out: Array
+
+    def score(self, atoms: Array) -> float:
+        return objective(self.held_out, atoms, SIHKS.lambda1, self.bench.device)
+
+    def random_atoms(self, seed: int) -> Array:
+        return np.random.default_rng(seed).choice(self.samples, SIHKS.atoms, replace=False)
+
+    def ours(self, machine: Machine, passes: int, seed: int) -> tuple[float, Array]:
+        source = inputs.samples(self.bench, SIHKS)
+        options = {"atoms": SIHKS.atoms, "passes": passes, "seed": seed, **SIHKS.weights}
+        warm_ups = int(machine.device == "cuda")
+        job = self.bench.programs.job(
+            "learn", machine, signals=source, **options, warm_ups=warm_ups
+        )
+        return job["seconds"], self.bench.programs.output("dictionary")
+
+    def theirs(self, machine: Machine, batches: int, seed: int) -> tuple[float, Array]:
+        import spams
+
+        start = self.random_atoms(seed).T
+        options = {"iter": batches, "batchsize": BATCH, "numThreads": machine.threads}
+        seconds, atoms = timed(
+            lambda: spams.trainDL(
+                self.samples.T, D=start, verbose=False, **options, **SIHKS.weights
+            ),
+            machine.threads,
+            blas_threads=1,
+        )
+        return seconds, np.ascontiguousarray(atoms.T)
+
+    def climb(self, learn: Learner, budgets: list[int]) -> dict[int, float]:
+        """The median objective after each budget."""
+        machine = self.bench.machine
+        return {
+            budget: float(
+                np.median([self.score(learn(machine, budget, s)[1]) for s in range(SEEDS)])
+            )
+            for budget in budgets
+        }
+
+    def contender(self, learn: Learner, budget: int, unit: str, reached: float = 0) -> Contender:
+        def run(machine: Machine) -> Trial:
+            seconds, atoms = learn(machine, budget, 0)
+            return Trial(
+                {"seconds": seconds},
+                lambda: Quality(f"{reached or self.score(atoms):.6f} in {budget} {unit}"),
+            )
+
+        return run
+
+    def to_one_objective(self) -> tuple[Contender, Contender, int]:
+        """Each with the least budget that nearly reaches the worse of their two plateaus."""
+        ours = self.climb(self.ours, ladder(1, self.bench.sizes.rungs))
+        theirs = self.climb(self.theirs, ladder(10, self.bench.sizes.rungs))
+        plateau = max(min(ours.values()), min(theirs.values()))
+        start = float(np.median([self.score(self.random_atoms(seed)) for seed in range(SEEDS)]))
+        goal = plateau + SLACK * abs(start - plateau)
+        passes, batches = (min(b for b in each if each[b] <= goal) for each in (ours, theirs))
+        self.bench.report.context["Unsupervised objective"] = (
+            f"{goal:.6f} to reach, from {start:.6f}; at best {min(ours.values()):.6f} by taskdict "
+            f"and {min(theirs.values()):.6f} by trainDL"
+        )
+        return (
+            self.contender(self.ours, passes, "passes", ours[passes]),
+            self.contender(self.theirs, batches, "batches", theirs[batches]),
+            passes,
+        )
+
+
+def learning_rows(bench: Bench) -> None:
+    samples, held_out = (np.load(inputs.samples(bench, SIHKS, held)) for held in (False, True))
+    learning = Learning(bench, samples, held_out)
+    if is_installed("spams") and not bench.on_gpu:
+        ours, theirs, passes = learning.to_one_objective()
+    else:
+        passes = 3 * bench.sizes.rungs
+        ours = theirs = learning.contender(learning.ours, passes, "passes")
+    peers = bench.cpu_path(ours) or [Peer(TRAIN_DL, theirs, "spams")]
+
+    # Each pass codes the samples, and adds to ZᵀZ and ZᵀX. They may stay in the cache.
+    coding = Coding(bench, samples, np.load(inputs.dictionary(bench, SIHKS)), SIHKS.lambda1)
+    (n, q), s = samples.shape, coding.support
+    work = Work(passes * (coding.work().operations + n * (s * s + 2 * s * q)), 4 * n * q)
+    job = f"Unsupervised dictionary of {n:,} SI-HKS"
+    bench.record(job, bench.race(ours, peers), work, {TRAIN_DL: Target(2, 5)})

@@ -1,0 +1,52 @@
+"""How large the jobs are."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sizes:
+    name: str = "full"
+    turns: int = 5
+    meshes: int = 100
+    signals: int = 500_000
+    triplets: int = 25
+    vertices: int = 2250  # Of each shape in a training step.
+    patches: int = 50_000
+    samples: int = 30_000  # That a dictionary learns from.
+    subset: int = 1000  # Of the signals, for a slow peer.
+    rungs: int = 16  # Of a ladder of budgets.
+    eigenpairs: int = 200
+    features: int = 100_000
+    columns: int = 4096
+    classes: int = 950
+    bits: int = 1554
+    held_out: int = 8192
+    codes: int = 1_000_000
+    queries: int = 500
+    peak_order: int = 3072  # Of the matrices whose product measures the peak rate.
+    peak_bytes: int = 1 << 28
+
+
+FULL = Sizes()
+QUICK = Sizes(
+    name="quick",
+    turns=1,
+    meshes=12,
+    signals=20_000,
+    triplets=4,
+    vertices=500,
+    patches=1000,
+    samples=1000,
+    subset=50,
+    rungs=4,
+    eigenpairs=12,
+    features=2000,
+    columns=64,
+    classes=10,
+    bits=24,
+    held_out=500,
+    codes=20_000,
+    queries=20,
+    peak_order=512,
+    peak_bytes=1 << 24,
+)
