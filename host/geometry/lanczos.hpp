@@ -12,7 +12,7 @@ namespace taskdict {
 /// columns beyond the last vector are zero.
 struct BlockedPairs {
   std::vector<double> values;
-  std::vector<BlockRow> blocks;
+  BlockStore vectors;
 };
 
 /// The eigenpairs of A within `radius` of the factors' shift, of which there are known to be

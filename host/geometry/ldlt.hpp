@@ -4,32 +4,31 @@
 
 #include <vector>
 
-#include "geometry/block_kernels.hpp"
-#include "geometry/sparse.hpp"
+#include "geometry/blocks.hpp"
+#include "geometry/factor_pattern.hpp"
 
 namespace taskdict {
-
-FactorPattern factor_pattern(const SparseMatrix& matrix);
 
 class ShiftedFactors {
  public:
   /// Keeps a reference to the pattern, which must be that of the matrix.
   ShiftedFactors(const SparseMatrix& matrix, const FactorPattern& pattern, double shift);
 
-  Index size() const { return std::ssize(pivots_); }
+  /// The length of a block: A's size, rounded up to whole panels.
+  Index length() const { return pattern_.panels() * block_width; }
   double shift() const { return shift_; }
 
   /// By Sylvester's law of inertia, the number of negative pivots.
   Index eigenvalues_below_shift() const;
 
-  /// X ← (A − σI)⁻¹X.
+  /// X ← (A − σI)⁻¹X. The rows beyond A's size become 0.
   void solve(Block x) const;
 
  private:
   const FactorPattern& pattern_;
   double shift_;
-  std::vector<double> values_;  ///< Of F, by columns.
-  std::vector<double> pivots_;
+  BlockStore values_;            ///< One block, with F's entries in each of the pattern's rows.
+  std::vector<Square> squares_;  ///< For each panel: F below the diagonal, and D on it.
 };
 
 }  // namespace taskdict

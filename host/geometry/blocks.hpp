@@ -1,0 +1,46 @@
+// Vectors in blocks of four.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "contract/matrix_view.hpp"
+
+namespace taskdict {
+
+/// How many vectors are worked on together. A block of them is stored by rows, so that each entry
+/// of a sparse matrix is read once and meets all of them in one instruction.
+constexpr Index block_width = 4;
+
+struct alignas(block_width * sizeof(double)) BlockRow : std::array<double, block_width> {};
+using Square = std::array<BlockRow, block_width>;
+using Block = std::span<BlockRow>;
+using ConstBlock = std::span<const BlockRow>;
+
+constexpr Square unit_square = {{{{1, 0, 0, 0}}, {{0, 1, 0, 0}}, {{0, 0, 1, 0}}, {{0, 0, 0, 1}}}};
+
+/// Blocks of one length, side by side.
+using Blocks = std::span<const Block>;
+
+/// Asks for huge pages under memory that is yet to be touched. With small pages, the faults take a
+/// sixth of the time for a large mesh.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
+/// Up to `capacity` blocks. Memory is touched only as they are used.
+class BlockStore {
+ public:
+  BlockStore(Index length, Index capacity);
+
+  /// A new last block, with arbitrary entries.
+  Block add();
+  Blocks blocks() const { return blocks_; }
+
+ private:
+  Index length_;
+  std::unique_ptr<BlockRow[]> rows_;
+  std::vector<Block> blocks_;
+};
+
+}  // namespace taskdict
