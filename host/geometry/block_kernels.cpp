@@ -119,6 +119,23 @@ void multiply_by(Block x, const Square& t) {
   }
 }
 
+BlockRow residual_squares(const SparseMatrix& matrix, ConstBlock x, const BlockRow& values,
+                          std::span<const double> weights) {
+  BlockRow squares;
+  for (std::size_t lane = 0; lane < block_width; lane += hn::Lanes(tag)) {
+    Vector sum = hn::Zero(tag);
+    for (Index i = 0; i < matrix.size(); ++i) {
+      Vector residual = hn::Mul(load(values, lane), load(x[i], lane));
+      for (Index p = matrix.starts[i]; p < matrix.starts[i + 1]; ++p) {
+        residual = minus(residual, matrix.values[p], load(x[matrix.columns[p]], lane));
+      }
+      sum = hn::MulAdd(hn::Set(tag, weights[i]), hn::Mul(residual, residual), sum);
+    }
+    store(sum, squares, lane);
+  }
+  return squares;
+}
+
 }  // namespace taskdict::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -128,6 +145,7 @@ namespace taskdict {
 HWY_EXPORT(project);
 HWY_EXPORT(subtract_product);
 HWY_EXPORT(multiply_by);
+HWY_EXPORT(residual_squares);
 
 std::vector<Square> project(Blocks v, Blocks x) {
   return HWY_DYNAMIC_DISPATCH(project)(v, x);
@@ -139,6 +157,11 @@ void subtract_product(Blocks v, std::span<const Square> c, Blocks x) {
 
 void multiply_by(Block x, const Square& t) {
   HWY_DYNAMIC_DISPATCH(multiply_by)(x, t);
+}
+
+BlockRow residual_squares(const SparseMatrix& matrix, ConstBlock x, const BlockRow& values,
+                          std::span<const double> weights) {
+  return HWY_DYNAMIC_DISPATCH(residual_squares)(matrix, x, values, weights);
 }
 
 }  // namespace taskdict

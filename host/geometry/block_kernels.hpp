@@ -1,9 +1,10 @@
-// Dense products of blocks, in the vector instructions that the processor has.
+// Products of blocks, in the vector instructions that the processor has.
 #pragma once
 
 #include <vector>
 
 #include "geometry/blocks.hpp"
+#include "geometry/sparse.hpp"
 
 namespace taskdict {
 
@@ -15,5 +16,9 @@ void subtract_product(Blocks v, std::span<const Square> c, Blocks x);
 
 /// X ← XT.
 void multiply_by(Block x, const Square& t);
+
+/// Σᵢ wᵢ·(Ax − λx)ᵢ² for each column x of X and its λ.
+BlockRow residual_squares(const SparseMatrix& matrix, ConstBlock x, const BlockRow& values,
+                          std::span<const double> weights);
 
 }  // namespace taskdict

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/algebra.hpp"
 #include "core/parallel.hpp"
 
 namespace taskdict {
@@ -15,6 +16,9 @@ namespace {
 
 /// Vertices a task: their squared eigenvectors stay in the cache.
 constexpr Index vertex_block = 256;
+
+/// Filters a matrix product.
+constexpr Index filter_group = 48;
 
 /// A row for each eigenvalue and a column for each filter.
 using Filters = Matrix<double>;
@@ -39,7 +43,7 @@ Filters hks_filters(std::span<const double> eigenvalues, const HeatTimes& times)
   return filters;
 }
 
-/// λt·e^(−λt) for all times, then e^(−λt) for all times. The ratio of the two sums is −∂ log hₜ/∂τ
+/// λt·e^(−λt) and e^(−λt), side by side for each time. The ratio of the two sums is −∂ log hₜ/∂τ
 /// but for a constant factor: equation 3 of Litman et al.
 Filters sihks_filters(std::span<const double> eigenvalues, const HeatTimes& times) {
   Filters filters(std::ssize(eigenvalues), 2 * times.count);
@@ -47,8 +51,8 @@ Filters sihks_filters(std::span<const double> eigenvalues, const HeatTimes& time
     const double t = heat_time(times, i);
     for (Index l = 0; l < filters.rows(); ++l) {
       const double heat = decay(eigenvalues[l] * t);
-      filters(l, i) = heat > 0 ? eigenvalues[l] * t * heat : 0;
-      filters(l, times.count + i) = heat;
+      filters(l, 2 * i) = heat > 0 ? eigenvalues[l] * t * heat : 0;
+      filters(l, 2 * i + 1) = heat;
     }
   }
   return filters;
@@ -96,12 +100,29 @@ Matrix<double> fourier_basis(Index samples, Index frequencies) {
   return basis;
 }
 
-/// AB, or AᵀB.
-Matrix<double> product(const Matrix<double>& a, CBLAS_TRANSPOSE turn, const Matrix<double>& b) {
-  Matrix<double> c(turn == CblasTrans ? a.cols() : a.rows(), b.cols());
-  cblas_dgemm(CblasRowMajor, turn, CblasNoTrans, c.rows(), c.cols(), b.rows(), 1, a.data(),
-              a.cols(), b.data(), b.cols(), 0, c.data(), c.cols());
-  return c;
+/// For each group of filters, how many eigenvalues pass any of them. Long heat times pass few.
+std::vector<Index> filter_depths(const Filters& filters) {
+  std::vector<Index> depths(block_count(filters.cols(), filter_group));
+  for (Index l = 0; l < filters.rows(); ++l) {
+    for (Index i = 0; i < filters.cols(); ++i) {
+      if (filters(l, i) != 0) depths[i / filter_group] = l + 1;
+    }
+  }
+  return depths;
+}
+
+/// A row for each vertex, from the φₗ(x)² with a row for each eigenvalue.
+Matrix<double> filtered_sums(const Matrix<double>& squares, const Filters& filters,
+                             std::span<const Index> depths) {
+  Matrix<double> sums(squares.cols(), filters.cols());
+  for (Index first = 0; const Index depth : depths) {
+    cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, sums.rows(),
+                std::min(filter_group, sums.cols() - first), depth, 1, squares.data(),
+                squares.cols(), filters.data() + first, filters.cols(), 1, sums.data() + first,
+                sums.cols());
+    first += filter_group;
+  }
+  return sums;
 }
 
 /// Equation 4, from the sums of `sihks_filters`.
@@ -109,11 +130,11 @@ Matrix<double> fourier_magnitudes(const Matrix<double>& sums, const Matrix<doubl
   Matrix<double> slopes(sums.rows(), basis.rows());
   for (Index x = 0; x < slopes.rows(); ++x) {
     for (Index i = 0; i < slopes.cols(); ++i) {
-      const double heat = sums(x, slopes.cols() + i);
-      slopes(x, i) = heat > 0 ? sums(x, i) / heat : 0;
+      const double heat = sums(x, 2 * i + 1);
+      slopes(x, i) = heat > 0 ? sums(x, 2 * i) / heat : 0;
     }
   }
-  const Matrix<double> waves = product(slopes, CblasNoTrans, basis);
+  const Matrix<double> waves = product_of(slopes, basis);
   Matrix<double> magnitudes(waves.rows(), waves.cols() / 2);
   for (Index i = 0; i < magnitudes.size(); ++i) {
     const double* wave = waves.data() + 2 * i;
@@ -139,6 +160,7 @@ Matrix<float> spectral_descriptors(std::span<const double> eigenvalues,
                                    const Matrix<float>& eigenvectors,
                                    const DescriptorOptions& options) {
   const Filters filters = make_filters(eigenvalues, options);
+  const std::vector<Index> depths = filter_depths(filters);
   const bool is_sihks = options.kind == DescriptorKind::sihks;
   const Matrix<double> basis =
       is_sihks ? fourier_basis(options.sihks_times.count, options.sihks_frequencies)
@@ -152,7 +174,7 @@ Matrix<float> spectral_descriptors(std::span<const double> eigenvalues,
       std::ranges::transform(eigenvectors.row(l).subspan(first, count), squares.row(l).begin(),
                              [](double phi) { return phi * phi; });
     }
-    Matrix<double> rows = product(squares, CblasTrans, filters);
+    Matrix<double> rows = filtered_sums(squares, filters, depths);
     if (is_sihks) rows = fourier_magnitudes(rows, basis);
     for (Index x = 0; x < count; ++x) store_unit(rows.row(x), descriptors.row(first + x));
   });

@@ -85,10 +85,8 @@ KrylovBasis::KrylovBasis(const ShiftedFactors& factors, Blocks found, Index most
 void KrylovBasis::extend() {
   const Block last = blocks().back();
   const Block next = store_.add();
-  for (Index i = 0; i < std::ssize(next); ++i) {
-    const BlockRow row = next[i] = last[i];
-    for (Index k = 0; k < block_width; ++k) sum_[i][k] += row[k];
-  }
+  std::ranges::copy(last, next.begin());
+  subtract_product({&last, 1}, {&unit_square, 1}, std::array{Block(sum_)});
   factors_.solve(next);
   const Blocks recent = blocks().first(steps() + 1).last(steps() == 0 ? 1 : 2);
   const std::vector<Square> overlaps = project(recent, {&next, 1});

@@ -33,7 +33,7 @@ class KrylovBasis {
   const ShiftedFactors& factors_;
   Blocks found_;
   BlockStore store_;
-  std::vector<BlockRow> sum_;     ///< Of all blocks but the newest.
+  std::vector<BlockRow> sum_;     ///< Of all blocks but the newest, negated.
   Index clean_ = 0;               ///< The last block that was orthogonalised against all others.
   std::vector<Square> diagonal_;  ///< Aⱼ
   std::vector<Square> below_;     ///< Bⱼ

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "geometry/block_kernels.hpp"
 #include "geometry/cuts.hpp"
 
 namespace taskdict {
@@ -24,16 +25,7 @@ bool has_small_residuals(const SparseMatrix& matrix, const BlockedPairs& pairs, 
     BlockRow values{};
     std::copy_n(&pairs.values[first], std::min(block_width, std::ssize(pairs.values) - first),
                 values.begin());
-    BlockRow squares{};
-    for (Index i = 0; i < matrix.size(); ++i) {
-      BlockRow residual;
-      for (Index j = 0; j < block_width; ++j) residual[j] = -values[j] * x[i][j];
-      for (Index p = matrix.starts[i]; p < matrix.starts[i + 1]; ++p) {
-        const BlockRow& other = x[matrix.columns[p]];
-        for (Index j = 0; j < block_width; ++j) residual[j] += matrix.values[p] * other[j];
-      }
-      for (Index j = 0; j < block_width; ++j) squares[j] += weights[i] * residual[j] * residual[j];
-    }
+    const BlockRow squares = residual_squares(matrix, x, values, weights);
     const auto is_small = [](double square) { return std::sqrt(square) <= residual_tolerance; };
     if (!std::ranges::all_of(squares, is_small)) return false;
   }

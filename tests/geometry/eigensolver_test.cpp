@@ -2,6 +2,9 @@
 
 #include <hwy/targets.h>
 
+#include "geometry/block_kernels.hpp"
+#include "geometry/cuts.hpp"
+#include "geometry/krylov_basis.hpp"
 #include "geometry/lanczos.hpp"
 #include "geometry/meshes.hpp"
 #include "support/support.hpp"
@@ -136,6 +139,69 @@ TEST(Eigensolver, EveryInstructionSetIsRight) {
         << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Eigensolver, FactorsSolveWhateverIsLeftForTheLastPanel) {
+  for (const int width : {8, 9, 10, 11}) {
+    const SparseMatrix matrix = cotangent_laplacian(sheet(width, 6)).stiffness;
+    const FactorPattern pattern = factor_pattern(matrix);
+    const ShiftedFactors factors(matrix, pattern, 0.77);
+    std::vector<BlockRow> x(factors.length(), {{1, 1, 1, 1}});
+    Random random(width);
+    Matrix<double> expected(factors.length(), block_width);
+    for (double& entry : expected.values().first(matrix.size() * block_width)) {
+      entry = random.normal();
+    }
+    for (Index i = 0; i < matrix.size(); ++i) {
+      for (Index k = 0; k < block_width; ++k) {
+        x[i][k] = -factors.shift() * expected(i, k);
+        for (Index p = matrix.starts[i]; p < matrix.starts[i + 1]; ++p) {
+          x[i][k] += matrix.values[p] * expected(matrix.columns[p], k);
+        }
+      }
+    }
+    factors.solve(x);
+    Matrix<double> solved(factors.length(), block_width);
+    for (Index i = 0; i < solved.rows(); ++i) std::ranges::copy(x[i], solved.row(i).begin());
+    EXPECT_LT(relative_error(solved, expected), 1e-10) << matrix.size() << " rows";
+  }
+}
+
+TEST(Eigensolver, BasisStaysOrthonormalEvenWithTheShiftBesideAnEigenvalue) {
+  Laplacian laplacian = cotangent_laplacian(potato(3));
+  std::ranges::fill(laplacian.areas, 1);
+  const std::vector<double> all = dense_eigenvalues(laplacian);
+  const FactorPattern pattern = factor_pattern(laplacian.stiffness);
+  for (const double share : {0.5, 1e-3, 1e-6}) {
+    const ShiftedFactors factors(laplacian.stiffness, pattern, std::lerp(all[60], all[61], share));
+    Random random(1);
+    KrylovBasis basis(factors, {}, 40, random);
+    while (basis.steps() < 40) basis.extend();
+    const std::vector<Square> gram = project(basis.blocks(), basis.blocks());
+    double worst = 0;
+    for (Index i = 0; i < std::ssize(gram); ++i) {
+      const Square expected = i / 41 == i % 41 ? unit_square : Square{};
+      for (Index k = 0; k < 16; ++k) {
+        worst = std::max(worst, std::abs(gram[i][k / 4][k % 4] - expected[k / 4][k % 4]));
+      }
+    }
+    EXPECT_LT(worst, 1e-8) << share;
+  }
+}
+
+TEST(Eigensolver, CutsRecoverFromAFarWrongSpacing) {
+  Laplacian laplacian = cotangent_laplacian(potato(3));
+  std::ranges::fill(laplacian.areas, 1);
+  const std::vector<double> all = dense_eigenvalues(laplacian);
+  const FactorPattern pattern = factor_pattern(laplacian.stiffness);
+  for (const double factor : {1e-4, 1.0, 1e4}) {
+    const auto cuts = cut_spectrum(laplacian.stiffness, pattern, 200, factor * all[200] / 200, 0);
+    EXPECT_GE(cuts.back().below, 200);
+    for (Index i = 1; i < std::ssize(cuts); ++i) {
+      EXPECT_EQ(cuts[i].below, std::ranges::lower_bound(all, cuts[i].at) - all.begin());
+      EXPECT_LE(cuts[i].below - cuts[i - 1].below, 100) << factor;
+    }
+  }
 }
 
 TEST(Eigensolver, InertiaCountsAndAWrongCountIsNoticed) {
