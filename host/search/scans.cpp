@@ -21,26 +21,31 @@ HWY_BEFORE_NAMESPACE();
 namespace taskdict::search::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr Index block_words = 2048;    // Stay in the first cache for all queries.
-constexpr Index prefetch_words = 256;  // The hardware's own prefetching stops at each page.
+constexpr Index block_rows = 1024;  // Stay in the cache for all queries.
+constexpr Index line_words = 8;
 
-// `width` is 0 if it is not known until run time.
+// `width` is 0 if it is not known until run time. `next` is a whole block, or null.
 template <Index width>
-void scan_block(const Word* query, ConstBitView codes, Index first_row, Shortlist& shortlist) {
+void scan_block(const Word* query, ConstBitView codes, Index first_row, const Word* next,
+                Shortlist& shortlist) {
   const Index words = width > 0 ? width : codes.cols;
   std::array<Word, width> held{};
   std::copy_n(query, width, held.begin());
   if (width > 0) query = held.data();
   int bound = shortlist.bound();
-#pragma GCC unroll 2
-  for (Index i = 0; i < codes.rows; ++i) {
-    const Word* code = codes.data + i * words;
-    hwy::Prefetch(code + prefetch_words);
-    int distance = 0;
-    for (Index w = 0; w < words; ++w) distance += __builtin_popcountll(query[w] ^ code[w]);
-    if (HWY_LIKELY(distance >= bound)) continue;
-    shortlist.add(distance, first_row + i);
-    bound = shortlist.bound();
+  for (Index first = 0; first < codes.rows; first += line_words) {
+    // A core reads memory faster in several streams than in one, so the next block is fetched in
+    // as many as a code has words.
+    for (Index w = 0; w < words && next != nullptr; ++w)
+      hwy::Prefetch(next + w * block_rows + first);
+    for (Index i = first; i < std::min(first + line_words, codes.rows); ++i) {
+      const Word* code = codes.data + i * words;
+      int distance = 0;
+      for (Index w = 0; w < words; ++w) distance += __builtin_popcountll(query[w] ^ code[w]);
+      if (HWY_LIKELY(distance >= bound)) continue;
+      shortlist.add(distance, first_row + i);
+      bound = shortlist.bound();
+    }
   }
 }
 
@@ -48,11 +53,12 @@ void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row, Shortl
   constexpr std::array by_width = {scan_block<0>, scan_block<1>, scan_block<2>, scan_block<3>,
                                    scan_block<4>};
   const auto scan_one = by_width[codes.cols < std::ssize(by_width) ? codes.cols : 0];
-  const Index block = 1 + block_words / std::max<Index>(codes.cols, 1);
-  for (Index first = 0; first < codes.rows; first += block) {
-    const ConstBitView part = codes.slice(first, std::min(block, codes.rows - first));
+  for (Index first = 0; first < codes.rows; first += block_rows) {
+    const ConstBitView block = codes.slice(first, std::min(block_rows, codes.rows - first));
+    const Word* next =
+        first + 2 * block_rows <= codes.rows ? codes.row(first + block_rows) : nullptr;
     for (Index q = 0; q < queries.rows; ++q) {
-      scan_one(queries.row(q), part, first_row + first, shortlists[q]);
+      scan_one(queries.row(q), block, first_row + first, q == 0 ? next : nullptr, shortlists[q]);
     }
   }
 }
@@ -66,7 +72,7 @@ constexpr Index lanes = hn::MaxLanes(bytes);
 constexpr Index tile_rows = 256;
 constexpr Index strip_vectors = std::min<Index>(8, tile_rows / lanes);
 constexpr Index run_bytes = 31;  // Whose distance still fits in a byte.
-constexpr Index least_queries = 12;
+constexpr Index least_queries = 16;
 constexpr Index most_words = 511;  // Whose distance still fits in a short.
 
 // Entry 16a + b is the distance between the nibbles a and b.
@@ -75,6 +81,8 @@ alignas(16) constexpr auto nibble_distances = [] {
   for (unsigned i = 0; i < table.size(); ++i) table[i] = std::popcount(i / 16 ^ i % 16);
   return table;
 }();
+
+static_assert(std::endian::native == std::endian::little);
 
 // Lines 2j and 2j + 1 of the tile get the low and the high nibble of byte j of each code.
 void fill_tile(ConstBitView codes, std::uint8_t* HWY_RESTRICT tile) {
@@ -96,12 +104,15 @@ HWY_INLINE void add_run(const Word* query, Index first, Index end, const std::ui
                         std::int16_t* distances) {
   hn::Vec<decltype(bytes)> sums[strip_vectors];
   for (auto& sum : sums) sum = hn::Zero(bytes);
-  for (Index line = 2 * first; line < 2 * end; ++line) {
-    const Word nibble = query[line / 16] >> line % 16 * 4 & 15;
-    const auto table = hn::LoadDup128(bytes, &nibble_distances[16 * nibble]);
+  for (Index j = first; j < end; ++j) {
+    const Index byte = reinterpret_cast<const std::uint8_t*>(query)[j];
+    const auto low_table = hn::LoadDup128(bytes, &nibble_distances[byte % 16 * 16]);
+    const auto high_table = hn::LoadDup128(bytes, &nibble_distances[byte / 16 * 16]);
     for (Index v = 0; v < strip_vectors; ++v) {
-      const auto nibbles = hn::Load(bytes, strip + line * tile_rows + v * lanes);
-      sums[v] = hn::Add(sums[v], hn::TableLookupBytes(table, nibbles));
+      const std::uint8_t* nibbles = strip + 2 * j * tile_rows + v * lanes;
+      const auto low = hn::TableLookupBytes(low_table, hn::Load(bytes, nibbles));
+      const auto high = hn::TableLookupBytes(high_table, hn::Load(bytes, nibbles + tile_rows));
+      sums[v] = hn::Add(sums[v], hn::Add(low, high));
     }
   }
   for (const auto& sum : sums) {
@@ -122,8 +133,13 @@ void scan_tile(const Word* query, Index words, const std::uint8_t* tile, Index f
     }
   }
   const auto bound = hn::Set(shorts, std::min(shortlist.bound(), INT16_MAX));
+  auto least = bound;
   for (Index at = 0; at < tile_rows; at += lanes / 2) {
-    if (HWY_LIKELY(hn::AllFalse(shorts, hn::Lt(hn::Load(shorts, &distances[at]), bound)))) continue;
+    least = hn::Min(least, hn::Load(shorts, &distances[at]));
+  }
+  if (hn::AllFalse(shorts, hn::Lt(least, bound))) return;
+  for (Index at = 0; at < tile_rows; at += lanes / 2) {
+    if (hn::AllFalse(shorts, hn::Lt(hn::Load(shorts, &distances[at]), bound))) continue;
     for (Index i = at; i < at + lanes / 2; ++i) {
       if (distances[i] < shortlist.bound()) shortlist.add(distances[i], first_row + i);
     }
