@@ -32,3 +32,14 @@ taskdict_test(cli
 target_compile_definitions(cli_tests PRIVATE
   TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TASKDICT_PROGRAM="$<TARGET_FILE:taskdict>")
 add_dependencies(cli_tests taskdict)
+
+# Every row of the benchmark at a tiny size. It fails on a wrong answer, and never on a time.
+set(figures ${CMAKE_CURRENT_BINARY_DIR}/figures)
+add_test(NAME benchmark.Figures
+  COMMAND taskdict figures --identities 2 --poses 2 --out ${figures} --overwrite)
+add_test(NAME benchmark.RunsEveryRowBesideItsPeers
+  COMMAND ${PROJECT_SOURCE_DIR}/experiments/benchmark.sh ${figures} --quick --threads 1)
+set_tests_properties(benchmark.Figures PROPERTIES FIXTURES_SETUP figures)
+set_tests_properties(benchmark.RunsEveryRowBesideItsPeers PROPERTIES
+  FIXTURES_REQUIRED figures ENVIRONMENT TASKDICT_BUILD=${PROJECT_BINARY_DIR}
+  FAIL_REGULAR_EXPRESSION "[|] (absent|differs) [|]")

@@ -10,6 +10,7 @@ import os
 import platform
 import re
 import shlex
+import signal
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -115,6 +116,7 @@ def run(bench: Bench, groups: list[str], out: Path | None) -> None:
 
 def main() -> int:
     options = parse_arguments()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that `run` prints its rows.
     skipped = [*options.skip, *(CPU_ONLY if options.device == "cuda" else ())]
     try:
         options.work.mkdir(parents=True, exist_ok=True)

@@ -117,9 +117,10 @@ class Bench:
     def peak(self, threads: int) -> Work:
         if threads not in self.peaks:
             machine = Machine(self.device, threads)
-            order, size = self.sizes.peak_order, self.sizes.peak_bytes
+            scale = 3 if self.on_gpu else 1
+            order, size = scale * self.sizes.peak_order, scale * self.sizes.peak_bytes
             shape = {"rows": order, "columns": order, "depth": order}
-            product = self.programs.job("product", machine, **shape, warm_ups=1)
+            product = self.programs.job("product", machine, **shape, warm_ups=1, repeats=3)
             copy = self.programs.job("copy", machine, bytes=size, warm_ups=1, repeats=5)
             self.peaks[threads] = Work(
                 2 * order**3 / product["seconds"], 2 * size / copy["seconds"]
@@ -161,5 +162,7 @@ class Bench:
             floor = max(work.operations / peak.operations, work.bytes / peak.bytes)
             row = Row(job, threads, named["taskdict"].result(figure), floor, comparisons)
             self.report.rows.append(row)
-            others = [f"{each.peer} {row.speed_up(each):.3g}×" for each in comparisons]
+            others = [
+                f"{each.peer} {row.speed_up(each):.3g}×" for each in comparisons if each.result
+            ]
             print(f"{job}, {threads}: {row.ours.seconds:.4g} s", *others, sep="; ", file=sys.stderr)

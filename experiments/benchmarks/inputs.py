@@ -91,7 +91,7 @@ def samples(bench: Bench, problem: Problem, held_out: bool = False) -> Path:
 
 def dictionary(bench: Bench, problem: Problem) -> Path:
     def make() -> Array:
-        budget = {"atoms": problem.atoms, "passes": 3 * bench.sizes.rungs, "seed": 0}
+        budget = {"atoms": problem.atoms, "passes": bench.sizes.passes, "seed": 0}
         source = samples(bench, problem)
         bench.programs.job("learn", bench.machine, signals=source, **budget, **problem.weights)
         return bench.programs.output("dictionary")

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
+from statistics import median
 
 import numpy as np
 
@@ -15,15 +17,17 @@ from .records import Quality, Target
 
 TRAIN_DL = "SPAMS trainDL"
 BATCH = 512  # Of trainDL, whose default changes with the number of threads.
-SEEDS = 3
+SEEDS = range(3)
 SLACK = 0.05  # The share of the way down from a random dictionary that may be left to go.
 
 # From a machine, a budget and a seed to the seconds and the dictionary.
 Learner = Callable[[Machine, int, int], tuple[float, Array]]
 
 
-def ladder(first: int, rungs: int) -> list[int]:
-    return sorted({round(first * 1.35**rung) for rung in range(rungs)})
+def ladder(first: int, last: int) -> list[int]:
+    """Budgets that are at most a quarter apart, where whole numbers allow."""
+    rungs = 2 + int(np.log(last / first) / np.log(1.25))
+    return sorted({round(budget) for budget in np.geomspace(first, last, rungs)})
 
 
 @dataclass
@@ -61,15 +65,8 @@ class Learning:
         )
         return seconds, np.ascontiguousarray(atoms.T)
 
-    def climb(self, learn: Learner, budgets: list[int]) -> dict[int, float]:
-        """The median objective after each budget."""
-        machine = self.bench.machine
-        return {
-            budget: float(
-                np.median([self.score(learn(machine, budget, s)[1]) for s in range(SEEDS)])
-            )
-            for budget in budgets
-        }
+    def reached(self, learn: Learner, budget: int) -> float:
+        return median(self.score(learn(self.bench.machine, budget, seed)[1]) for seed in SEEDS)
 
     def contender(self, learn: Learner, budget: int, unit: str, reached: float = 0) -> Contender:
         def run(machine: Machine) -> Trial:
@@ -83,19 +80,21 @@ class Learning:
 
     def to_one_objective(self) -> tuple[Contender, Contender, int]:
         """Each with the least budget that nearly reaches the worse of their two plateaus."""
-        ours = self.climb(self.ours, ladder(1, self.bench.sizes.rungs))
-        theirs = self.climb(self.theirs, ladder(10, self.bench.sizes.rungs))
-        plateau = max(min(ours.values()), min(theirs.values()))
-        start = float(np.median([self.score(self.random_atoms(seed)) for seed in range(SEEDS)]))
-        goal = plateau + SLACK * abs(start - plateau)
-        passes, batches = (min(b for b in each if each[b] <= goal) for each in (ours, theirs))
+        our_ladder = ladder(1, self.bench.sizes.passes)
+        their_ladder = ladder(2, self.bench.sizes.batches)
+        ours, theirs = (cache(partial(self.reached, learn)) for learn in (self.ours, self.theirs))
+        plateaus = ours(our_ladder[-1]), theirs(their_ladder[-1])
+        start = median(self.score(self.random_atoms(seed)) for seed in SEEDS)
+        goal = max(plateaus) + SLACK * abs(start - max(plateaus))
+        passes = next(budget for budget in our_ladder if ours(budget) <= goal)
+        batches = next(budget for budget in their_ladder if theirs(budget) <= goal)
         self.bench.report.context["Unsupervised objective"] = (
-            f"{goal:.6f} to reach, from {start:.6f}; at best {min(ours.values()):.6f} by taskdict "
-            f"and {min(theirs.values()):.6f} by trainDL"
+            f"{goal:.6f} to reach, from {start:.6f}; in the end {plateaus[0]:.6f} by taskdict "
+            f"and {plateaus[1]:.6f} by trainDL"
         )
         return (
-            self.contender(self.ours, passes, "passes", ours[passes]),
-            self.contender(self.theirs, batches, "batches", theirs[batches]),
+            self.contender(self.ours, passes, "passes", ours(passes)),
+            self.contender(self.theirs, batches, "batches", theirs(batches)),
             passes,
         )
 
@@ -106,7 +105,7 @@ def learning_rows(bench: Bench) -> None:
     if is_installed("spams") and not bench.on_gpu:
         ours, theirs, passes = learning.to_one_objective()
     else:
-        passes = 3 * bench.sizes.rungs
+        passes = bench.sizes.passes
         ours = theirs = learning.contender(learning.ours, passes, "passes")
     peers = bench.cpu_path(ours) or [Peer(TRAIN_DL, theirs, "spams")]
 

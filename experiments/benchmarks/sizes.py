@@ -14,7 +14,8 @@ class Sizes:
     patches: int = 50_000
     samples: int = 30_000  # That a dictionary learns from.
     subset: int = 1000  # Of the signals, for a slow peer.
-    rungs: int = 16  # Of a ladder of budgets.
+    passes: int = 50  # The longest budget of our learner,
+    batches: int = 1000  # and of trainDL.
     eigenpairs: int = 200
     features: int = 100_000
     columns: int = 4096
@@ -23,7 +24,7 @@ class Sizes:
     held_out: int = 8192
     codes: int = 1_000_000
     queries: int = 500
-    peak_order: int = 3072  # Of the matrices whose product measures the peak rate.
+    peak_order: int = 2048  # Of the matrices whose product measures the peak rate.
     peak_bytes: int = 1 << 28
 
 
@@ -38,7 +39,8 @@ QUICK = Sizes(
     patches=1000,
     samples=1000,
     subset=50,
-    rungs=4,
+    passes=5,
+    batches=10,
     eigenpairs=12,
     features=2000,
     columns=64,

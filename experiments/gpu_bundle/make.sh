@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Gathers all that is needed to test and time the CUDA back end on a machine where nothing can be
 # installed, except for NVIDIA's driver, cuBLAS, and cuSOLVER with the cuSPARSE and nvJitLink that
-# it loads.
+# it loads. The benchmark needs a python3 with NumPy, SciPy, scikit-learn, Pillow and PyTorch.
 #
 # Usage: TASKDICT_SHARED=FOLDER make.sh [OUT]
 # TASKDICT_BUILD names a build folder configured with -DTASKDICT_TESTS=ON (default: build).
@@ -74,12 +74,13 @@ for program in "${programs[@]}"; do
 done
 copy_libraries "$stage"
 
-rm -rf "$out"/{configs,features,meshes,reference}
-mkdir -p "$out"
+rm -rf "$out"/{configs,experiments,features,meshes,reference}
+mkdir -p "$out/experiments/benchmarks"
 tar -czf "$out/programs.tar.gz" -C "$stage" bin glibc lib
 cp -RL --no-preserve=mode "$root/configs" "$shared/reference" "$out/"
 copy_meshes "$out/meshes"
 cp -RL --no-preserve=mode "$shared/data/mirflickr" "$out/features"
+cp "$root"/experiments/benchmarks/*.py "$out/experiments/benchmarks/"
 cp "$here/run.sh" "$out/"
 
 bytes=$(du -sb "$out" | cut -f1)

@@ -2,6 +2,8 @@
 # Tests and times the CUDA back end from a bundle that make.sh has gathered. Installs nothing, and
 # ends within 8 minutes. Logs and results go to $OUT (default: results).
 #
+# Usage: run.sh                    the tests, and a few rows of the benchmark at a tiny size
+#        run.sh benchmark [flags]  the whole benchmark, with the flags of experiments/benchmark.sh
 # BUNDLED_GLIBC=1 uses the bundle's glibc even where the machine's is as new.
 set -euo pipefail
 
@@ -57,11 +59,20 @@ ran_its_tests() {
   fi
 }
 
+benchmark=(env "PYTHONPATH=$bundle/experiments" python3 -B -m benchmarks "$bundle/meshes"
+  --device cuda --programs "$bin" --launcher "${start[*]@Q}" --work "$unpacked/work"
+  --out "$out/benchmark.json")
+if [[ ${1:-} == benchmark ]]; then
+  stage benchmark 470 "${benchmark[@]}" --turns 3 "${@:2}"
+  grep '^|\|^- \|^$' "$out/benchmark.log" | tee "$out/benchmark.md" || true
+  finish
+  exit
+fi
+
 stage doctor 20 "${start[@]}" "$bin/taskdict" doctor
 stage gpu_tests 90 "${start[@]}" "$bin/gpu_tests"
 ran_its_tests gpu_tests || finish
-stage benchmarks 80 "${start[@]}" "$bin/taskdict_benchmarks" "$bundle/meshes" \
-  --benchmark_out="$out/benchmarks.json"
+stage benchmark 80 "${benchmark[@]}" --quick --rows cold encoding
 stage shapes 80 "${start[@]}" "$bin/taskdict" run "$bundle/configs/shapes.toml" \
   --data "$bundle/meshes" --out "$out/shapes" --cache "$unpacked/cache" --device cuda --overwrite
 stage attributes 35 "${start[@]}" "$bin/taskdict" run "$bundle/configs/mirflickr.toml" \
