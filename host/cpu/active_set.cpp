@@ -3,21 +3,9 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "cpu/tabulated_system.hpp"
-#include "cpu/updated_system.hpp"
-
 namespace taskdict::cpu {
-namespace {
 
-// An atom enters when its slope passes λ by this much of the largest slope that the shortest atom
-// could have. The gradient in the dictionary jumps with the support, so float32 would be too
-// coarse.
-constexpr double tolerance = 1e-9;
-
-}  // namespace
-
-template <class System>
-ActiveSet<System>::ActiveSet(const Gram& gram, const CodingOptions& options)
+ActiveSet::ActiveSet(const Gram& gram, const CodingOptions& options)
     : gram_(gram),
       lambda_(options.lambda),
       nonnegative_(options.nonnegative),
@@ -30,10 +18,9 @@ ActiveSet<System>::ActiveSet(const Gram& gram, const CodingOptions& options)
       right_(gram.width()),
       minimum_(gram.width()) {}
 
-template <class System>
-void ActiveSet<System>::solve(const float* signal, const float* guess, float* code) {
+void ActiveSet::solve(const float* signal, const float* guess, float* code) {
   correlation_.compute(signal);
-  const double threshold = lambda_ + tolerance * gram_.shortest_atom() * correlation_.signal_norm();
+  const double threshold = gram_.entry_threshold(lambda_, correlation_.signal_norm());
   start_from(guess);
 
   int entered = -1;
@@ -58,8 +45,7 @@ void ActiveSet<System>::solve(const float* signal, const float* guess, float* co
   for (const int atom : system_.support()) code[atom] = static_cast<float>(code_[atom]);
 }
 
-template <class System>
-void ActiveSet<System>::start_from(const float* guess) {
+void ActiveSet::start_from(const float* guess) {
   const Index found = guess == nullptr ? 0 : simd_.nonzeros(guess, gram_.atoms(), guessed_.data());
   Index size = 0;
   for (Index i = 0; i < found; ++i) {
@@ -76,8 +62,7 @@ void ActiveSet<System>::start_from(const float* guess) {
 }
 
 // The objective is λ‖z‖₁ − ½zᵀ(c + slopes), and 0 at z = 0.
-template <class System>
-bool ActiveSet<System>::is_worse_than_zero(std::span<const int> support) {
+bool ActiveSet::is_worse_than_zero(std::span<const int> support) {
   std::ranges::transform(support, minimum_.begin(), [&](int atom) { return code_[atom]; });
   simd_.subtract(correlation_.data(), gram_.matrix(), support, minimum_.data(), slopes_.data());
   double objective = 0;
@@ -88,8 +73,7 @@ bool ActiveSet<System>::is_worse_than_zero(std::span<const int> support) {
 }
 
 // Returns the position of the atom that reached zero first, or −1 at the minimum.
-template <class System>
-Index ActiveSet<System>::walk_towards_minimum() {
+Index ActiveSet::walk_towards_minimum() {
   const std::span<const int> support = system_.support();
   const Index size = std::ssize(support);
   for (Index i = 0; i < size; ++i) {
@@ -115,8 +99,7 @@ Index ActiveSet<System>::walk_towards_minimum() {
 }
 
 // At the minimum on the support: the other atom with the largest slope above the threshold, or −1.
-template <class System>
-int ActiveSet<System>::steepest_atom(double threshold) {
+int ActiveSet::steepest_atom(double threshold) {
   const std::span<const int> support = system_.support();
   simd_.subtract(correlation_.data(), gram_.matrix(), support, minimum_.data(), slopes_.data());
   // The support's own slopes are ±λ, and pass the threshold only by rounding.
@@ -126,8 +109,5 @@ int ActiveSet<System>::steepest_atom(double threshold) {
     slopes_[atom] = 0;
   }
 }
-
-template class ActiveSet<TabulatedSystem>;
-template class ActiveSet<UpdatedSystem>;
 
 }  // namespace taskdict::cpu

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cpu/gram.hpp"
+#include "cpu/updated_system.hpp"
 
 namespace taskdict::cpu {
 
@@ -12,9 +12,6 @@ namespace taskdict::cpu {
 /// G_ΛΛ z_Λ = c_Λ − λs. The solver walks towards that minimum and drops the first atom whose sign
 /// would change on the way. Once there, it adds the atom whose slope c − Gz is furthest beyond λ;
 /// when there is none, z meets the optimality conditions. Every step lowers the objective.
-///
-/// `System` solves on the support: UpdatedSystem or TabulatedSystem.
-template <class System>
 class ActiveSet {
  public:
   ActiveSet(const Gram& gram, const CodingOptions& options);
@@ -32,7 +29,7 @@ class ActiveSet {
   const Gram& gram_;
   double lambda_;
   bool nonnegative_;
-  System system_;
+  UpdatedSystem system_;
   Correlation correlation_;
   std::vector<int> guessed_;
   // By atom:

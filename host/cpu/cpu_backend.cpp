@@ -1,7 +1,5 @@
 #include "cpu/cpu_backend.hpp"
 
-#include <sys/mman.h>
-
 #include <cstdlib>
 #include <cstring>
 
@@ -14,21 +12,12 @@
 namespace taskdict {
 namespace {
 
-constexpr auto cache_line = static_cast<std::size_t>(cpu::cache_line);
-constexpr std::size_t huge_page = 2 << 20;
-
 class CpuBackend final : public Backend {
  public:
   std::string name() const override { return "cpu"; }
 
   void* allocate(std::size_t bytes) override {
-    if (bytes == 0) return nullptr;
-    // The first touch of small pages costs a third as much as coding into them.
-    const std::size_t alignment = bytes >= huge_page ? huge_page : cache_line;
-    void* memory = nullptr;
-    if (posix_memalign(&memory, alignment, bytes) != 0) throw std::bad_alloc();
-    if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
+    return bytes == 0 ? nullptr : cpu::allocate_aligned(bytes);
   }
 
   void release(void* memory) noexcept override { std::free(memory); }
@@ -56,8 +45,11 @@ class CpuBackend final : public Backend {
             View codes) override {
     check_coding("code", signals, dictionary, codes);
     if (signals.rows == 0) return;
-    const auto solve = options.solver == Solver::exact ? cpu::code_exactly : cpu::code_by_shrinkage;
-    solve(signals, dictionary, options, start, codes);
+    if (options.solver == Solver::exact) {
+      cpu::code_exactly(signals, dictionary, options, start, regions_, codes);
+    } else {
+      cpu::code_by_shrinkage(signals, dictionary, options, start, codes);
+    }
   }
 
   void quantise(ConstView signals, ConstView centres, float sigma, View codes) override {
@@ -72,7 +64,7 @@ class CpuBackend final : public Backend {
 
   void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) override {
     check_back_propagate(forward, sum_slopes, gradient);
-    cpu::back_propagate(forward, sum_slopes, gradient);
+    cpu::back_propagate(forward, sum_slopes, regions_, gradient);
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {
@@ -104,6 +96,9 @@ class CpuBackend final : public Backend {
     check_draw_rows(rows, drawn);
     cpu::draw_rows(rows, points, drawn);
   }
+
+ private:
+  cpu::RegionTable regions_;
 };
 
 }  // namespace

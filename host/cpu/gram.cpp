@@ -18,15 +18,21 @@ Gram::Gram(ConstView dictionary, double lambda2)
     : atoms_(dictionary.rows),
       dimension_(dictionary.cols),
       transposed_(dimension_ * width()),
-      matrix_(atoms_ * width()) {
+      matrix_(atoms_ * width()),
+      by_atom_(atoms_ * atom_stride()),
+      by_entry_(dimension_ * entry_stride()) {
   for (Index i = 0; i < atoms_; ++i) {
-    for (Index j = 0; j < dimension_; ++j) transposed_[j * width() + i] = dictionary(i, j);
+    for (Index j = 0; j < dimension_; ++j) {
+      transposed_[j * width() + i] = by_entry_[j * entry_stride() + i] = dictionary(i, j);
+    }
+    std::copy_n(dictionary.row(i), dimension_, &by_atom_[i * atom_stride()]);
   }
   Correlation row(*this);
   for (Index i = 0; i < atoms_; ++i) {
     row.compute(dictionary.row(i));
     std::copy_n(row.data(), width(), &matrix_[i * width()]);
     if (row[i] > 0) shortest_atom_ = std::min(shortest_atom_, std::sqrt(row[i]));
+    longest_atom_ = std::max(longest_atom_, std::sqrt(row[i]));
   }
   if (shortest_atom_ == HUGE_VAL) shortest_atom_ = 1;
   for (Index i = 0; i < atoms_; ++i) {

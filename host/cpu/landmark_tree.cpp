@@ -3,7 +3,6 @@
 #include <bit>
 #include <numeric>
 
-#include "core/parallel.hpp"
 #include "core/random.hpp"
 
 namespace taskdict::cpu {
@@ -27,15 +26,6 @@ int widest_coordinate(ConstView signals, std::span<const Index> rows) {
   }
   for (Index j = 0; j < signals.cols; ++j) squares[j] -= sums[j] * sums[j] / samples;
   return std::ranges::max_element(squares) - squares.begin();
-}
-
-bool is_near(const float* signal, std::span<const float> landmark) {
-  float excess = 0;
-  for (std::size_t j = 0; j < landmark.size(); ++j) {
-    const float difference = signal[j] - landmark[j];
-    excess += difference * difference - largest_squared_distance * signal[j] * signal[j];
-  }
-  return excess < 0;
 }
 
 }  // namespace
@@ -68,23 +58,31 @@ void LandmarkTree::split(ConstView signals, Index node, std::span<Index> rows) {
   split(signals, 2 * node + 1, upper);
 }
 
-std::vector<int> LandmarkTree::find_near(ConstView signals) const {
+std::vector<int> LandmarkTree::find_leaves(ConstView signals) const {
   const int leaves = std::ssize(splits_);
   std::vector<int> nodes(signals.rows, 1);
-  parallel_blocks(signals.rows, 256, [&](Index first, Index count) {
-    // A level at a time, so that the descents overlap and do not wait on their own loads.
+  // A level at a time, so that the descents overlap and do not wait on their own loads.
+  constexpr Index at_once = 64;
+  for (Index first = 0; first < signals.rows; first += at_once) {
+    const Index end = std::min(first + at_once, signals.rows);
     for (int width = 1; width < leaves; width *= 2) {
-      for (Index i = first; i < first + count; ++i) {
+      for (Index i = first; i < end; ++i) {
         const Split& cut = splits_[nodes[i]];
         nodes[i] = 2 * nodes[i] + static_cast<int>(signals(i, cut.coordinate) > cut.threshold);
       }
     }
-    for (Index i = first; i < first + count; ++i) {
-      const int leaf = nodes[i] - leaves;
-      nodes[i] = is_near(signals.row(i), landmarks_.row(leaf)) ? leaf : -1;
-    }
-  });
+  }
+  for (int& node : nodes) node -= leaves;
   return nodes;
+}
+
+bool LandmarkTree::is_near(const float* signal, int leaf) const {
+  float excess = 0;
+  for (Index j = 0; j < landmarks_.cols(); ++j) {
+    const float difference = signal[j] - landmarks_(leaf, j);
+    excess += difference * difference - largest_squared_distance * signal[j] * signal[j];
+  }
+  return excess < 0;
 }
 
 }  // namespace taskdict::cpu

@@ -10,12 +10,17 @@ namespace taskdict::cpu {
 /// nearby one, or is a step away from it, so the codes of these few start all the others.
 class LandmarkTree {
  public:
+  /// Fewer are not worth a tree.
+  static constexpr Index least_signals = 256;
+
   explicit LandmarkTree(ConstView signals);
 
   const Matrix<float>& landmarks() const { return landmarks_; }
 
-  /// For each signal, the landmark in its cell, or −1 if that is too far away to be of use.
-  std::vector<int> find_near(ConstView signals) const;
+  /// For each signal, the landmark in its cell.
+  std::vector<int> find_leaves(ConstView signals) const;
+  /// Whether a landmark is close enough to a signal to be a better start than zero.
+  bool is_near(const float* signal, int leaf) const;
 
  private:
   struct Split {

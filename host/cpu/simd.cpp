@@ -2,29 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-// Registers are kept in arrays below, which vectors without a fixed size do not allow. The x86 sets
-// left out would add build time and no speed.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
+#include "cpu/targets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+
+#include "cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace taskdict::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<double, 8> doubles;
-constexpr hn::CappedTag<float, 16> floats;
-constexpr Index lanes = hn::MaxLanes(doubles);
-constexpr Index float_lanes = hn::MaxLanes(floats);
-constexpr float two_over_pi = 2 * std::numbers::inv_pi_v<float>;
-using Doubles = hn::Vec<decltype(doubles)>;
 
 // Sums rows from column `at` on. Each strip of N vectors stays in registers while the rows go by,
 // and what is left of the width goes to narrower strips.
@@ -103,10 +93,7 @@ Index nonzeros(const float* values, Index size, int* positions) {
     std::uint64_t bits = 0;
     Index j = 0;
     for (; j + float_lanes <= length; j += float_lanes) {
-      std::uint8_t bytes[8] = {};
-      hn::StoreMaskBits(floats, hn::Ne(hn::LoadU(floats, values + first + j), hn::Zero(floats)),
-                        bytes);
-      bits |= (std::uint64_t{bytes[1]} << 8 | bytes[0]) << j;
+      bits |= bits_of(floats, hn::Ne(hn::LoadU(floats, values + first + j), hn::Zero(floats))) << j;
     }
     for (; j < length; ++j) bits |= static_cast<std::uint64_t>(values[first + j] != 0) << j;
     for (; bits != 0; bits &= bits - 1) {
@@ -116,44 +103,62 @@ Index nonzeros(const float* values, Index size, int* positions) {
   return count;
 }
 
-// Pools the columns from `at` on that fill whole vectors of `Tag`, and returns the next column.
+// A minimax fit of atan on [−1, 1], with a relative error of 2e-8.
 template <class Tag>
-Index pool_columns(Tag tag, Index at, ConstView codes, const float* weights, Activation activation,
-                   float* sum) {
-  const Index step = hn::MaxLanes(tag);
-  const bool squash = activation == Activation::atan;
-  for (; at + step <= codes.cols; at += step) {
-    auto total = hn::Zero(tag);
-    for (Index i = 0; i < codes.rows; ++i) {
-      const auto code = hn::LoadU(tag, codes.row(i) + at);
-      total = hn::MulAdd(hn::Set(tag, weights[i]), squash ? hn::Atan(tag, code) : code, total);
+HWY_INLINE hn::Vec<Tag> small_atan(Tag tag, hn::Vec<Tag> z, hn::Vec<Tag> square) {
+  constexpr float terms[] = {0.00292069092F, -0.0163679235F, 0.0432118513F, -0.0755221397F,
+                             0.106660046F,   -0.142110556F,  0.199937731F,  -0.333331525F};
+  auto sum = hn::Set(tag, terms[0]);
+  for (int i = 1; i < 8; ++i) sum = hn::MulAdd(sum, square, hn::Set(tag, terms[i]));
+  return hn::MulAdd(hn::Mul(sum, square), z, z);
+}
+
+// Pools the columns from `at` on in strips of N vectors, and what is left in narrower strips.
+template <int N, class Tag>
+void pool_strips(Tag tag, Index at, ConstView codes, const float* weights, Activation activation,
+                 float* sum) {
+  constexpr Index step = hn::MaxLanes(Tag());
+  for (; at + N * step <= codes.cols; at += N * step) {
+    hn::Vec<Tag> totals[N];
+    const auto add_up = [&](const auto& function) HWY_ATTR {
+      for (int j = 0; j < N; ++j) totals[j] = hn::Zero(tag);
+      for (Index i = 0; i < codes.rows; ++i) {
+        if (at == 0) prefetch(codes.row(std::min(i + 16, codes.rows - 1)), codes.cols);
+        for (int j = 0; j < N; ++j) {
+          const auto code = hn::LoadU(tag, codes.row(i) + at + j * step);
+          totals[j] = hn::MulAdd(hn::Set(tag, weights[i]), function(code), totals[j]);
+        }
+      }
+    };
+    if (activation == Activation::atan) {
+      // The codes of unit signals are nearly always small, which saves a division and its cases.
+      auto largest = hn::Zero(tag);
+      add_up([&](auto code) HWY_ATTR {
+        const auto square = hn::Mul(code, code);
+        largest = hn::Max(largest, square);
+        return small_atan(tag, code, square);
+      });
+      if (!hn::AllFalse(tag, hn::Gt(largest, hn::Set(tag, 1)))) {
+        add_up([&](auto code) HWY_ATTR { return hn::CallAtan(tag, code); });
+      }
+    } else {
+      add_up([](auto code) HWY_ATTR { return code; });
     }
-    hn::StoreU(hn::Mul(total, hn::Set(tag, squash ? two_over_pi : 1.0F)), tag, sum + at);
+    const auto scale = hn::Set(tag, activation == Activation::atan ? two_over_pi : 1);
+    for (int j = 0; j < N; ++j) hn::StoreU(hn::Mul(totals[j], scale), tag, sum + at + j * step);
   }
-  return at;
+  if constexpr (N > 1) {
+    pool_strips<N / 2>(tag, at, codes, weights, activation, sum);
+  } else if constexpr (step > 1) {
+    pool_strips<1>(hn::CappedTag<float, 1>(), at, codes, weights, activation, sum);
+  }
 }
 
 void pool(ConstView codes, const float* weights, Activation activation, float* sum) {
-  const Index rest = pool_columns(floats, 0, codes, weights, activation, sum);
-  pool_columns(hn::CappedTag<float, 1>(), rest, codes, weights, activation, sum);
+  pool_strips<4>(floats, 0, codes, weights, activation, sum);
 }
 
 // Plain enough for the compiler to vectorise, for each instruction set.
-void unpool(ConstView codes, const float* weights, Activation activation,
-            const float* HWY_RESTRICT sum_slope, float* HWY_RESTRICT slopes) {
-  for (Index i = 0; i < codes.rows; ++i, slopes += codes.cols) {
-    const float* code = codes.row(i);
-    if (activation == Activation::atan) {
-      const float weight = weights[i] * two_over_pi;
-      for (Index j = 0; j < codes.cols; ++j) {
-        slopes[j] = weight * sum_slope[j] / (1 + code[j] * code[j]);
-      }
-    } else {
-      for (Index j = 0; j < codes.cols; ++j) slopes[j] = weights[i] * sum_slope[j];
-    }
-  }
-}
-
 void add_floats(float weight, const float* HWY_RESTRICT source, Index size,
                 float* HWY_RESTRICT target) {
   for (Index j = 0; j < size; ++j) target[j] += weight * source[j];
@@ -192,7 +197,6 @@ Simd loops() {
           largest_above,
           nonzeros,
           pool,
-          unpool,
           add_floats,
           largest_sum,
           first_above};

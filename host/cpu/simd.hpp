@@ -2,11 +2,14 @@
 // time.
 #pragma once
 
+#include <numbers>
 #include <span>
 
 #include "contract/options.hpp"
 
 namespace taskdict::cpu {
+
+constexpr float two_over_pi = 2 * std::numbers::inv_pi_v<float>;
 
 /// Rows of doubles are padded with zeros to whole vectors of the widest instruction set.
 constexpr Index padded(Index width) {
@@ -39,9 +42,6 @@ struct Simd {
 
   /// sum = Σᵢ weights[i] · activation(codes[i]).
   void (*pool)(ConstView codes, const float* weights, Activation activation, float* sum);
-  /// slopes[i] = weights[i] · activation′(codes[i]) ⊙ sum_slope.
-  void (*unpool)(ConstView codes, const float* weights, Activation activation,
-                 const float* sum_slope, float* slopes);
 
   /// target += weight · source.
   void (*add_floats)(float weight, const float* source, Index size, float* target);

@@ -68,11 +68,4 @@ void UpdatedSystem::solve(const double* right, double* solution) {
   simd_.combine(root(), image_.data(), size(), solution);
 }
 
-void UpdatedSystem::invert(double* inverse) {
-  for (Index j = 0; j < size(); ++j) {
-    for (Index i = 0; i < size(); ++i) column_[i] = row(i)[j];
-    simd_.combine(root(), column_.data(), size(), inverse + j * padded(size()));
-  }
-}
-
 }  // namespace taskdict::cpu

@@ -23,9 +23,6 @@ class UpdatedSystem {
   /// solution = (G_ΛΛ)⁻¹ right. Both are in the support's order, with room for padding.
   void solve(const double* right, double* solution);
 
-  /// Writes (G_ΛΛ)⁻¹ as k padded rows.
-  void invert(double* inverse);
-
  private:
   Index size() const { return std::ssize(support_); }
   Rows root() const { return {root_.data(), stride_, padded(size())}; }

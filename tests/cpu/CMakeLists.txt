@@ -1,1 +1,2 @@
-taskdict_test(cpu SOURCES cpu_backend_test.cpp LIBRARIES taskdict_contract_suite)
+taskdict_test(cpu SOURCES cpu_backend_test.cpp regions_test.cpp
+  LIBRARIES taskdict_contract_suite hwy::hwy)

@@ -3,7 +3,7 @@
 
 #include "contract/fixture.hpp"
 #include "core/parallel.hpp"
-#include "cpu/tabulated_system.hpp"
+#include "cpu/pivoting.hpp"
 #include "evaluation/optimality.hpp"
 #include "support/synthetic.hpp"
 
@@ -31,28 +31,6 @@ TEST_F(Cpu, DoesNotTabulateSupportsThatNeverRecur) {
   const Matrix<float> codes =
       code(random_unit_rows(2000, 16, random), random_unit_rows(64, 16, random), {});
   EXPECT_FALSE(cpu::supports_recur(codes.view()));
-}
-
-TEST_F(Cpu, TheTableAgreesWithDirectSolvesAsItFillsAndStartsAgain) {
-  const cpu::Gram gram(random_unit_rows(200, 10, random).view(), 0.1);
-  cpu::TabulatedSystem table(gram);
-  cpu::UpdatedSystem direct(gram);
-  const std::vector<double> right(gram.width(), 1);
-  double largest = 0;
-  for (int trial = 0; trial < 60'000; ++trial) {
-    std::vector<int> support;
-    for (int atom = random.below(20); atom < 200; atom += 1 + random.below(40)) {
-      support.push_back(atom);
-    }
-    std::vector<double> tabulated(gram.width());
-    std::vector<double> solved(gram.width());
-    table.assign(support);
-    table.solve(right.data(), tabulated.data());
-    direct.assign(support);
-    direct.solve(right.data(), solved.data());
-    largest = std::max(largest, l1_distance(tabulated, solved));
-  }
-  EXPECT_LT(largest, 1e-10);
 }
 
 TEST_F(Cpu, TrainsTheSameModelOnAnyNumberOfThreads) {

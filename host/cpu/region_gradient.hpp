@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "contract/backend.hpp"
+#include "cpu/pieces.hpp"
+#include "cpu/regions.hpp"
+
+namespace taskdict::cpu {
+
+/// Sets `gradient` to the sum of `Backend::back_propagate` over the rows of a piece, with each
+/// G_ΛΛ⁻¹ from the table. Returns the rows that it left out, because they have no usable region.
+std::vector<Index> gradient_by_regions(const Forward& forward, const Piece& piece,
+                                       const float* sum_slope, const Gram& gram, RegionTable& table,
+                                       View gradient);
+
+}  // namespace taskdict::cpu
