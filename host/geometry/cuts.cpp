@@ -48,7 +48,8 @@ std::vector<double> crowded_middles(std::span<const Cut> cuts, double aim) {
     const Cut low = cuts[i - 1];
     const Cut high = cuts[i];
     const double usual_width = high.at * aim / static_cast<double>(high.below);
-    if (static_cast<double>(high.below - low.below) > 2 * (aim + margin) &&
+    const double most = (1.5 + (i == 1 ? first_extra : 0)) * (aim + margin);
+    if (static_cast<double>(high.below - low.below) > most &&
         high.at - low.at > 0.2 * usual_width) {
       middles.push_back((low.at + high.at) / 2);
     }

@@ -71,7 +71,7 @@ Eigenpairs zero_pairs(Index count, Index size) {
 void store_slice(const Component& component, const BlockedPairs& slice, Index first,
                  Eigenpairs& result) {
   std::vector<Index> order = numbers_between(0, std::ssize(slice.values));
-  std::ranges::stable_sort(order, {}, [&](Index pair) { return slice.values[pair]; });
+  std::ranges::sort(order, {}, [&](Index pair) { return slice.values[pair]; });
   order.resize(std::min(order.size(), result.values.size() - first));
   for (Index row = first; const Index pair : order) {
     const ConstBlock x = slice.vectors.blocks()[pair / block_width];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/matrix.hpp"
 #include "core/parallel.hpp"
 #include "geometry/block_kernels.hpp"
 #include "geometry/cuts.hpp"
@@ -51,8 +52,12 @@ bool solve_in_slices(const SparseMatrix& matrix, const FactorPattern& pattern, I
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const std::vector<Cut> cuts = cut_spectrum(matrix, pattern, count, spacing, attempt);
     if (!std::ranges::is_sorted(cuts, {}, &Cut::below)) continue;
-    std::vector<char> passed(cuts.size() - 1);
-    parallel_for(std::ssize(passed), [&](Index i) {
+    // With the largest slices first, the threads end together.
+    std::vector<Index> order = numbers_between(0, std::ssize(cuts) - 1);
+    std::ranges::sort(order, {}, [&](Index i) { return cuts[i].below - cuts[i + 1].below; });
+    std::vector<char> passed(order.size());
+    parallel_for(std::ssize(order), [&](Index task) {
+      const Index i = order[task];
       const Random random = Random(attempt).fork("slice", i);
       passed[i] = solve_slice(matrix, pattern, cuts[i], cuts[i + 1], random, receive) ? 1 : 0;
     });
