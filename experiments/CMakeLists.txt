@@ -2,7 +2,10 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 taskdict_library(experiments
-  SOURCES config/config.cpp config/toml.cpp protocols/attribute_trials.cpp
+  SOURCES config/config.cpp config/feature_protocol.cpp config/shape_protocol.cpp config/toml.cpp
+
+          protocols/attribute_trials.cpp
+
           protocols/shape_retrieval.cpp
   PUBLIC taskdict_attributes taskdict_shape_files
   PRIVATE tomlplusplus::tomlplusplus)

@@ -7,36 +7,7 @@
 namespace taskdict {
 namespace {
 
-constexpr Index most_splits = 10'000;
 constexpr std::size_t most_bases = 16;
-
-void bind_shape_keys(Settings& settings, Config& config) {
-  ShapeProtocol& protocol = config.shape_protocol;
-  settings.bind("data.labels", protocol.labels);
-  bind_keys(settings, config.shapes);
-  settings.bind("split.count", config.splits, 1, most_splits);
-  settings.bind("split.train_per_class", protocol.train_per_class, 1);
-  settings.bind("run.methods", protocol.methods, shape_method_names());
-}
-
-void bind_attribute_keys(Settings& settings, Config& config) {
-  FeatureProtocol& protocol = config.feature_protocol;
-  settings.bind("data.features", protocol.files.features);
-  settings.bind("data.labels", protocol.files.labels);
-  settings.bind("data.scores", protocol.files.scores);
-  settings.bind("data.classes", protocol.classes);
-  settings.bind("data.novel_classes", protocol.novel_classes);
-  bind_keys(settings, config.attributes);
-  settings.bind("dictionary.from", protocol.dictionary);
-  settings.bind("split.count", config.splits, 1, most_splits);
-  settings.bind("split.train", protocol.sizes.train, {0, 1e9});
-  settings.bind("split.validation", protocol.sizes.validation, {0, 1e9});
-  settings.bind("split.test", protocol.sizes.test, {0, 1e9, true});
-  settings.bind("split.novel_train", protocol.novel_sizes.train, {0, 1e9});
-  settings.bind("split.novel_validation", protocol.novel_sizes.validation, {0, 1e9});
-  settings.bind("split.novel_test", protocol.novel_sizes.test, {0, 1e9, true});
-  settings.bind("retrieval.shared_labels", protocol.shared_labels, 1);
-}
 
 // The file, after the files that it builds on.
 std::vector<Path> with_bases(const Path& path) {

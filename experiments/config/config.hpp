@@ -3,31 +3,13 @@
 #include <span>
 
 #include "attributes/options.hpp"
-#include "evaluation/splits.hpp"
-#include "features/feature_set.hpp"
+#include "config/feature_protocol.hpp"
+#include "config/shape_protocol.hpp"
 #include "models/stored_model.hpp"
-#include "shapes/options.hpp"
 
 namespace taskdict {
 
-/// How `run` splits a collection of shapes, and what it compares.
-struct ShapeProtocol {
-  std::string labels;  ///< A label file, relative to the data folder; empty finds one.
-  std::vector<ShapeMethod> methods = {ShapeMethod::vq, ShapeMethod::unsupervised,
-                                      ShapeMethod::supervised};
-  Index train_per_class = 4;
-};
-
-/// Which samples of a feature folder are used, and for what.
-struct FeatureProtocol {
-  FeatureFiles files;
-  std::string classes;        ///< A list of the classes to learn from; empty for all.
-  std::string novel_classes;  ///< A list of classes that the dictionary never sees.
-  std::string dictionary;     ///< A model whose preprocessing and dictionary are kept.
-  SplitSizes sizes = {.train = 0, .validation = 0, .test = 0.1};
-  SplitSizes novel_sizes = {.train = 50, .validation = 0, .test = 200};
-  Index shared_labels = 1;  ///< So many make a retrieved sample relevant.
-};
+constexpr Index most_splits = 10'000;
 
 /// The task decides which keys exist, and so which half is in use.
 struct Config {

@@ -1,0 +1,27 @@
+#include "config/feature_protocol.hpp"
+
+#include "attributes/keys.hpp"
+#include "config/config.hpp"
+
+namespace taskdict {
+
+void bind_attribute_keys(Settings& settings, Config& config) {
+  FeatureProtocol& protocol = config.feature_protocol;
+  settings.bind("data.features", protocol.files.features);
+  settings.bind("data.labels", protocol.files.labels);
+  settings.bind("data.scores", protocol.files.scores);
+  settings.bind("data.classes", protocol.classes);
+  settings.bind("data.novel_classes", protocol.novel_classes);
+  bind_keys(settings, config.attributes);
+  settings.bind("dictionary.from", protocol.dictionary);
+  settings.bind("split.count", config.splits, 1, most_splits);
+  settings.bind("split.train", protocol.sizes.train, {0, 1e9});
+  settings.bind("split.validation", protocol.sizes.validation, {0, 1e9});
+  settings.bind("split.test", protocol.sizes.test, {0, 1e9, true});
+  settings.bind("split.novel_train", protocol.novel_sizes.train, {0, 1e9});
+  settings.bind("split.novel_validation", protocol.novel_sizes.validation, {0, 1e9});
+  settings.bind("split.novel_test", protocol.novel_sizes.test, {0, 1e9, true});
+  settings.bind("retrieval.shared_labels", protocol.shared_labels, 1);
+}
+
+}  // namespace taskdict
