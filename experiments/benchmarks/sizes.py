@@ -11,9 +11,9 @@ class Sizes:
     signals: int = 500_000
     triplets: int = 25
     vertices: int = 2250  # Of each shape in a training step.
-    patches: int = 50_000
+    patches: int = 30_000
     samples: int = 30_000  # That a dictionary learns from.
-    subset: int = 1000  # Of the signals, for a slow peer.
+    subset: int = 250  # Of the signals, for a slow peer.
     passes: int = 50  # The longest budget of our learner,
     batches: int = 1000  # and of trainDL.
     eigenpairs: int = 200
@@ -23,7 +23,7 @@ class Sizes:
     bits: int = 1554
     held_out: int = 8192
     codes: int = 1_000_000
-    queries: int = 500
+    queries: int = 250
     peak_order: int = 2048  # Of the matrices whose product measures the peak rate.
     peak_bytes: int = 1 << 28
 
