@@ -1,0 +1,23 @@
+// Transformed copies of meshes, after the SHREC'10 robustness benchmark (docs/perturb.md).
+#pragma once
+
+#include "core/mesh.hpp"
+#include "core/random.hpp"
+#include "settings/settings.hpp"
+
+namespace taskdict {
+
+enum class Transformation { topology, partiality, triangulation, noise, holes, scale };
+
+/// All of them, in the order above.
+Names<Transformation> transformation_names();
+
+/// Strengths run from 1, which is slight, to this.
+constexpr int strongest = 5;
+
+/// A copy in the mesh's own unit and position, neither of which has a say in what is done to it.
+/// Runs on the calling thread. Throws InputError for a strength out of range, and for a mesh that
+/// `describe` would refuse.
+Mesh perturb(const Mesh& mesh, Transformation transformation, int strength, Random random);
+
+}  // namespace taskdict
