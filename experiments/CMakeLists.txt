@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+add_subdirectory(report)
+
 taskdict_library(experiments
   SOURCES config/config.cpp config/feature_protocol.cpp config/shape_protocol.cpp config/toml.cpp
 
