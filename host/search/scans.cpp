@@ -33,20 +33,25 @@ void scan_block(const Word* query, ConstBitView codes, Index first_row, const Wo
   std::copy_n(query, width, held.begin());
   if (width > 0) query = held.data();
   int bound = shortlist.bound();
-  for (Index first = 0; first < codes.rows; first += line_words) {
+  const auto offer = [&](Index i) HWY_ATTR {
+    const Word* code = codes.data + i * words;
+    int distance = 0;
+    for (Index w = 0; w < words; ++w) distance += __builtin_popcountll(query[w] ^ code[w]);
+    if (HWY_LIKELY(distance >= bound)) return;
+    shortlist.add(distance, first_row + i);
+    bound = shortlist.bound();
+  };
+  Index first = 0;
+  for (; first + line_words <= codes.rows; first += line_words) {
     // A core reads memory faster in several streams than in one, so the next block is fetched in
     // as many as a code has words.
-    for (Index w = 0; w < words && next != nullptr; ++w)
+    for (Index w = 0; w < words && next != nullptr; ++w) {
       hwy::Prefetch(next + w * block_rows + first);
-    for (Index i = first; i < std::min(first + line_words, codes.rows); ++i) {
-      const Word* code = codes.data + i * words;
-      int distance = 0;
-      for (Index w = 0; w < words; ++w) distance += __builtin_popcountll(query[w] ^ code[w]);
-      if (HWY_LIKELY(distance >= bound)) continue;
-      shortlist.add(distance, first_row + i);
-      bound = shortlist.bound();
     }
+#pragma GCC unroll 8
+    for (Index i = 0; i < line_words; ++i) offer(first + i);
   }
+  for (; first < codes.rows; ++first) offer(first);
 }
 
 void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {

@@ -24,7 +24,8 @@ class Shortlist {
   /// Only a code that is nearer than this can be among the best.
   int bound() const { return bound_; }
 
-  void add(int distance, Index row) {
+  // Rare, and so kept out of the scans' loops.
+  [[gnu::noinline]] void add(int distance, Index row) {
     matches_.push_back({distance, row});
     if (std::ssize(matches_) == 2 * count_) select();
   }
