@@ -2,6 +2,7 @@
 #include "dictionary.hpp"
 #include "ista.cuh"
 #include "operations.hpp"
+#include "small_active_set.cuh"
 #include "solver_launch.cuh"
 #include "step_size.cuh"
 
@@ -22,10 +23,22 @@ struct Coder {
   void solve_exactly(Start start) const {
     const Index capacity = std::min(codes.cols, limits.shared_support);
     const DeferredRows deferred(stream, signals.rows);
+    if (codes.cols <= std::min(limits.small_atoms, capacity)) {
+      run_small_active_set(start, deferred.list());
+      run_active_set<Memory::shared>(deferred.rows(), start, capacity, {});
+      return;
+    }
     run_active_set<Memory::shared>(all_rows(signals), start, capacity, deferred.list());
     if (capacity == codes.cols) return;
     run_ista(deferred.rows(), {.start = Start::warm, .iterations = limits.approach_iterations});
     run_active_set<Memory::global>(deferred.rows(), Start::warm, codes.cols, {});
+  }
+
+  void run_small_active_set(Start start, const kernels::RowList& deferred) const {
+    const Index doubles = kernels::block_warps * kernels::Tableau::doubles(codes.cols);
+    const Launch launch(stream, "small_active_set", kernels::small_active_set,
+                        blocks_for_rows(codes.rows), {.shared_doubles = doubles});
+    launch(net, start, static_cast<int>(limits.small_steps), deferred, signals, codes);
   }
 
   template <Memory memory>
@@ -71,10 +84,9 @@ struct Coder {
 
 void code(const Stream& stream, const Limits& limits, ConstView signals, ConstView dictionary,
           const CodingOptions& options, Start start, View codes, int* failures) {
-  const Columns columns(stream, dictionary);
-  const RidgedGram gram(stream, columns, options.lambda2);
+  const DictionaryTables tables(stream, dictionary, options.lambda2);
   const kernels::ElasticNet net{
-      columns.view(), {gram.view(), gram.ridges()}, options.lambda, options.nonnegative};
+      tables.columns(), {tables.hessian(), tables.ridges()}, options.lambda, options.nonnegative};
   for_each_chunk(limits, signals, codes, [&](ConstView some_signals, View some_codes) {
     const Coder coder{stream, limits, net, some_signals, some_codes, failures};
     if (options.solver == Solver::exact) {

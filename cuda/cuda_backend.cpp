@@ -1,12 +1,16 @@
 #include "cuda_backend.hpp"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "arrays.hpp"
 #include "blas.hpp"
 #include "cholesky.hpp"
 #include "contract/checks.hpp"
 #include "contract/plugin.hpp"
 #include "operations.hpp"
+#include "staging.hpp"
 
 namespace taskdict::gpu {
 namespace {
@@ -30,38 +34,51 @@ struct Failures {
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(const Limits& limits)
-      : limits_(limits), blas_(stream_), device_failures_(stream_, 1) {
+      : limits_(limits),
+        blas_(stream_),
+        arrays_(stream_),
+        staging_(stream_, limits.staging_bytes),
+        device_failures_(stream_, 1) {
+    limits_.workspace_bytes =
+        std::min(limits.workspace_bytes, static_cast<Index>(arrays_.reserve() / 2));
     stream_.clear(device_failures_.data(), sizeof(Failures));
   }
 
   std::string name() const override { return "cuda (" + stream_.device_name() + ")"; }
 
-  void* allocate(std::size_t bytes) override { return stream_.allocate(bytes); }
-  void release(void* memory) noexcept override { stream_.release(memory); }
+  void* allocate(std::size_t bytes) override { return arrays_.allocate(bytes); }
+  void release(void* memory) noexcept override { arrays_.release(memory); }
 
   void upload(const void* host, void* device, std::size_t bytes) override {
-    stream_.copy(host, device, bytes, cudaMemcpyHostToDevice);
-    stream_.wait();
+    if (arrays_.is_on_host(device)) {
+      copy_and_wait(host, device, bytes);
+    } else {
+      staging_.upload(host, device, bytes);
+    }
   }
 
   void download(const void* device, void* host, std::size_t bytes) override {
-    stream_.copy(device, host, bytes, cudaMemcpyDeviceToHost);
+    if (arrays_.is_on_host(device)) {
+      copy_and_wait(device, host, bytes);
+    } else {
+      staging_.download(device, host, bytes);
+    }
     synchronise();
   }
 
   void copy(const void* source, void* target, std::size_t bytes) override {
-    stream_.copy(source, target, bytes, cudaMemcpyDeviceToDevice);
+    if (arrays_.is_on_host(source) || arrays_.is_on_host(target)) {
+      copy_and_wait(source, target, bytes);
+    } else {
+      stream_.copy(source, target, bytes, cudaMemcpyDeviceToDevice);
+    }
   }
 
   void synchronise() override {
-    if (!may_have_failed_) {
-      stream_.wait();
-      return;
-    }
-    stream_.copy(device_failures_.data(), &failures_, sizeof(Failures), cudaMemcpyDeviceToHost);
-    stream_.wait();
+    if (may_have_failed_) staging_.download(device_failures_.data(), &failures_, sizeof(Failures));
+    staging_.wait();
     may_have_failed_ = false;
-    const std::string message = failures_.message();
+    const std::string message = std::exchange(failures_, {}).message();
     if (message.empty()) return;
     stream_.clear(device_failures_.data(), sizeof(Failures));
     throw std::runtime_error(message);
@@ -98,18 +115,10 @@ class CudaBackend final : public Backend {
 
   void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) override {
     check_back_propagate(forward, sum_slopes, gradient);
-    const auto& [signals, dictionary, lambda2, codes, segments, activation] = forward;
-    const Buffer<float> values(stream_, codes.size() + codes.cols * codes.cols);
-    const View beta{values.data(), codes.rows, codes.cols};
-    const View beta_codes{values.data() + codes.size(), codes.cols, codes.cols};
-    if (codes.rows > 0) {
-      gpu::pool_adjoint(stream_, codes, segments, activation, sum_slopes, beta);
-      gpu::solve_on_supports(stream_, limits_, dictionary, lambda2, codes, beta);
-    }
-    multiply(beta, signals, {.a = Transpose::yes}, gradient);
-    multiply(beta, codes, {.a = Transpose::yes}, beta_codes);
-    for (const Transpose transpose : {Transpose::no, Transpose::yes}) {
-      multiply(beta_codes, dictionary, {.a = transpose, .scale = -1, .keep = 1}, gradient);
+    if (forward.signals.rows == 0) {
+      scale(stream_, 0, gradient);
+    } else {
+      gpu::back_propagate(stream_, blas_, limits_, forward, sum_slopes, gradient);
     }
   }
 
@@ -147,9 +156,18 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  /// For arrays on the host. The host itself may do such a copy, so nothing else must be running.
+  void copy_and_wait(const void* source, void* target, std::size_t bytes) {
+    staging_.wait();
+    stream_.copy(source, target, bytes, cudaMemcpyDefault);
+    staging_.wait();
+  }
+
   Limits limits_;
   Stream stream_;
   Blas blas_;
+  Arrays arrays_;
+  Staging staging_;
   std::optional<Cholesky> cholesky_;  ///< Made at its first use, since shapes have none.
   Buffer<Failures> device_failures_;
   Failures failures_;

@@ -1,7 +1,6 @@
 #include "dictionary.hpp"
 
-#include "add_ridge.cuh"
-#include "gram.cuh"
+#include "hessian.cuh"
 #include "launch.cuh"
 #include "operations.hpp"
 
@@ -12,14 +11,13 @@ Columns::Columns(const Stream& stream, ConstView dictionary)
   if (view_.size() > 0) transpose(stream, dictionary, view_);
 }
 
-RidgedGram::RidgedGram(const Stream& stream, const Columns& columns, double lambda2)
-    : values_(stream, columns.view().cols * columns.view().cols),
-      ridges_(stream, columns.view().cols),
-      view_{values_.data(), columns.view().cols, columns.view().cols} {
-  const Launch gram(stream, "gram", kernels::gram, blocks_for_entries(view_.size()));
-  const Launch add_ridge(stream, "add_ridge", kernels::add_ridge, blocks_for_entries(view_.rows));
-  gram(columns.view(), view_);
-  add_ridge(lambda2, view_, ridges_.data());
+DictionaryTables::DictionaryTables(const Stream& stream, ConstView dictionary, double lambda2)
+    : values_(stream, (dictionary.rows + 1) * dictionary.rows + divide_up(dictionary.size(), 2)),
+      hessian_{values_.data(), dictionary.rows, dictionary.rows},
+      columns_{reinterpret_cast<float*>(hessian_.row(hessian_.rows + 1)), dictionary.cols,
+               dictionary.rows} {
+  const Launch launch(stream, "hessian", kernels::hessian, blocks_for_entries(hessian_.size()));
+  launch(dictionary, lambda2, hessian_, hessian_.row(hessian_.rows), columns_);
 }
 
 }  // namespace taskdict::gpu

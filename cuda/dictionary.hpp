@@ -16,17 +16,19 @@ class Columns {
   View view_;
 };
 
-/// H = DDᵀ + λ₂I in float64, with λ₂ raised for each atom that is so long that it would be lost.
-class RidgedGram {
+/// Dᵀ, and H = DDᵀ + λ₂I in float64, with λ₂ raised for each atom that is so long that it would be
+/// lost. They take one allocation and one launch.
+class DictionaryTables {
  public:
-  RidgedGram(const Stream& stream, const Columns& columns, double lambda2);
-  MatrixView<const double> view() const { return view_; }
-  const double* ridges() const { return ridges_.data(); }
+  DictionaryTables(const Stream& stream, ConstView dictionary, double lambda2);
+  MatrixView<const double> hessian() const { return hessian_; }
+  const double* ridges() const { return hessian_.row(hessian_.rows); }
+  ConstView columns() const { return columns_; }
 
  private:
   Buffer<double> values_;
-  Buffer<double> ridges_;
-  MatrixView<double> view_;
+  MatrixView<double> hessian_;
+  View columns_;
 };
 
 }  // namespace taskdict::gpu

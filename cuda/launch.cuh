@@ -58,6 +58,14 @@ constexpr Index blocks_for_rows(Index rows) {
   return divide_up(rows, kernels::block_warps);
 }
 
+/// Into how many parts, one for each warp, to cut sums of `rows` terms that have `entries` results:
+/// enough to fill the largest GPUs, within 8 MB. The GPU has no say, so all give the same bits.
+constexpr Index count_parts(Index rows, Index entries) {
+  constexpr Index least_rows = 32;
+  constexpr Index most_entries = Index{1} << 20;
+  return std::max<Index>(1, std::min(rows / least_rows, most_entries / entries));
+}
+
 /// For kernels that give a thread to each entry.
 constexpr Index blocks_for_entries(Index entries) {
   return divide_up(entries, kernels::block_size);

@@ -4,14 +4,22 @@
 
 namespace taskdict::gpu {
 
-/// Where the solvers change path. Tests lower these to reach every path with small inputs.
+/// Where the back end changes path. Tests lower these to reach every path with small inputs.
 struct Limits {
+  /// The largest dictionary that is solved with a lane for each atom, which is at most 32.
+  Index small_atoms = 32;
+  /// Active-set steps in such a dictionary, before a signal is left to the general solver.
+  Index small_steps = 128;
   /// The largest support that is solved in shared memory.
   Index shared_support = 32;
   /// Rows in one launch, which bounds the list of deferred rows.
   Index chunk_rows = Index{1} << 20;
   /// The workspace of a launch in global memory, unless a single block needs more.
   Index workspace_bytes = Index{512} << 20;
+  /// Entries of β that a gradient holds at once, unless a single row has more.
+  Index beta_entries = Index{1} << 24;
+  /// Pinned memory for uploads and downloads.
+  Index staging_bytes = Index{16} << 20;
   /// FISTA iterations before the active-set steps, for a support too large for shared memory.
   Index approach_iterations = 100;
   /// A signal has failed to converge after this many active-set steps for each atom.

@@ -2,6 +2,7 @@
 // not empty. None waits for the GPU.
 #pragma once
 
+#include "blas.hpp"
 #include "contract/assignment.hpp"
 #include "contract/options.hpp"
 #include "limits.hpp"
@@ -13,16 +14,14 @@ namespace taskdict::gpu {
 void code(const Stream& stream, const Limits& limits, ConstView signals, ConstView dictionary,
           const CodingOptions& options, Start start, View codes, int* failures);
 
-void solve_on_supports(const Stream& stream, const Limits& limits, ConstView dictionary,
-                       double lambda2, ConstView codes, View slopes);
-
 void quantise(const Stream& stream, ConstView signals, ConstView centres, float sigma, View codes);
 
 void pool(const Stream& stream, ConstView codes, const Segments& segments, Activation activation,
           View sums);
 
-void pool_adjoint(const Stream& stream, ConstView codes, const Segments& segments,
-                  Activation activation, ConstView sum_slopes, View code_slopes);
+/// There must be a signal.
+void back_propagate(const Stream& stream, const Blas& blas, const Limits& limits,
+                    const Forward& forward, ConstView sum_slopes, View gradient);
 
 void descend(const Stream& stream, ConstView gradient, float rate, const AdamState* adam,
              View dictionary);
@@ -38,6 +37,8 @@ void draw_rows(const Stream& stream, ConstView rows, const float* points, View d
 // Steps of other calls.
 
 void scale(const Stream& stream, float factor, View matrix);
+
+void sum_parts(const Stream& stream, MatrixView<const double> parts, View sums);
 
 void transpose(const Stream& stream, ConstView matrix, View transposed);
 

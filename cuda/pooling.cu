@@ -1,22 +1,26 @@
 #include "launch.cuh"
 #include "operations.hpp"
 #include "pool.cuh"
-#include "pool_adjoint.cuh"
+#include "sum_parts.cuh"
 
 namespace taskdict::gpu {
 
 void pool(const Stream& stream, ConstView codes, const Segments& segments, Activation activation,
           View sums) {
-  constexpr int threads = kernels::pool_warps * kernels::warp_size;
-  const Index tiles = segments.count * kernels::pool_tiles_a_segment(codes.cols);
-  const Launch launch(stream, "pool", kernels::pool, tiles, {threads, threads});
-  launch(codes, segments, activation, sums);
+  const Index cuts = count_parts(codes.rows / segments.count, sums.size());
+  const Buffer<double> values(stream, cuts * sums.size());
+  const MatrixView<double> parts{values.data(), cuts * sums.rows, sums.cols};
+  const Index tiles = parts.rows * kernels::tiles_for(parts.cols);
+  const Launch launch(stream, "pool", kernels::pool, blocks_for_rows(tiles));
+  launch(codes, segments, activation, parts);
+  sum_parts(stream, parts, sums);
 }
 
-void pool_adjoint(const Stream& stream, ConstView codes, const Segments& segments,
-                  Activation activation, ConstView sum_slopes, View code_slopes) {
-  const Launch launch(stream, "pool_adjoint", kernels::pool_adjoint, blocks_for_rows(codes.rows));
-  launch(codes, segments, activation, sum_slopes, code_slopes);
+void sum_parts(const Stream& stream, MatrixView<const double> parts, View sums) {
+  constexpr int threads = kernels::sum_parts_warps * kernels::warp_size;
+  const Index tiles = sums.rows * kernels::tiles_for(sums.cols);
+  const Launch launch(stream, "sum_parts", kernels::sum_parts, tiles, {threads, threads});
+  launch(parts, sums);
 }
 
 }  // namespace taskdict::gpu

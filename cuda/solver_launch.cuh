@@ -49,22 +49,20 @@ SolverLaunch(const Stream&, const Limits&, const char*,
              void (*)(kernels::Workspace<memory>, kernels::Rows, Parameters...),
              const kernels::Rows&, Index) -> SolverLaunch<memory, Parameters...>;
 
-/// The rows of a chunk that the pass in shared memory leaves for the pass in global memory. Only
-/// the GPU learns their number, so the second pass is launched whenever there could be any.
+/// The rows of a chunk that one pass leaves for the next. Only the GPU learns their number, so the
+/// second pass is launched whenever there could be any.
 class DeferredRows {
  public:
-  DeferredRows(const Stream& stream, Index limit)
-      : limit_(limit), rows_(stream, limit), count_(stream, 1) {
-    stream.clear(count_.data(), sizeof(int));
+  DeferredRows(const Stream& stream, Index limit) : limit_(limit), values_(stream, limit + 1) {
+    stream.clear(list().count, sizeof(int));
   }
 
-  kernels::RowList list() const { return {rows_.data(), count_.data()}; }
+  kernels::RowList list() const { return {values_.data(), values_.data() + limit_}; }
   kernels::Rows rows() const { return {limit_, list()}; }
 
  private:
   Index limit_;
-  Buffer<int> rows_;
-  Buffer<int> count_;
+  Buffer<int> values_;
 };
 
 inline kernels::Rows all_rows(ConstView matrix) {

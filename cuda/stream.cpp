@@ -30,7 +30,17 @@ Owned<cudaMemPool_t, cudaMemPoolDestroy> make_pool(int device) {
   return pool;
 }
 
+void check_allocation(cudaError_t status, const char* call, std::size_t bytes) {
+  if (status != cudaSuccess) check(status, call + (" of " + std::to_string(bytes) + " bytes"));
+}
+
 }  // namespace
+
+Pinned allocate_pinned(std::size_t bytes, unsigned flags) {
+  void* memory = nullptr;
+  check_allocation(cudaHostAlloc(&memory, bytes, flags), "cudaHostAlloc", bytes);
+  return Pinned(memory);
+}
 
 Stream::Stream() {
   const int device = current_device();
@@ -49,15 +59,29 @@ Stream::Stream() {
   if (properties.memoryPoolsSupported != 0) pool_ = make_pool(device);
 }
 
+cudaError_t Stream::request(void** memory, std::size_t bytes) const {
+  return pool_ ? cudaMallocFromPoolAsync(memory, bytes, pool_.get(), get())
+               : cudaMalloc(memory, bytes);
+}
+
+void Stream::check_request(cudaError_t status, std::size_t bytes) const {
+  check_allocation(status, pool_ ? "cudaMallocFromPoolAsync" : "cudaMalloc", bytes);
+}
+
 void* Stream::allocate(std::size_t bytes) const {
-  if (bytes == 0) return nullptr;
   void* memory = nullptr;
-  const cudaError_t status = pool_ ? cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), get())
-                                   : cudaMalloc(&memory, bytes);
-  if (status != cudaSuccess) {
-    const std::string call = pool_ ? "cudaMallocFromPoolAsync" : "cudaMalloc";
-    check(status, call + " of " + std::to_string(bytes) + " bytes");
+  if (bytes > 0) check_request(request(&memory, bytes), bytes);
+  return memory;
+}
+
+void* Stream::try_allocate(std::size_t bytes) const {
+  void* memory = nullptr;
+  const cudaError_t status = request(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
   }
+  check_request(status, bytes);
   return memory;
 }
 

@@ -20,6 +20,8 @@ class Stream {
   int multiprocessors() const { return multiprocessors_; }
 
   void* allocate(std::size_t bytes) const;
+  /// Null in place of an error, if the GPU is out of memory.
+  void* try_allocate(std::size_t bytes) const;
   /// Work that is already queued may still use the memory.
   void release(void* memory) const noexcept;
   void copy(const void* source, void* target, std::size_t bytes, cudaMemcpyKind kind) const;
@@ -27,11 +29,18 @@ class Stream {
   void wait() const;
 
  private:
+  cudaError_t request(void** memory, std::size_t bytes) const;
+  void check_request(cudaError_t status, std::size_t bytes) const;
+
   std::string device_name_;
   int multiprocessors_ = 0;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;  ///< Null on a GPU without pools.
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
 };
+
+/// The host's memory, locked in place so that the GPU can reach it.
+using Pinned = Owned<void*, cudaFreeHost>;
+Pinned allocate_pinned(std::size_t bytes, unsigned flags);
 
 /// An uninitialised array on the GPU. It may go out of scope while kernels that use it are queued.
 template <class T>

@@ -76,10 +76,8 @@ class ActiveSet {
     factor_.solve(target_);
   }
 
-  /// With λ = 0 and either sign allowed, the objective has no kink at 0.
   __device__ bool changes_sign(int i) const {
-    return (net_.nonnegative || net_.lambda > 0) &&
-           copysign(1.0, code_.values[i]) * target_[i] <= 0;
+    return net_.changes_sign(code_.values[i], target_[i]);
   }
 
   /// The share of the way to the target at which an entry first reaches 0, and that entry's place.

@@ -2,8 +2,8 @@
 // gₖ = (c − Hz)ₖ − ½ its relatedness cost, flipping bit k changes all but the hinge by Hₖₖ − 2uₖgₖ,
 // and then g by −uₖHₖ.
 //
-// A warp tests 32 bits at once against a lower bound on their changes, and tries those that pass in
-// order. After a flip it tests the later ones again, so it flips what a sweep bit by bit would.
+// A warp tests 128 bits at once against a lower bound on their changes, and tries those that pass
+// in order. After a flip it tests the later ones again, so it flips what a sweep bit by bit would.
 #pragma once
 
 #include "parts/batch.cuh"
@@ -17,8 +17,7 @@ struct AssignmentTables {
   ConstView by_class;               ///< Wᵀ, if there is a hinge.
 };
 
-/// One warp's solver. Lane l alone touches the slopes l, l + 32 …, and lane 0 the code, so it needs
-/// no barrier.
+/// One warp's solver. Lane l alone touches the slopes l, l + 32 …
 class Flipper {
  public:
   __device__ Flipper(const Assignment& problem, const AssignmentTables& tables)
@@ -35,78 +34,76 @@ class Flipper {
     bool flipped = true;
     for (int sweep = 0; flipped && sweep < Assignment::most_sweeps; ++sweep) {
       flipped = false;
-      for (int first = 0; first < atoms(); first += warp_size) flipped |= sweep_tile(first);
+      for (int next = 0; next < atoms();) flipped |= flip_first(next);
     }
     return total_;
   }
 
  private:
+  static constexpr int window_tiles = 4;
+
   __device__ int atoms() const { return static_cast<int>(problem_.gram.rows); }
 
-  /// The 32 bits from `first` on.
-  __device__ unsigned tile(int first) const {
-    const Word word = lane() == 0 ? code_[first / 64] : 0;
-    return __shfl_sync(all_lanes, static_cast<unsigned>(word >> first % 64), 0);
-  }
-
-  __device__ static float direction(unsigned bits, int place) {
-    return (bits >> place & 1) != 0 ? -1.0F : 1.0F;
+  __device__ float direction(int k) const {
+    return (code_[k / 64] >> k % 64 & 1) != 0 ? -1.0F : 1.0F;
   }
 
   __device__ void start_slopes(Index sample) {
+    for_own_entries(problem_.slopes.row(sample), atoms(),
+                    [&](int k, float slope) { slopes_[k] = slope; });
     const RelatednessTerm& term = problem_.relatedness;
-    for (int first = 0; first < atoms(); first += warp_size) {
-      const float way = direction(tile(first), lane());
-      const int k = first + lane();
-      if (k >= atoms()) continue;
-      float cost = 0;
-      if (term.costs.rows > 0) {
-        const int group = term.groups[sample];
-        cost = term.costs(group, k) - term.own[group] * way;
-      }
-      slopes_[k] = problem_.slopes(sample, k) - cost / 2;
-    }
+    if (term.costs.rows == 0) return;
+    const int group = term.groups[sample];
+    const float own = term.own[group];
+    for_own_entries(term.costs.row(group), atoms(),
+                    [&](int k, float cost) { slopes_[k] -= (cost - own * direction(k)) / 2; });
   }
 
-  /// Whether any bit flipped.
-  __device__ bool sweep_tile(int first) {
-    const unsigned bits = tile(first);
-    const int own = first + lane();
-    const float way = direction(bits, lane());
-    bool flipped = false;
-    for (int next = first; next < first + warp_size;) {
-      const bool is_open = next <= own && own < atoms();
-      const float plain = is_open ? diagonal_[own] - 2 * way * slopes_[own] : 0;
-      const bool may_gain = is_open && plain + hinge_.least_change(own, way) < 0;
-      const int k = flip_first(first, bits, __ballot_sync(all_lanes, may_gain), plain);
-      if (k < 0) break;
-      flipped = true;
-      next = k + 1;
+  /// Bit i says whether this lane's bit in tile i from `first` may gain, unless it is before
+  /// `next`. No load depends on a branch, so all are in flight at once.
+  __device__ unsigned screen(int first, int next) const {
+    unsigned candidates = 0;
+    for (int i = 0; i < window_tiles; ++i) {
+      const int own = first + i * warp_size + lane();
+      const int k = min(own, atoms() - 1);
+      const float way = direction(k);
+      const float slope = own == k ? slopes_[k] : 0;
+      const float bound = diagonal_[k] - 2 * way * slope + hinge_.least_change(k, way);
+      if (next <= own && own == k && bound < 0) candidates |= 1U << i;
     }
-    return flipped;
+    return candidates;
   }
 
-  /// Flips the first of a tile's `candidates` that gains enough, and returns its k, or else −1.
-  /// `plain` is the change for this lane's bit, without the hinge.
-  __device__ int flip_first(int first, unsigned bits, unsigned candidates, float plain) {
-    for (; candidates != 0; candidates &= candidates - 1) {
-      const int place = __ffs(static_cast<int>(candidates)) - 1;
-      const int k = first + place;
-      const float way = direction(bits, place);
-      const float change = __shfl_sync(all_lanes, plain, place) + hinge_.change(k, way);
+  /// Flips the first bit from `next` on that gains enough, if the window has one, and moves `next`
+  /// past that bit or the window.
+  __device__ bool flip_first(int& next) {
+    const int first = next / warp_size * warp_size;
+    for (unsigned candidates = screen(first, next);;) {
+      const int own =
+          candidates == 0 ? INT_MAX : first + lowest_bit(candidates) * warp_size + lane();
+      const int k = warp_min(own);
+      if (k == INT_MAX) break;
+      const float way = direction(k);
+      const float slope = __shfl_sync(all_lanes, k == own ? slopes_[k] : 0, k % warp_size);
+      const float change = diagonal_[k] - 2 * way * slope + hinge_.change(k, way);
       if (change < -Assignment::least_gain * diagonal_[k]) {
         total_ += change;
         flip(k, way);
-        return k;
+        next = k + 1;
+        return true;
       }
+      if (k == own) candidates &= candidates - 1;
     }
-    return -1;
+    next = first + window_tiles * warp_size;
+    return false;
   }
 
   __device__ void flip(int k, float way) {
+    __syncwarp();  // All lanes have read the old code.
     if (lane() == 0) code_[k / 64] ^= Word{1} << k % 64;
-    const float* products = problem_.gram.row(k);
-    for (int j = lane(); j < atoms(); j += warp_size) slopes_[j] -= way * products[j];
+    __syncwarp();
+    for_own_entries(problem_.gram.row(k), atoms(),
+                    [&](int j, float product) { slopes_[j] -= way * product; });
     hinge_.flip(k, way);
   }
 

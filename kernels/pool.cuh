@@ -1,38 +1,26 @@
 #pragma once
 
-#include "parts/activation.cuh"
-#include "parts/warp.cuh"
+#include "parts/pooling.cuh"
 
 namespace taskdict::kernels {
 
-constexpr int pool_warps = 16;
-
-/// A tile is 32 neighbouring atoms of one segment.
-constexpr Index pool_tiles_a_segment(Index atoms) {
-  return (atoms + warp_size - 1) / warp_size;
-}
-
-/// A block takes a tile. Its warps share out the rows, and their sums are added in a fixed order.
-/// Needs a double of shared memory a thread.
-__global__ void __launch_bounds__(pool_warps* warp_size)
-    pool(ConstView codes, Segments segments, Activation activation, View sums) {
-  const MatrixView<double> partial{shared_memory(), pool_warps, warp_size};
-  const Index tiles = pool_tiles_a_segment(codes.cols);
-  for (Index tile = blockIdx.x; tile < segments.count * tiles; tile += gridDim.x) {
-    const Index segment = tile / tiles;
+/// Cuts every segment into as many parts, and gives each row of `parts` the sums of one. A warp
+/// takes 32 neighbouring atoms of a part.
+__global__ void pool(ConstView codes, Segments segments, Activation activation,
+                     MatrixView<double> parts) {
+  const Index tiles = tiles_for(codes.cols);
+  const Index cuts = parts.rows / segments.count;
+  for (Index tile = warp_in_grid(); tile < parts.rows * tiles; tile += warps_in_grid()) {
+    const Index part = tile / tiles;
     const Index atom = tile % tiles * warp_size + lane();
-    const Index end = atom < codes.cols ? segments.offsets[segment + 1] : 0;
+    if (atom >= codes.cols) continue;
+    const Index* offsets = segments.offsets + part / cuts;
+    const auto [first, end] = share_of(offsets[0], offsets[1], part % cuts, cuts);
     double sum = 0;
-    for (Index row = segments.offsets[segment] + warp_in_block(); row < end; row += pool_warps) {
+    for (Index row = first; row < end; ++row) {
       sum += double{segments.weights[row]} * activate(activation, codes(row, atom));
     }
-    partial(warp_in_block(), lane()) = sum;
-    __syncthreads();  // The partial sums are whole.
-    if (warp_in_block() == 0 && atom < codes.cols) {
-      for (int warp = 1; warp < pool_warps; ++warp) sum += partial(warp, lane());
-      sums(segment, atom) = static_cast<float>(sum);
-    }
-    __syncthreads();  // They have been read.
+    parts(part, atom) = sum;
   }
 }
 

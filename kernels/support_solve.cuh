@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parts/factor.cuh"
+#include "parts/pooling.cuh"
 
 namespace taskdict::kernels {
 
@@ -8,27 +9,34 @@ constexpr Index support_solve_doubles(Index capacity) {
   return Support::doubles(capacity) + Factor::doubles(capacity);
 }
 
-/// Replaces each row g of `slopes` by β, with β_Λ = H_ΛΛ⁻¹g_Λ on the support of that row's code.
-/// Rows with more than `capacity` atoms are left as they are, and go to `deferred`.
+struct SupportSolvePass {
+  Index first = 0;   ///< The row of the batch that is row 0 of the launch.
+  int capacity = 0;  ///< Atoms in a support.
+  RowList deferred;  ///< Receives the rows that need more than `capacity`.
+};
+
+/// Writes each row's β, with β_Λ = H_ΛΛ⁻¹(∂ℓ/∂z)_Λ on the support of its code.
 template <Memory memory>
 __global__ void __launch_bounds__(block_size, solver_blocks<memory>)
-    support_solve(Workspace<memory> workspace, Rows rows, Hessian hessian, int capacity,
-                  RowList deferred, ConstView codes, View slopes) {
+    support_solve(Workspace<memory> workspace, Rows rows, Hessian hessian, SupportSolvePass pass,
+                  Forward forward, ConstView sum_slopes, View betas) {
   Arena arena(workspace.slice());
-  Support support(arena, capacity);
-  Factor factor(hessian, arena, capacity);
+  Support support(arena, pass.capacity);
+  Factor factor(hessian, arena, pass.capacity);
   for (Index item = warp_in_grid(); item < rows.count(); item += warps_in_grid()) {
-    const Index row = rows[item];
-    if (!support.gather(codes.row(row), hessian.atoms())) {
-      deferred.add(row);
+    const Index row = pass.first + rows[item];
+    if (!support.gather(forward.codes.row(row), hessian.atoms())) {
+      pass.deferred.add(row - pass.first);
       continue;
     }
+    const float* slopes = sum_slopes.row(segment_of(forward.segments, row));
     for (int i = lane(); i < support.size; i += warp_size) {
-      support.values[i] = slopes(row, support.atoms[i]);
+      const auto code = static_cast<float>(support.values[i]);
+      support.values[i] = code_slope(forward, row, code, slopes[support.atoms[i]]);
     }
     factor.reset(support);
     factor.solve(support.values);
-    support.scatter(slopes.row(row), hessian.atoms());
+    support.scatter(betas.row(row - pass.first), hessian.atoms());
   }
 }
 

@@ -1,7 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "config/toml.hpp"
-#include "core/device_matrix.hpp"
 #include "core/error.hpp"
 #include "evaluation/optimality.hpp"
 #include "files/matrix_file.hpp"
@@ -38,17 +37,7 @@ Outcome code(const Arguments& arguments, Console& console) {
   }
 
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const DeviceMatrix<> device_signals(*backend, signals);
-  const DeviceMatrix<> device_dictionary(*backend, dictionary);
-  backend->synchronise();
-  const Stopwatch stopwatch;
-  DeviceMatrix<> device_codes(*backend, signals.rows(), dictionary.rows());
-  backend->code(device_signals.view(), device_dictionary.view(), options, Start::cold,
-                device_codes.view());
-  backend->synchronise();
-  const double seconds = stopwatch.seconds();
-
-  const Matrix<float> codes = device_codes.download();
+  const auto [codes, seconds] = code_signals(*backend, model, signals);
   const double residual = optimality_residual(signals, dictionary, options, codes);
   if (!std::isfinite(residual)) {
     throw InputError("{}: its codes in {} are too large for float32; scale the signals down",

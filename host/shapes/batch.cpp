@@ -55,18 +55,17 @@ Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& 
       offsets_(backend, std::ssize(shapes) + 1, 1),
       codes_(backend, signals_.rows(), atoms),
       sums_(backend, std::ssize(shapes), atoms) {
-  Matrix<float> signals(signals_.rows(), signals_.cols());
-  Matrix<float> weights(signals_.rows(), 1);
   Matrix<Index> offsets(offsets_.rows(), 1);
   for (Index s = 0; s < std::ssize(shapes); ++s) {
-    const Matrix<float>& descriptors = shapes[s]->descriptors;
-    check_shape("batch", "descriptors", descriptors.view(), descriptors.rows(), signals.cols());
-    std::ranges::copy(descriptors.values(), &signals(offsets(s, 0), 0));
-    std::ranges::copy(shapes[s]->weights, &weights(offsets(s, 0), 0));
-    offsets(s + 1, 0) = offsets(s, 0) + descriptors.rows();
+    const ConstView descriptors = shapes[s]->descriptors.view();
+    const std::vector<float>& weights = shapes[s]->weights;
+    check_shape("batch", "descriptors", descriptors, std::ssize(weights), signals_.cols());
+    const Index first = offsets(s, 0);
+    backend.upload(descriptors.data, signals_.view().row(first),
+                   descriptors.size() * sizeof(float));
+    backend.upload(weights.data(), weights_.view().row(first), weights.size() * sizeof(float));
+    offsets(s + 1, 0) = first + descriptors.rows;
   }
-  signals_.upload(signals);
-  weights_.upload(weights);
   offsets_.upload(offsets);
 }
 

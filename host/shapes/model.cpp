@@ -3,15 +3,13 @@
 #include "clustering/fitting.hpp"
 #include "clustering/kmeans.hpp"
 #include "core/error.hpp"
+#include "core/stopwatch.hpp"
 #include "core/vectors.hpp"
 #include "shapes/batch.hpp"
 #include "shapes/unsupervised.hpp"
 
 namespace taskdict {
 namespace {
-
-// Shapes are encoded together until their codes have this many entries.
-constexpr Index batch_entries = 1 << 23;
 
 void require_finite(const Matrix<float>& dictionary) {
   if (std::isfinite(squared_norm(dictionary.values()))) return;
@@ -52,14 +50,15 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
   return trained;
 }
 
-Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes) {
+Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,
+                            Index block_entries) {
   const bool quantised = model.options.dictionary.method == ShapeMethod::vq;
   const Pooling pooling = quantised ? Pooling::mean : model.options.pooling;
   const DeviceMatrix<> dictionary(backend, model.dictionary);
   Matrix<float> bags(std::ssize(shapes), dictionary.rows());
   for (Index first = 0, end = 0; first < bags.rows(); first = end) {
-    for (Index entries = 0; end < bags.rows() && entries < batch_entries; ++end) {
-      entries += shapes[end]->descriptors.rows() * dictionary.rows();
+    for (Index entries = 0; end < bags.rows() && entries < block_entries; ++end) {
+      entries += shapes[end]->descriptors.rows() * (dictionary.rows() + dictionary.cols());
     }
     Batch batch(backend, shapes.subspan(first, end - first), dictionary.rows(),
                 model.options.coding, pooling);
@@ -67,6 +66,28 @@ Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes sh
     std::ranges::copy(batch.pool().values(), &bags(first, 0));
   }
   return bags;
+}
+
+CodedSignals code_signals(Backend& backend, const ShapeModel& model, const Matrix<float>& signals,
+                          Index block_entries) {
+  const DeviceMatrix<> dictionary(backend, model.dictionary);
+  const Index block = std::max<Index>(1, block_entries / (dictionary.rows() + signals.cols()));
+  DeviceMatrix<> block_signals(backend, std::min(block, signals.rows()), signals.cols());
+  DeviceMatrix<> block_codes(backend, block_signals.rows(), dictionary.rows());
+  CodedSignals result{{signals.rows(), dictionary.rows()}};
+  for (Index first = 0; first < signals.rows(); first += block) {
+    const Index count = std::min(block, signals.rows() - first);
+    const View some = block_signals.view().slice(0, count);
+    const View codes = block_codes.view().slice(0, count);
+    backend.upload(signals.row(first).data(), some.data, some.size() * sizeof(float));
+    backend.synchronise();
+    const Stopwatch stopwatch;
+    backend.code(some, dictionary.view(), model.options.coding, Start::cold, codes);
+    backend.synchronise();
+    result.solve_seconds += stopwatch.seconds();
+    backend.download(codes.data, result.codes.row(first).data(), codes.size() * sizeof(float));
+  }
+  return result;
 }
 
 }  // namespace taskdict

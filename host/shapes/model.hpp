@@ -23,7 +23,20 @@ struct TrainedShapeModel {
 TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
                                     const ShapeOptions& options, Random random, Progress& progress);
 
+/// A device holds about this many entries of signals and codes at a time, however many there are.
+constexpr Index usual_block_entries = 1 << 24;
+
 /// The bag of features of each shape, from all its vertices.
-Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes);
+Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,
+                            Index block_entries = usual_block_entries);
+
+struct CodedSignals {
+  Matrix<float> codes;
+  double solve_seconds = 0;  ///< Without the transfers.
+};
+
+/// The elastic-net code of each signal.
+CodedSignals code_signals(Backend& backend, const ShapeModel& model, const Matrix<float>& signals,
+                          Index block_entries = usual_block_entries);
 
 }  // namespace taskdict

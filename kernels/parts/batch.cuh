@@ -33,6 +33,9 @@ enum class Memory { shared, global };
 template <Memory memory>
 constexpr int solver_blocks = memory == Memory::shared ? 4 : 3;
 
+/// The same for the coder with a tableau: as many as an H100 has shared memory for.
+constexpr int tableau_blocks = 6;
+
 /// Equal slices of memory, one for each warp.
 template <Memory memory>
 struct Workspace {

@@ -28,13 +28,26 @@ struct ElasticNet {
 
   __device__ int atoms() const { return hessian.atoms(); }
 
+  __device__ double correlation(const float* signal, int atom) const {
+    const float* entry = columns.data + atom;
+    double sum = 0;
+    for (int i = 0; i < static_cast<int>(columns.rows); ++i, entry += atoms()) {
+      sum += double{signal[i]} * *entry;
+    }
+    return sum;
+  }
+
   /// c = Dx. Lane l writes the entries l, l + 32 …
   __device__ void correlate(const float* signal, double* correlations) const {
     for (int atom = lane(); atom < atoms(); atom += warp_size) {
-      double sum = 0;
-      for (Index i = 0; i < columns.rows; ++i) sum += double{signal[i]} * columns(i, atom);
-      correlations[atom] = sum;
+      correlations[atom] = correlation(signal, atom);
     }
+  }
+
+  /// Whether an entry meets a kink on its way to `target`. With λ = 0 and either sign allowed, the
+  /// objective has none.
+  __device__ bool changes_sign(double value, double target) const {
+    return (nonnegative || lambda > 0) && copysign(1.0, value) * target <= 0;
   }
 
   __device__ Slope slope(int atom, const double* correlations, const Support& code) const {

@@ -19,37 +19,35 @@ class Hinge {
     scores_ = scores;
     label_ = term_.labels[sample];
     float own = 0;
-    for (int c = lane(); c < classes(); c += warp_size) {
-      scores_[c] = term_.scores(sample, c);
-      if (c == label_) own = scores_[c];
-    }
+    set_scores(term_.scores.row(sample), [&](int c, float score) {
+      if (c == label_) own = score;
+      return score;
+    });
     own_score_ = __shfl_sync(all_lanes, own, label_ % warp_size);
-    find_rival();
   }
 
   /// A lower bound on `change`, from today's best rival alone. Each lane asks for a bit of its own.
   __device__ float least_change(int k, float direction) const {
-    if (is_absent()) return 0;
-    return change_to(rival_score_ + direction * by_class_(rival_, k),
-                     own_score_ + direction * by_class_(label_, k));
+    const float rival = is_absent() ? 0 : by_class_(rival_, k);
+    const float own = is_absent() ? 0 : by_class_(label_, k);
+    return change_to(rival_score_ + direction * rival, own_score_ + direction * own);
   }
 
   __device__ float change(int k, float direction) const {
     if (is_absent()) return 0;
     const float* weights = term_.classifier.row(k);
     float best = -HUGE_VALF;
-    for (int c = lane(); c < classes(); c += warp_size) {
-      if (c != label_) best = fmaxf(best, scores_[c] + direction * weights[c]);
-    }
+    for_own_entries(weights, classes(), [&](int c, float weight) {
+      if (c != label_) best = fmaxf(best, scores_[c] + direction * weight);
+    });
     return change_to(-warp_min(-best), own_score_ + direction * weights[label_]);
   }
 
   __device__ void flip(int k, float direction) {
     if (is_absent()) return;
     const float* weights = term_.classifier.row(k);
-    for (int c = lane(); c < classes(); c += warp_size) scores_[c] += direction * weights[c];
     own_score_ += direction * weights[label_];
-    find_rival();
+    set_scores(weights, [&](int c, float weight) { return scores_[c] + direction * weight; });
   }
 
  private:
@@ -60,15 +58,18 @@ class Hinge {
     return term_.weight * (fmaxf(0, 1 + rival - own) - fmaxf(0, 1 + rival_score_ - own_score_));
   }
 
-  __device__ void find_rival() {
+  /// Sets each score to `rule(c, row[c])`, and finds the best rival in the same pass.
+  template <class Rule>
+  __device__ void set_scores(const float* row, const Rule& rule) {
     float best = -HUGE_VALF;
     int holder = 0;
-    for (int c = lane(); c < classes(); c += warp_size) {
-      if (c != label_ && scores_[c] > best) {
-        best = scores_[c];
+    for_own_entries(row, classes(), [&](int c, float entry) {
+      const float score = scores_[c] = rule(c, entry);
+      if (c != label_ && score > best) {
+        best = score;
         holder = c;
       }
-    }
+    });
     rival_score_ = -warp_min(-best);
     rival_ = warp_min(best == rival_score_ ? holder : INT_MAX);
   }

@@ -17,6 +17,11 @@ constexpr int block_warps = 4;
 /// Threads in a block, unless a kernel names a number of its own.
 constexpr int block_size = block_warps * warp_size;
 
+/// A tile is 32 neighbouring entries, one for each lane.
+constexpr Index tiles_for(Index entries) {
+  return (entries + warp_size - 1) / warp_size;
+}
+
 __device__ inline int lane() {
   return static_cast<int>(threadIdx.x % warp_size);
 }
@@ -47,6 +52,22 @@ __device__ inline double* shared_memory() {
   return dynamic_shared_memory;
 }
 
+/// Calls `visit(j, row[j])` for this lane's entries l, l + 32 …, in order. The loads come in
+/// batches, so that a warp waits for memory once for each batch.
+template <class Visit>
+__device__ void for_own_entries(const float* row, int length, const Visit& visit) {
+  constexpr int in_flight = 8;
+  for (int first = lane(); first < length; first += in_flight * warp_size) {
+    float values[in_flight];
+    for (int i = 0; i < in_flight; ++i) {
+      values[i] = first + i * warp_size < length ? row[first + i * warp_size] : 0;
+    }
+    for (int i = 0; i < in_flight; ++i) {
+      if (first + i * warp_size < length) visit(first + i * warp_size, values[i]);
+    }
+  }
+}
+
 /// Partners in the butterfly add the same two numbers, so every lane ends with the same bits.
 __device__ inline double warp_sum(double value) {
   for (int distance = warp_size / 2; distance > 0; distance /= 2) {
@@ -62,6 +83,30 @@ __device__ T warp_min(T value) {
     if (other < value) value = other;
   }
   return value;
+}
+
+/// One instruction from compute capability 8.0 on.
+__device__ inline int warp_min(int value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+  return warp_min<int>(value);
+#else
+  return __reduce_min_sync(all_lanes, value);
+#endif
+}
+
+/// Of those that are set, of which there must be one.
+__device__ inline int lowest_bit(unsigned bits) {
+  return __ffs(static_cast<int>(bits)) - 1;
+}
+
+/// Orders magnitudes by their exponents and leading 15 bits, and leaves five bits for a lane.
+__device__ inline int rough_rank(double value) {
+  return __double2hiint(value) & (INT_MAX - (warp_size - 1));
+}
+
+/// The first candidate with the least of the ranks, which are ± `rough_rank`. There must be one.
+__device__ inline int lane_of_least(bool is_candidate, int rank) {
+  return warp_min(is_candidate ? rank + lane() : INT_MAX) & (warp_size - 1);
 }
 
 /// The least of the values offered, and the first index that has it. NaN is never the least.

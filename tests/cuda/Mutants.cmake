@@ -34,11 +34,11 @@ function(taskdict_mutant name)
   set_tests_properties(mutant.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${arg_SYMPTOM}")
 endfunction()
 
-taskdict_mutant(dropped_block_barrier UNIT pooling.cu FILE pool.cuh
+taskdict_mutant(dropped_block_barrier UNIT pooling.cu FILE sum_parts.cuh
   SOUND "__syncthreads();  // They have been read." BROKEN "// Dropped."
   FILTER "*Pools*" SYMPTOM "GPU emulator: race")
 
-taskdict_mutant(dropped_warp_barrier UNIT supports.cu FILE parts/factor.cuh
+taskdict_mutant(dropped_warp_barrier UNIT gradient.cu FILE parts/factor.cuh
   SOUND "++size_;\n    __syncwarp();" BROKEN "++size_;"
   FILTER "*SolvesOnSupports*" SYMPTOM "GPU emulator: (race|read of uninitialised)")
 
@@ -46,9 +46,17 @@ taskdict_mutant(index_out_of_bounds UNIT pooling.cu FILE pool.cuh
   SOUND "row < end" BROKEN "row <= end"
   FILTER "*Pools*" SYMPTOM "GPU emulator: a kernel is out of bounds")
 
-taskdict_mutant(index_within_bounds UNIT supports.cu FILE parts/factor.cuh
+taskdict_mutant(index_within_bounds UNIT gradient.cu FILE parts/factor.cuh
   SOUND "j > first" BROKEN "j > first + 1"
   FILTER "*SolvesOnSupports*" SYMPTOM "FAILED")
+
+taskdict_mutant(column_read_too_soon UNIT gradient.cu FILE parts/tableau.cuh
+  SOUND "__syncwarp();  // The column is whole." BROKEN "// Dropped."
+  FILTER "*SmallDictionariesInOnePass*" SYMPTOM "GPU emulator: (race|read of uninitialised)")
+
+taskdict_mutant(column_left_out UNIT gradient.cu FILE parts/tableau.cuh
+  SOUND "i >= place_" BROKEN "i > place_"
+  FILTER "*SmallDictionariesInOnePass*" SYMPTOM "FAILED")
 
 taskdict_mutant(score_of_another_lane UNIT bits.cu FILE parts/hinge.cuh
   SOUND "own_score_ += direction * weights[label_];" BROKEN "own_score_ = scores_[label_];"

@@ -1,5 +1,6 @@
 // Sizes on both sides of where the kernels change path. A warp has 32 lanes, and shared memory
-// holds supports of 32 atoms, ISTA's state for 341, and 3,072 slopes and scores.
+// holds supports of 32 atoms, ISTA's state for 341, a gradient of 32 × 160, and 3,072 slopes and
+// scores.
 #include "contract/assignment_problem.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "cuda/solver_checks.hpp"
@@ -83,7 +84,42 @@ TEST_F(Boundaries, SolvesOnSupportsAroundOneAndTwoWarps) {
                             codes_with_supports(70, {33, 0, 1, 31, 32, 64, 65, 70, 2, 33, 5, 3}));
 }
 
-TEST_F(Boundaries, PoolsSegmentsAroundTheRowsOfABlock) {
+// With the column that each row adds, the atoms have 32, 33, 160 and 161 entries.
+TEST_F(Boundaries, SolvesOnSupportsOfSmallDictionariesInOnePassAndByProducts) {
+  for (const Index length : {26, 27, 154, 155}) {
+    expect_solved_on_supports(random_unit_rows(32, length, random),
+                              codes_with_supports(32, {5, 0, 32, 31, 1, 9}));
+  }
+}
+
+TEST_F(Boundaries, SmallDictionariesOfDependentAtomsWithNoRidge) {
+  const Matrix<float> signals = random_unit_rows(6, 5, random);
+  std::vector<Index> repeated(32);
+  for (Index& atom : repeated) atom = random.below(12);
+  const Matrix<float> dictionary = random_unit_rows(12, 5, random).select_rows(repeated);
+  Matrix<float> guess = codes_with_supports(32, {0, 7, 32, 1, 7, 32});
+  for (float& entry : guess.values().subspan(guess.size() / 2)) entry *= 1e30F;
+  for (const double lambda : {0.0, 1e-3}) {
+    for (const bool nonnegative : {false, true}) {
+      expect_optimal(signals, dictionary, {lambda, 0, nonnegative}, &guess);
+    }
+  }
+}
+
+TEST_F(Boundaries, PoolsOneSegmentInMorePartsThanABlockHasWarps) {
+  constexpr Index rows = 17 * 32 + 5;
+  const Matrix<float> weights = random_matrix(1, rows, random);
+  const Matrix<float> codes = random_matrix(rows, 3, random);
+  const DeviceMatrix<Index> offsets(*backend, {1, 2, {0, rows}});
+  auto sums = poisoned(1, 3);
+  backend->pool(upload(codes).view(), {offsets.data(), upload(weights).data(), 1},
+                Activation::identity, sums.view());
+  EXPECT_LT(
+      relative_error(sums.download(), product_of(weights.cast<double>(), codes.cast<double>())),
+      1e-6);
+}
+
+TEST_F(Boundaries, PoolsShortAndEmptySegments) {
   const Matrix<Index> offsets(1, 8, {0, 0, 15, 31, 48, 48, 49, 100});
   const Matrix<float> weights = random_matrix(1, 100, random);
   const DeviceMatrix<Index> device_offsets(*backend, offsets);

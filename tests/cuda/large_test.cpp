@@ -100,7 +100,7 @@ TEST_F(Large, MoreEntriesThanAnIntCounts) {
 
 TEST_F(Large, WorksAgainAfterRunningOutOfMemory) {
   EXPECT_THAT([&] { backend->allocate(std::size_t{1} << 42); },
-              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("cudaMalloc")));
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("cudaHostAlloc")));
   expect_optimal(random_unit_rows(100, 8, random), random_unit_rows(20, 8, random), {});
   auto drawn = poisoned(1, 1);
   backend->draw_rows(upload({2, 1, {0, 3}}).view(), upload({1, 1}).data(), drawn.view());

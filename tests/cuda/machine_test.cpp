@@ -2,6 +2,7 @@
 #include "cuda/solver_checks.hpp"
 #include "cuda_backend.hpp"
 #include "emulator.hpp"
+#include "support/synthetic.hpp"
 
 namespace taskdict {
 
@@ -13,17 +14,17 @@ class Machine : public SolverTest {
  protected:
   void TearDown() override { machine() = {}; }
 
-  /// Launches every kernel of the shape method, and waits once.
-  void take_a_shape_step() {
+  /// Makes every call of the shape method, and waits once.
+  void take_a_shape_step(Index count = 40) {
     const auto x = upload(signals);
-    auto atoms = upload(dictionary);
+    auto atoms = upload(dictionary.select_rows(numbers_between(0, count)));
     const auto weights = upload(random_matrix(1, x.rows(), random));
     const DeviceMatrix<Index> offsets(*backend, {1, 2, {0, x.rows()}});
     const Segments segments{offsets.data(), weights.data(), 1};
     DeviceMatrix<> codes(*backend, x.rows(), atoms.rows());
     DeviceMatrix<> sums(*backend, 1, atoms.rows());
     DeviceMatrix<> gradient(*backend, atoms.rows(), atoms.cols());
-    waits_before_the_step = machine().synchronisations;
+    waits_before_the_step = machine().counts.waits;
     backend->quantise(x.view(), atoms.view(), 0, codes.view());
     backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
     backend->pool(codes.view(), segments, Activation::atan, sums.view());
@@ -45,7 +46,7 @@ class Machine : public SolverTest {
     DeviceMatrix<> slopes(*backend, x.rows(), 2);
     DeviceMatrix<> changes(*backend, x.rows(), 1);
     DeviceMatrix<Word> bits(*backend, x.rows(), 1);
-    waits_before_the_step = machine().synchronisations;
+    waits_before_the_step = machine().counts.waits;
     backend->draw_rows(x.view(), points.data(), atoms.view());
     backend->solve_positive_definite(matrix.view(), atoms.view());
     backend->multiply(x.view(), atoms.view(), {.b = Transpose::yes}, slopes.view());
@@ -64,9 +65,9 @@ class Machine : public SolverTest {
 
 TEST_F(Machine, AStepWaitsOnlyForItsResult) {
   take_a_shape_step();
-  EXPECT_EQ(machine().synchronisations - waits_before_the_step, 1);
+  EXPECT_EQ(machine().counts.waits - waits_before_the_step, 1);
   take_a_binary_step();
-  EXPECT_EQ(machine().synchronisations - waits_before_the_step, 1);
+  EXPECT_EQ(machine().counts.waits - waits_before_the_step, 1);
 }
 
 TEST_F(Machine, MakesOneHandleForCusolverAndOnlyWhenItSolves) {
@@ -95,9 +96,11 @@ TEST_F(Machine, EveryFailedCallIsNamedAndNothingLeaks) {
       backend = make_test_backend();
       take_a_binary_step();
       take_a_shape_step();
+      take_a_shape_step(5);
     } catch (const std::runtime_error& error) {
       message = error.what();
     }
+    machine().calls_before_failure = -1;  // A destructor can report nothing.
     backend.reset();
     failed = !machine().failed_call.empty();
     ASSERT_EQ(failed, !message.empty()) << machine().failed_call << message;
@@ -110,8 +113,9 @@ TEST_F(Machine, EveryFailedCallIsNamedAndNothingLeaks) {
 
 TEST_F(Machine, WorksAgainAfterRunningOutOfMemory) {
   machine().memory_bytes = 10'000;
-  EXPECT_THAT([&] { code(signals, dictionary, {}); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("12800 bytes failed: out of memory")));
+  EXPECT_THAT(
+      [&] { code(signals, dictionary, {}); },
+      ThrowsMessage<std::runtime_error>(HasSubstr("Async of 14080 bytes failed: out of memory")));
   machine().memory_bytes = 1'000'000;
   expect_optimal(signals, dictionary, {});
   EXPECT_NO_THROW(take_a_binary_step());
@@ -150,6 +154,45 @@ TEST_F(Machine, BothPassesFindTheSameCodes) {
   for (const Index iterations : {0, 3, 100}) {
     backend = gpu::make_cuda_backend({.shared_support = 2, .approach_iterations = iterations});
     EXPECT_LT(relative_error(code(signals, dictionary, options), expected), 1e-6);
+  }
+}
+
+TEST_F(Machine, ALaneForEachAtomFindsTheSameCodesWithFewerExchangesAndBarriers) {
+  const Matrix<float> descriptors = smooth_descriptors(60, 16, random);
+  const Matrix<float> atoms = smooth_descriptors(32, 16, random);
+  const auto run = [&](const gpu::Limits& limits) {
+    backend = gpu::make_cuda_backend(limits);
+    machine().counts = {};
+    Matrix<float> codes = expect_optimal(descriptors, atoms, {});
+    return std::pair(std::move(codes), machine().counts);
+  };
+  const auto [expected, general] = run({.small_atoms = 0});
+  const auto [codes, small] = run({});
+  EXPECT_LT(relative_error(codes, expected), 1e-7);
+  EXPECT_LT(small.exchanges, general.exchanges * 2 / 3);
+  EXPECT_LT(small.warp_barriers, general.warp_barriers / 4);
+  // Those that run out of steps are left to the general solver.
+  for (const Index steps : {0, 6}) {
+    EXPECT_LT(relative_error(run({.small_steps = steps}).first, expected), 1e-7);
+  }
+}
+
+TEST_F(Machine, EveryWayToTheGradientAgreesAndGivesTheSameBitsOnAnyGrid) {
+  const GradientProblem problem{.signals = random_matrix(70, 6, random),
+                                .dictionary = random_unit_rows(20, 6, random),
+                                .lambda2 = 0.05,
+                                .codes = codes_with_supports(20, std::vector<Index>(70, 4)),
+                                .offsets = {0, 9, 9, 50, 70},
+                                .weights = random_matrix(70, 1, random),
+                                .activation = Activation::atan,
+                                .sum_slopes = random_matrix(4, 20, random)};
+  const Matrix<float> expected = problem.solve(*backend);
+  machine().multiprocessors = 1;
+  EXPECT_EQ(problem.solve(*make_test_backend()), expected);
+  for (const Index support : {3, 32}) {
+    backend = gpu::make_cuda_backend(
+        {.small_atoms = 0, .shared_support = support, .beta_entries = Index{16} * 20});
+    EXPECT_LT(relative_error(problem.solve(*backend), expected), 1e-5);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "memory.hpp"
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -14,19 +16,49 @@ namespace {
 std::map<const void*, std::unique_ptr<Region>> allocations;
 /// Bytes in use once all queued work has run. A pool hands out memory in that order too.
 std::size_t bytes_in_use = 0;
+/// The sizes of the host's pinned blocks. Those that are mapped are among `allocations` too.
+std::map<const void*, std::size_t> pinned;
+std::size_t pinned_bytes = 0;
+
+void* add_region(const char* kind, std::size_t bytes) {
+  auto region = std::make_unique<Region>(kind, bytes);
+  void* memory = region->data();
+  allocations[memory] = std::move(region);
+  return memory;
+}
+
+std::size_t free_bytes() {
+  return machine().memory_bytes - std::min(bytes_in_use, machine().memory_bytes);
+}
 
 cudaError_t allocate(void** memory, std::size_t bytes) {
-  if (bytes > machine().memory_bytes - bytes_in_use) return last_error = cudaErrorMemoryAllocation;
-  auto region = std::make_unique<Region>("global", bytes);
-  *memory = region->data();
-  allocations[*memory] = std::move(region);
+  if (bytes > free_bytes()) return last_error = cudaErrorMemoryAllocation;
+  *memory = add_region("global", bytes);
   bytes_in_use += bytes;
+  ++machine().counts.allocations;
   return cudaSuccess;
+}
+
+bool is_pinned(const void* address, std::size_t bytes) {
+  const auto after = pinned.upper_bound(address);
+  if (after == pinned.begin()) return false;
+  const auto [start, size] = *std::prev(after);
+  return reinterpret_cast<std::uintptr_t>(address) + bytes <=
+         reinterpret_cast<std::uintptr_t>(start) + size;
+}
+
+void count_copy(const void* target, const void* source, std::size_t bytes, cudaMemcpyKind kind) {
+  Counts& counts = machine().counts;
+  if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost) return;
+  const bool is_upload = kind == cudaMemcpyHostToDevice;
+  (is_upload ? counts.uploaded_bytes : counts.downloaded_bytes) += bytes;
+  if (!is_pinned(is_upload ? source : target, bytes)) ++counts.waits;
 }
 
 std::size_t size_to_free(const void* memory) {
   const auto found = allocations.find(memory);
-  if (found == allocations.end()) fault("freeing what is not an allocation");
+  if (found == allocations.end() || pinned.contains(memory))
+    fault("freeing what is not an allocation");
   return found->second->size();
 }
 
@@ -36,8 +68,12 @@ void free_now(const void* memory) {
 
 void copy(void* target, const void* source, std::size_t bytes, cudaMemcpyKind kind) {
   const auto require_side = [&](const void* address, bool on_device) {
-    if (on_device) {
+    if (kind == cudaMemcpyDefault) {
+      if (find_allocation(address, 1) != nullptr)
+        require_allocation(address, bytes, "cudaMemcpyAsync");
+    } else if (on_device) {
       require_allocation(address, bytes, "cudaMemcpyAsync");
+      if (is_pinned(address, 1)) fault("cudaMemcpyAsync was given host memory as the device's");
     } else if (find_allocation(address, 1) != nullptr) {
       fault("cudaMemcpyAsync was given device memory as the host's");
     }
@@ -75,7 +111,7 @@ void set_memory_open(bool open) {
 }
 
 std::size_t allocated_bytes() {
-  return bytes_in_use;
+  return bytes_in_use + pinned_bytes;
 }
 
 }  // namespace taskdict::emulator
@@ -108,7 +144,7 @@ cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
 
 cudaError_t cudaMallocFromPoolAsync(void** memory, std::size_t bytes, cudaMemPool_t pool,
                                     cudaStream_t stream) {
-  if (fails_now(__func__)) return cudaErrorMemoryAllocation;
+  if (fails_now(__func__)) return cudaErrorUnknown;
   return pool == nullptr || stream == nullptr ? cudaErrorInvalidValue : allocate(memory, bytes);
 }
 
@@ -118,7 +154,7 @@ cudaError_t cudaFreeAsync(void* memory, cudaStream_t stream) {
 }
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
-  return fails_now(__func__) ? cudaErrorMemoryAllocation : allocate(memory, bytes);
+  return fails_now(__func__) ? cudaErrorUnknown : allocate(memory, bytes);
 }
 
 cudaError_t cudaFree(void* memory) {
@@ -127,9 +163,37 @@ cudaError_t cudaFree(void* memory) {
   return cudaSuccess;
 }
 
+cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  if (fails_now(__func__)) return cudaErrorUnknown;
+  *free = free_bytes();
+  *total = machine().memory_bytes;
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostAlloc(void** memory, std::size_t bytes, unsigned flags) {
+  if (fails_now(__func__) || pinned_bytes + bytes > machine().pinnable_bytes) {
+    return last_error = cudaErrorMemoryAllocation;
+  }
+  const bool is_mapped = flags == cudaHostAllocMapped;
+  *memory = is_mapped ? add_region("mapped", bytes) : std::malloc(bytes);
+  pinned[*memory] = bytes;
+  pinned_bytes += bytes;
+  if (is_mapped) machine().counts.mapped_bytes += bytes;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* memory) {
+  const auto block = pinned.extract(memory);
+  if (block.empty()) fault("freeing what is not pinned memory");
+  pinned_bytes -= block.mapped();
+  if (allocations.erase(memory) == 0) std::free(memory);
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemcpyAsync(void* target, const void* source, std::size_t bytes,
                             cudaMemcpyKind kind, cudaStream_t stream) {
   if (fails_now(__func__)) return cudaErrorUnknown;
+  count_copy(target, source, bytes, kind);
   return enqueue(stream, [=] { copy(target, source, bytes, kind); });
 }
 

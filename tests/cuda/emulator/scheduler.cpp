@@ -120,8 +120,14 @@ class Scheduler {
 
   void finish_meeting(int warp, Collective collective) {
     const std::span lanes(&threads_[warp * warp_size], warp_size);
+    ++(collective == Collective::warp_barrier ? machine().counts.warp_barriers
+                                              : machine().counts.exchanges);
     if (collective == Collective::warp_barrier) {
       watcher.pass_warp_barrier(warp);
+    } else if (collective == Collective::minimum) {
+      const auto as_int = [](const Thread& thread) { return static_cast<int>(thread.offered); };
+      const std::uint64_t least = std::ranges::min_element(lanes, {}, as_int)->offered;
+      for (Thread& thread : lanes) thread.received = least;
     } else if (collective == Collective::ballot) {
       std::uint64_t votes = 0;
       for (int lane = 0; lane < warp_size; ++lane) votes |= lanes[lane].offered << lane;

@@ -43,6 +43,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const KernelCall& call) {
   if (config.dynamicSmemBytes > max_shared_bytes || call.parameter_bytes > 4096) {
     return cudaErrorInvalidValue;
   }
+  ++machine().counts.launches;
   const auto* bytes = static_cast<const char*>(call.parameters);
   return enqueue(config.stream, [=, copy = std::vector(bytes, bytes + call.parameter_bytes)] {
     run_grid(config, {call.invoke, copy.data(), copy.size()});
@@ -83,7 +84,7 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   if (stream == nullptr) return cudaErrorInvalidResourceHandle;
   drain(stream);
-  ++machine().synchronisations;
+  ++machine().counts.waits;
   return fails_now(__func__) ? cudaErrorUnknown : cudaSuccess;
 }
 

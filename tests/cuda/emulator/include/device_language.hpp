@@ -38,7 +38,7 @@ struct BuiltIn {
 [[gnu::const]] unsigned block_extent();
 [[gnu::const]] unsigned grid_extent();
 
-enum class Collective { block_barrier, warp_barrier, shuffle, shuffle_xor, ballot };
+enum class Collective { block_barrier, warp_barrier, shuffle, shuffle_xor, ballot, minimum };
 
 /// Waits for the rest of the warp or block, which must arrive at the same `line`.
 std::uint64_t meet(Collective collective, int line, unsigned mask, std::uint64_t value = 0,
@@ -82,6 +82,18 @@ inline unsigned __ballot_sync(unsigned mask, int vote, int line = __builtin_LINE
 
 inline int __any_sync(unsigned mask, int vote, int line = __builtin_LINE()) {
   return __ballot_sync(mask, vote, line) != 0 ? 1 : 0;
+}
+
+inline int __reduce_min_sync(unsigned mask, int value, int line = __builtin_LINE()) {
+  return shuffle(taskdict::emulator::Collective::minimum, line, mask, value, 0);
+}
+
+inline int __double2hiint(double value) {
+  return static_cast<int>(std::bit_cast<std::int64_t>(value) >> 32);
+}
+
+inline double rsqrt(double value) {
+  return 1 / std::sqrt(value);
 }
 
 inline int __popc(unsigned bits) {

@@ -7,6 +7,19 @@
 
 namespace taskdict::emulator {
 
+/// What has been asked of the GPU. Work within kernels is counted when it runs.
+struct Counts {
+  /// Synchronisations, and copies from or to memory that is not pinned, which may wait too.
+  int waits = 0;
+  int launches = 0;  ///< Of our own kernels.
+  int allocations = 0;
+  std::size_t uploaded_bytes = 0;
+  std::size_t downloaded_bytes = 0;
+  std::size_t mapped_bytes = 0;  ///< Allocated on the host for kernels to use.
+  std::int64_t exchanges = 0;    ///< Shuffles, votes and reductions, once for each warp.
+  std::int64_t warp_barriers = 0;
+};
+
 struct Machine {
   int devices = 1;
   int capability = 75;
@@ -16,6 +29,7 @@ struct Machine {
   /// False for a cuSOLVER that does not report a matrix that is not positive definite.
   bool potrf_sets_info = true;
   std::size_t memory_bytes = std::size_t{2} << 30;
+  std::size_t pinnable_bytes = std::size_t{2} << 30;
   /// Of the order in which blocks and threads run.
   std::uint64_t seed = 1;
 
@@ -23,11 +37,12 @@ struct Machine {
   /// all. Calls that only give something back are not counted.
   int calls_before_failure = -1;
   std::string failed_call;
-  int synchronisations = 0;
+  Counts counts{};
 };
 
 Machine& machine();
 
+/// On the GPU and pinned.
 std::size_t allocated_bytes();
 
 /// Streams, pools and the libraries' handles.

@@ -1,0 +1,85 @@
+#include "dictionary.hpp"
+#include "operations.hpp"
+#include "small_gradient.cuh"
+#include "solver_launch.cuh"
+#include "support_solve.cuh"
+
+namespace taskdict::gpu {
+namespace {
+
+/// The two ways from the slopes of the sums to the gradient.
+struct Propagator {
+  const Stream& stream;
+  const Limits& limits;
+  kernels::Hessian hessian;
+  const Forward& forward;
+  ConstView sum_slopes;
+
+  /// As many warps as have room for their sums in a block, which may be none.
+  Index fused_warps() const {
+    if (forward.dictionary.rows > limits.small_atoms) return 0;
+    const Index doubles = kernels::GradientSum::doubles(forward.dictionary);
+    return std::min<Index>(kernels::block_warps, shared_doubles_limit / doubles);
+  }
+
+  void in_one_pass(View gradient) const {
+    const Index count = count_parts(forward.codes.rows, gradient.size());
+    const Buffer<double> values(stream, count * gradient.size());
+    const MatrixView<double> parts{values.data(), count, gradient.size()};
+    const Index warps = fused_warps();
+    const Launch launch(stream, "small_gradient", kernels::small_gradient, divide_up(count, warps),
+                        {static_cast<int>(warps * kernels::warp_size),
+                         warps * kernels::GradientSum::doubles(forward.dictionary)});
+    launch(hessian, forward, sum_slopes, parts);
+    sum_parts(stream, parts, {gradient.data, 1, gradient.size()});
+  }
+
+  /// βᵀ(X − ZD) − ZᵀβD = βᵀX − (βᵀZ)D − (βᵀZ)ᵀD, with β for a chunk of the rows at a time.
+  void by_products(const Blas& blas, View gradient) const {
+    const auto [codes, rows, atoms] = forward.codes;
+    const Index chunk = std::clamp<Index>(limits.beta_entries / atoms, 1, rows);
+    const Buffer<float> values(stream, (atoms + chunk) * atoms);
+    const View beta_codes{values.data(), atoms, atoms};
+    for (Index first = 0; first < rows; first += chunk) {
+      const View betas{beta_codes.row(atoms), std::min(chunk, rows - first), atoms};
+      solve_on_supports(first, betas);
+      const Product sum{.a = Transpose::yes, .keep = first == 0 ? 0.0F : 1.0F};
+      blas.multiply(betas, forward.signals.slice(first, betas.rows), sum, betas.rows, gradient);
+      blas.multiply(betas, forward.codes.slice(first, betas.rows), sum, betas.rows, beta_codes);
+    }
+    for (const Transpose transpose : {Transpose::no, Transpose::yes}) {
+      blas.multiply(beta_codes, forward.dictionary, {.a = transpose, .scale = -1, .keep = 1}, atoms,
+                    gradient);
+    }
+  }
+
+  void solve_on_supports(Index first, View betas) const {
+    const DeferredRows deferred(stream, betas.rows);
+    const auto run = [&](auto kernel, const kernels::Rows& rows, Index capacity) {
+      const SolverLaunch solve(stream, limits, "support_solve", kernel, rows,
+                               kernels::support_solve_doubles(capacity));
+      solve(hessian, {first, static_cast<int>(capacity), deferred.list()}, forward, sum_slopes,
+            betas);
+    };
+    const Index capacity = std::min(betas.cols, limits.shared_support);
+    run(kernels::support_solve<Memory::shared>, all_rows(betas), capacity);
+    if (capacity == betas.cols) return;
+    run(kernels::support_solve<Memory::global>, deferred.rows(), betas.cols);
+  }
+};
+
+}  // namespace
+
+void back_propagate(const Stream& stream, const Blas& blas, const Limits& limits,
+                    const Forward& forward, ConstView sum_slopes, View gradient) {
+  const DictionaryTables tables(stream, forward.dictionary, forward.lambda2);
+  const Propagator propagator{
+      stream, limits, {tables.hessian(), tables.ridges()}, forward, sum_slopes};
+  if (propagator.fused_warps() > 0) {
+    propagator.in_one_pass(gradient);
+  } else {
+    propagator.by_products(blas, gradient);
+  }
+}
+
+}  // namespace taskdict::gpu
