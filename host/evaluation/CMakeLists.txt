@@ -1,3 +1,3 @@
 taskdict_library(evaluation
-  SOURCES agreement.cpp classes.cpp optimality.cpp retrieval.cpp splits.cpp
+  SOURCES agreement.cpp classes.cpp optimality.cpp retrieval.cpp splits.cpp ties.cpp
   PUBLIC taskdict_core)

@@ -7,11 +7,12 @@
 
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
+#include "evaluation/ties.hpp"
 
 namespace taskdict {
 namespace {
 
-constexpr Index e_measure_depth = 32;
+constexpr Index recall_levels = 20;
 
 double distance(std::span<const double> a, std::span<const double> b, Metric metric) {
   if (metric == Metric::l1) return l1_distance(a, b);
@@ -20,75 +21,74 @@ double distance(std::span<const double> a, std::span<const double> b, Metric met
                             std::not_equal_to());
 }
 
-// Samples at one distance from the query, and how many of them are relevant.
-struct Tie {
-  Index size = 0;
-  Index hits = 0;
-};
-
-// Sums over ranks 1 … r, with which a tie of any size is scored in a few operations.
-struct RankSums {
-  explicit RankSums(Index ranks) : reciprocals(ranks + 1), discounts(ranks + 1) {
-    for (Index rank = 1; rank <= ranks; ++rank) {
-      reciprocals[rank] = reciprocals[rank - 1] + 1.0 / rank;
-      discounts[rank] = discounts[rank - 1] + 1 / std::log2(std::max<Index>(rank, 2));
-    }
-  }
-
-  std::vector<double> reciprocals;
-  std::vector<double> discounts;
-};
-
-// In a tie of n samples of which r are relevant, each place is relevant with probability r / n; and
-// given that, each earlier place of the tie is with probability (r − 1) / (n − 1).
-std::optional<RetrievalScores> score_ties(std::span<const Tie> ties, const RankSums& sums) {
-  Index relevant = 0;
-  for (const Tie tie : ties) relevant += tie.hits;
-  if (relevant == 0) return std::nullopt;
-
-  const Index depth = std::min(e_measure_depth, std::ssize(sums.discounts) - 1);
-  RetrievalScores scores;
-  Index found = 0;
-  Index end = 0;
-  for (const Tie tie : ties) {
-    const Index first = std::exchange(end, end + tie.size);
-    if (tie.hits == 0) continue;
-    const double chance = static_cast<double>(tie.hits) / tie.size;
-    const double chance_of_another = (tie.hits - 1.0) / std::max<Index>(tie.size - 1, 1);
-    const auto hits_in_top = [&](Index ranks) {
-      return chance * (std::clamp(ranks, first, end) - first);
-    };
-    scores.nn += hits_in_top(1);
-    scores.first_tier += hits_in_top(relevant) / relevant;
-    scores.second_tier += hits_in_top(2 * relevant) / relevant;
-    scores.e_measure += 2 * hits_in_top(depth) / (depth + relevant);
-    scores.dcg += chance * (sums.discounts[end] - sums.discounts[first]) / sums.discounts[relevant];
-    // Σ (found + 1 + (rank − first − 1) · chance_of_another) / rank, over the ranks of the tie.
-    const double reciprocals = sums.reciprocals[end] - sums.reciprocals[first];
-    const double precisions =
-        (found + 1) * reciprocals + chance_of_another * (tie.size - (first + 1) * reciprocals);
-    scores.map += chance * precisions / relevant;
-    found += tie.hits;
-  }
-  return scores;
+std::vector<Index> curve_depths() {
+  std::vector<Index> depths = numbers_between(1, 20);
+  for (Index depth = 20; depth <= 1000; depth += depth < 100 ? 5 : 50) depths.push_back(depth);
+  return depths;
 }
 
-// `ties_of(query)` holds all `ranks` samples, nearest first.
-template <class TiesOf>
-Retrieval mean_scores(Index queries, Index ranks, const TiesOf& ties_of) {
+struct QueryResult {
+  RetrievalScores scores;
+  std::vector<double> by_recall;
+  std::vector<double> by_depth;
+};
+
+// As far as the shortest goes. Rounding can carry a perfect score just past 1.
+std::vector<double> mean_curve(std::span<const std::optional<QueryResult>> each,
+                               std::vector<double> QueryResult::* curve) {
+  std::size_t length = (*each[0].*curve).size();
+  for (const auto& query : each) length = std::min(length, (*query.*curve).size());
+  std::vector<double> means(length);
+  for (const auto& query : each) {
+    for (std::size_t i = 0; i < length; ++i) means[i] += (*query.*curve)[i];
+  }
+  for (double& mean : means) mean = std::min(1.0, mean / std::ssize(each));
+  return means;
+}
+
+// `ties_of(query)` holds at most `ranks` samples, nearest first.
+Retrieval mean_scores(Index queries, Index ranks,
+                      const std::function<std::vector<Tie>(Index)>& ties_of) {
   const RankSums sums(std::max<Index>(ranks, 0));
-  std::vector<std::optional<RetrievalScores>> each(queries);
-  parallel_for(queries, [&](Index query) { each[query] = score_ties(ties_of(query), sums); });
+  const std::vector<Index> depths = curve_depths();
+  std::vector<std::optional<QueryResult>> each(queries);
+  parallel_for(queries, [&](Index query) {
+    const std::vector<Tie> ties = ties_of(query);
+    if (std::ranges::all_of(ties, [](Tie tie) { return tie.hits == 0; })) return;
+    each[query] = {score_ties(ties, sums), precisions_by_recall(ties, recall_levels),
+                   precisions_by_depth(ties, depths)};
+  });
   std::erase(each, std::nullopt);
 
-  Retrieval result{{}, std::ssize(each)};
+  Retrieval result;
+  result.queries = std::ssize(each);
+  if (each.empty()) return result;
   for (const auto& [name, measure] : retrieval_measures) {
-    for (const auto& scores : each) result.scores.*measure += *scores.*measure;
-    // Rounding can carry a perfect score just past 1.
-    result.scores.*measure =
-        std::min(1.0, result.scores.*measure / std::max<Index>(result.queries, 1));
+    for (const auto& query : each) result.scores.*measure += query->scores.*measure;
+    result.scores.*measure = std::min(1.0, result.scores.*measure / result.queries);
   }
+  result.by_recall.precision = mean_curve(each, &QueryResult::by_recall);
+  for (Index level = 1; level <= recall_levels; ++level) {
+    result.by_recall.at.push_back(static_cast<double>(level) / recall_levels);
+  }
+  result.by_depth.precision = mean_curve(each, &QueryResult::by_depth);
+  result.by_depth.at.assign(depths.begin(), depths.begin() + std::ssize(result.by_depth.precision));
   return result;
+}
+
+template <class Judge>
+std::vector<Tie> ties_in(std::span<const Match> ranking, const Judge& judge) {
+  std::vector<Tie> ties;
+  double reached = 0;
+  for (const Match match : ranking) {
+    const Relevance relevance = judge(match.sample);
+    if (relevance == Relevance::excluded) continue;
+    if (ties.empty() || match.distance != reached) ties.emplace_back();
+    reached = match.distance;
+    ++ties.back().size;
+    ties.back().hits += relevance == Relevance::relevant ? 1 : 0;
+  }
+  return ties;
 }
 
 // The samples that have each label, so that a query costs nothing for the labels that it lacks.
@@ -117,15 +117,31 @@ class LabelIndex {
 
 }  // namespace
 
-std::vector<Match> rank_others(const Matrix<double>& vectors, Index query, Metric metric) {
+std::vector<Match> rank_gallery(const Matrix<double>& vectors, Index query,
+                                std::span<const Index> gallery, Metric metric) {
   std::vector<Match> ranking;
-  ranking.reserve(vectors.rows());
-  for (Index i = 0; i < vectors.rows(); ++i) {
-    if (i != query) ranking.push_back({i, distance(vectors.row(query), vectors.row(i), metric)});
+  ranking.reserve(gallery.size());
+  for (const Index i : gallery) {
+    ranking.push_back({i, distance(vectors.row(query), vectors.row(i), metric)});
   }
   std::ranges::sort(ranking, {},
                     [](Match match) { return std::pair(match.distance, match.sample); });
   return ranking;
+}
+
+std::vector<Match> rank_others(const Matrix<double>& vectors, Index query, Metric metric) {
+  std::vector<Index> others = numbers_between(0, vectors.rows());
+  std::erase(others, query);
+  return rank_gallery(vectors, query, others, metric);
+}
+
+Retrieval gallery_retrieval(const Matrix<double>& vectors, std::span<const Index> queries,
+                            std::span<const Index> gallery, Metric metric,
+                            const std::function<Relevance(Index query, Index sample)>& judge) {
+  return mean_scores(std::ssize(queries), std::ssize(gallery), [&](Index i) {
+    return ties_in(rank_gallery(vectors, queries[i], gallery, metric),
+                   [&](Index sample) { return judge(queries[i], sample); });
+  });
 }
 
 Retrieval leave_one_out(const Matrix<double>& vectors, std::span<const int> labels, Metric metric) {
@@ -139,14 +155,9 @@ Retrieval leave_one_out(const Matrix<double>& vectors, const Targets& targets, M
   const LabelIndex index(targets);
   return mean_scores(vectors.rows(), vectors.rows() - 1, [&](Index query) {
     const std::vector<int> shared = index.shared_with(targets.labels[query]);
-    const std::vector<Match> ranking = rank_others(vectors, query, metric);
-    std::vector<Tie> ties;
-    for (Index i = 0; i < std::ssize(ranking); ++i) {
-      if (i == 0 || ranking[i].distance != ranking[i - 1].distance) ties.emplace_back();
-      ++ties.back().size;
-      ties.back().hits += shared[ranking[i].sample] >= shared_labels ? 1 : 0;
-    }
-    return ties;
+    return ties_in(rank_others(vectors, query, metric), [&](Index sample) {
+      return shared[sample] >= shared_labels ? Relevance::relevant : Relevance::irrelevant;
+    });
   });
 }
 

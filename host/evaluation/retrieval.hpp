@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -41,24 +42,49 @@ struct Match {
   double distance;
 };
 
-/// All rows but the query, nearest first, and in their own order among equals.
+/// The `gallery` rows, nearest to the `query` row first, and in their own order among equals.
+std::vector<Match> rank_gallery(const Matrix<double>& vectors, Index query,
+                                std::span<const Index> gallery, Metric metric);
+/// Likewise for all rows but the query.
 std::vector<Match> rank_others(const Matrix<double>& vectors, Index query, Metric metric);
 
-struct Retrieval {
-  RetrievalScores scores;  ///< Means over the queries.
-  Index queries = 0;       ///< Those that have a relevant sample to find.
+struct PrecisionCurve {
+  std::vector<double> at;
+  std::vector<double> precision;
 };
 
-/// Each row queries all the others. Where distances tie, a score is its exact mean over all orders
-/// of the tied samples.
+/// Means over the queries. Where distances tie, a score or a point of a curve is its exact mean
+/// over all orders of the tied samples.
+struct Retrieval {
+  RetrievalScores scores;
+  Index queries = 0;  ///< Those that have a relevant sample to find. With none, curves are empty.
+  /// At recall 0.05, 0.1 … 1: the precision at the first rank that reaches it, not interpolated.
+  PrecisionCurve by_recall;
+  /// In the top N = 1, 2 … 20, 25 … 100, 150 … 1,000, as far as the shortest ranking goes.
+  PrecisionCurve by_depth;
+};
+
+enum class Relevance {
+  relevant,
+  irrelevant,  ///< A distractor is this to every query.
+  excluded,    ///< Left out of this query's ranking, as the query itself or a copy of it must be.
+};
+
+/// Each of the `queries` rows ranks the `gallery` rows. `judge` is given two row numbers of
+/// `vectors`, from several threads at once.
+Retrieval gallery_retrieval(const Matrix<double>& vectors, std::span<const Index> queries,
+                            std::span<const Index> gallery, Metric metric,
+                            const std::function<Relevance(Index query, Index sample)>& judge);
+
+/// Each row queries all the others.
 Retrieval leave_one_out(const Matrix<double>& vectors, std::span<const int> labels, Metric metric);
 
 /// Likewise, where a sample is relevant if it has at least `shared_labels` of the query's labels.
 Retrieval leave_one_out(const Matrix<double>& vectors, const Targets& targets, Metric metric,
                         Index shared_labels);
 
-/// Each query ranks the whole database by Hamming distance, with ties and relevance as above. The
-/// two sides have the same number of bits and the same names.
+/// Each query ranks the whole database by Hamming distance, with relevance as above. The two sides
+/// have the same number of bits and the same names.
 Retrieval hamming_retrieval(const Bits& queries, const Targets& query_targets, const Bits& database,
                             const Targets& database_targets, Index shared_labels);
 

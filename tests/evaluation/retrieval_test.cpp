@@ -57,6 +57,19 @@ RetrievalScores score_over_all_orders(const Matrix<double>& points,
   return total;
 }
 
+// The sums over one ranking's 20 levels of recall, and then over its depths.
+void add_curves_by_definition(const std::vector<int>& hits, std::vector<double>& sums) {
+  const Index relevant = std::ranges::count(hits, 1);
+  Index level = 1;
+  Index found = 0;
+  for (Index rank = 1; rank <= std::ssize(hits); ++rank) {
+    found += hits[rank - 1];
+    const double precision = static_cast<double>(found) / rank;
+    for (; level <= 20 && 20 * found >= level * relevant; ++level) sums[level - 1] += precision;
+    sums[19 + rank] += precision;
+  }
+}
+
 }  // namespace
 
 TEST(Retrieval, MatchesThePublishedFiguresOfShrec14) {
@@ -87,6 +100,65 @@ TEST(Retrieval, ScoresTiesByTheirMeanOverAllOrders) {
       RC_ASSERT(std::abs(actual.*measure - expected.*measure) < 1e-10);
     }
   }));
+}
+
+TEST(Retrieval, AGalleryWithExclusionsMatchesTheMeanOverAllOrders) {
+  EXPECT_TRUE(rc::check([] {
+    Random random(*rc::gen::arbitrary<std::uint64_t>());
+    Matrix<double> points(8, 1);
+    Matrix<Relevance> judged(8, 8);
+    for (double& point : points.values()) point = static_cast<double>(random.below(3));
+    for (Relevance& pair : judged.values()) pair = static_cast<Relevance>(random.below(5) % 3);
+    const std::vector<Index> queries = {7, 0, 3};
+    std::vector<Index> gallery = {1, 2, 3, 4, 5, 6};
+    const Retrieval actual = gallery_retrieval(points, queries, gallery, Metric::l1,
+                                               [&](Index q, Index i) { return judged(q, i); });
+    RetrievalScores total;
+    std::vector<double> curves(26);
+    Index count = 0;
+    Index shortest = 6;
+    do {
+      for (const Index query : queries) {
+        std::vector<int> ranking(gallery.begin(), gallery.end());
+        std::erase_if(ranking, [&](int i) { return judged(query, i) == Relevance::excluded; });
+        std::ranges::stable_sort(ranking, {},
+                                 [&](int i) { return std::abs(points(i, 0) - points(query, 0)); });
+        for (int& entry : ranking) entry = judged(query, entry) == Relevance::relevant ? 1 : 0;
+        if (std::ranges::count(ranking, 1) == 0) continue;
+        const RetrievalScores scores = score_by_definition(ranking);
+        for (const auto& [name, measure] : retrieval_measures) total.*measure += scores.*measure;
+        add_curves_by_definition(ranking, curves);
+        shortest = std::min(shortest, std::ssize(ranking));
+        ++count;
+      }
+    } while (std::ranges::next_permutation(gallery).found);
+
+    RC_ASSERT(actual.queries * 720 == count);
+    RC_PRE(count > 0);
+    for (const auto& [name, measure] : retrieval_measures) {
+      RC_ASSERT(std::abs(actual.scores.*measure - total.*measure / count) < 1e-10);
+    }
+    for (Index i = 0; i < 20; ++i) {
+      RC_ASSERT(actual.by_recall.at.at(i) == (i + 1) / 20.0);
+      RC_ASSERT(std::abs(actual.by_recall.precision.at(i) - curves[i] / count) < 1e-10);
+    }
+    RC_ASSERT(std::ssize(actual.by_depth.precision) == shortest);
+    for (Index i = 0; i < shortest; ++i) {
+      RC_ASSERT(actual.by_depth.at.at(i) == i + 1.0);
+      RC_ASSERT(std::abs(actual.by_depth.precision[i] - curves[20 + i] / count) < 1e-10);
+    }
+  }));
+}
+
+// With 20 relevant samples, the levels of recall are the very ranks that average precision takes.
+TEST(Retrieval, TheCurvesOfOneLargeTieAreThoseOfChance) {
+  const Retrieval result = gallery_retrieval(
+      {5000, 1}, std::vector<Index>{0}, numbers_between(0, 5000), Metric::l2,
+      [](Index, Index i) { return i < 20 ? Relevance::relevant : Relevance::irrelevant; });
+  const std::vector<double>& precisions = result.by_recall.precision;
+  EXPECT_NEAR(std::reduce(precisions.begin(), precisions.end()) / 20, result.scores.map, 1e-12);
+  EXPECT_EQ(result.by_depth.at.back(), 1000);
+  EXPECT_THAT(result.by_depth.precision, testing::Each(testing::DoubleNear(0.004, 1e-15)));
 }
 
 TEST(Retrieval, RanksByEachMetric) {
