@@ -1,6 +1,7 @@
 #include "attributes/block.hpp"
 
 #include "core/algebra.hpp"
+#include "core/host_operands.hpp"
 
 namespace taskdict {
 
@@ -35,6 +36,15 @@ Projector::Projector(Backend& backend, const BinaryDictionary& dictionary,
       shift_(backend, product_of(dictionary.offset, directions, {.b = Transpose::yes})) {
   const DeviceMatrix<> atoms(backend, dictionary.atoms);
   backend.multiply(atoms.view(), directions_.view(), {.b = Transpose::yes}, overlaps_.view());
+}
+
+void Projector::see_through(const AffineMap& map) {
+  backend_.multiply(DeviceInput(backend_, map.offset.view()).view(), directions_.view(),
+                    {.b = Transpose::yes, .scale = -1, .keep = 1}, shift_.view());
+  DeviceMatrix<> mapped(backend_, directions_.rows(), map.linear.cols());
+  backend_.multiply(directions_.view(), DeviceInput(backend_, map.linear.view()).view(), {},
+                    mapped.view());
+  directions_ = std::move(mapped);
 }
 
 DeviceMatrix<> Projector::project(ConstView samples) const {

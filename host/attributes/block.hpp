@@ -3,6 +3,7 @@
 
 #include "attributes/dictionary.hpp"
 #include "core/device_matrix.hpp"
+#include "preprocessing/preprocessor.hpp"
 
 namespace taskdict {
 
@@ -31,6 +32,9 @@ class Projector {
 
   /// AVᵀ
   ConstView overlaps() const { return overlaps_.view(); }
+
+  /// From now on, `project` is given the inputs of `map`, whose outputs are the samples.
+  void see_through(const AffineMap& map);
 
   /// (X − a₀)Vᵀ
   DeviceMatrix<> project(ConstView samples) const;

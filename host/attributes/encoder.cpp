@@ -1,5 +1,6 @@
 #include "attributes/encoder.hpp"
 
+#include "core/host_operands.hpp"
 #include "core/vectors.hpp"
 
 namespace taskdict {
@@ -17,9 +18,11 @@ BinaryEncoder make_encoder(const LearntDictionary& learnt) {
   return {learnt.dictionary, learnt.state.fit.usage, std::max(4 * noise, least)};
 }
 
-Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix<float>& samples) {
+Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix<float>& samples,
+                    const AffineMap* map) {
   const Index atoms = encoder.dictionary.atoms.rows();
-  const Projector projector(backend, encoder.dictionary, encoder.dictionary.atoms);
+  Projector projector(backend, encoder.dictionary, encoder.dictionary.atoms);
+  if (map != nullptr) projector.see_through(*map);
 
   // With c = A(x − a₀) and Q = (H + εI)⁻¹, the ridge solution is Qc + εQz̄.
   Matrix<float> identity(atoms, atoms);
@@ -37,8 +40,7 @@ Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix
   Bits codes(samples.rows(), atoms);
   for (Index first = 0; first < samples.rows(); first += encoding_block) {
     const Index count = std::min(encoding_block, samples.rows() - first);
-    DeviceMatrix<> rows(backend, count, samples.cols());
-    backend.upload(&samples(first, 0), rows.view().data, rows.view().size() * sizeof(float));
+    const DeviceInput rows(backend, samples.view().slice(first, count));
     DeviceMatrix<> slopes = projector.project(rows.view());
 
     DeviceMatrix<> above_half(backend, count, atoms);

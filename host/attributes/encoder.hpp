@@ -14,7 +14,9 @@ struct BinaryEncoder {
 BinaryEncoder make_encoder(const LearntDictionary& learnt);
 
 /// Codes from the samples alone: rounds z̄ + (AAᵀ + εI)⁻¹A(x − a₀ − Aᵀz̄), and then flips bits while
-/// ‖x − a₀ − Aᵀz‖² falls.
-Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix<float>& samples);
+/// ‖x − a₀ − Aᵀz‖² falls. With a `map`, x is its output for a row of `samples`, and is never
+/// formed. The device holds one block of rows at a time.
+Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix<float>& samples,
+                    const AffineMap* map = nullptr);
 
 }  // namespace taskdict

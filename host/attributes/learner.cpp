@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "attributes/growth.hpp"
+#include "attributes/pace.hpp"
 #include "attributes/unmixing.hpp"
 #include "core/algebra.hpp"
 #include "core/error.hpp"
@@ -11,9 +12,6 @@
 namespace taskdict {
 namespace {
 
-constexpr Index svm_epochs = 5;
-constexpr double least_relative_fall = 1e-5;
-constexpr Index calm_passes_to_stop = 3;
 constexpr Index most_refills = 10;
 
 /// The steps of a pass. Each is kept only if the objective does not rise.
@@ -30,6 +28,10 @@ class Learner {
   }
 
   const State& state() const { return state_; }
+  Pace pace() const {
+    return pace_for(objective_.samples().rows(), objective_.samples().cols(), state_.terms.atoms,
+                    options_);
+  }
 
   /// Z by greedy flips, then A.
   void update_codes_and_atoms() {
@@ -43,7 +45,8 @@ class Learner {
     if (!svm_) return;
     State next = state_;
     objective_.set_classifier(
-        next, svm_->fit(next.codes, {.gamma = options_.gamma, .epochs = svm_epochs}, random));
+        next,
+        svm_->fit(next.codes, {.gamma = options_.gamma, .epochs = pace().svm_epochs}, random));
     accept(std::move(next));
   }
 
@@ -51,20 +54,22 @@ class Learner {
   void update_size(Random random) {
     const Index atoms = state_.terms.atoms;
     const bool is_forced = atoms < options_.min_atoms;
-    const Index bound = is_forced ? options_.min_atoms : options_.max_atoms;
-    Index count = std::min(std::max<Index>(atoms / 4, 2), (objective_.samples().cols() + 1) / 2);
-    if (bound > 0) count = std::min(count, bound - atoms);
+    const Pace now = pace();
+    const std::optional<bool> only = now.tries_both_splits ? std::nullopt : better_split_;
 
     std::optional<State> best;
     for (const bool keep_related : {false, true}) {
-      if (count == 0 || (keep_related && objective_.supervision().relatedness_weight == 0))
-        continue;
-      State grown =
-          prune_atoms(objective_, propose_atoms(objective_, state_, count, keep_related, random),
-                      options_.min_atoms);
+      if (now.proposals == 0 || only == !keep_related) continue;
+      if (keep_related && objective_.supervision().relatedness_weight == 0) continue;
+      State grown = prune_atoms(
+          objective_, propose_atoms(objective_, state_, now.proposals, keep_related, random),
+          options_.min_atoms);
       if (is_forced && grown.terms.atoms == atoms) continue;
-      if (!best || grown.terms.total() < best->terms.total()) best = std::move(grown);
+      if (best && grown.terms.total() >= best->terms.total()) continue;
+      best = std::move(grown);
+      better_split_ = keep_related;
     }
+    if (!best || best->terms.atoms == atoms) better_split_.reset();
     if (best && is_forced) {
       state_ = std::move(*best);
     } else if (!best || !accept(std::move(*best))) {
@@ -106,9 +111,9 @@ class Learner {
   }
 
   State reassigned(const State& state) const {
-    return state_of(objective_.samples().assign(state.codes, state.fit.dictionary, state.classifier,
-                                                objective_.supervision()),
-                    state.classifier);
+    const Bits codes = objective_.samples().assign(state.codes, state.fit.dictionary,
+                                                   state.classifier, objective_.supervision());
+    return codes == state.codes ? state : state_of(codes, state.classifier);
   }
 
   bool accept(State next) {
@@ -121,6 +126,7 @@ class Learner {
   const ObjectiveOptions& options_;
   State state_;
   std::optional<Svm> svm_;
+  std::optional<bool> better_split_;  // The `keep_related` that last added atoms.
 };
 
 }  // namespace
@@ -139,8 +145,8 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
   progress.begin("dictionary", Progress::unknown);
   for (Index pass = 0;; ++pass) {
     const Terms before = learner.state().terms;
-    const bool is_settling =
-        passes_since_growth < options.passes && calm_passes < calm_passes_to_stop;
+    const Pace pace = learner.pace();
+    const bool is_settling = passes_since_growth < options.passes && calm_passes < pace.calm_passes;
     // Once the passes are spent, a few more replace the bits that were lost on the way.
     if (!is_settling && (before.atoms >= options.min_atoms || ++refills > most_refills)) break;
 
@@ -155,7 +161,7 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
     passes_since_growth = after.atoms > most_atoms ? 0 : passes_since_growth + 1;
     most_atoms = std::max(most_atoms, after.atoms);
     const bool is_calm =
-        after.atoms == before.atoms && after.total() >= (1 - least_relative_fall) * before.total();
+        after.atoms == before.atoms && after.total() >= (1 - pace.least_fall) * before.total();
     calm_passes = is_calm ? calm_passes + 1 : 0;
     progress.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
   }

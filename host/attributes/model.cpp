@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "evaluation/classes.hpp"
+#include "preprocessing/embedding.hpp"
 
 namespace taskdict {
 namespace {
@@ -12,6 +13,14 @@ bool has_tiny_classes(const Targets& targets) {
   const auto members = members_by_class(targets.classes());
   return 2 * std::ranges::count_if(members, [](const auto& own) { return own.size() < 3; }) >
          std::ssize(members);
+}
+
+// Beyond its landmarks the embedding is approximate in any case, and on wide features the kernel
+// would be most of the cost of every code.
+void narrow_for_kernel(PreprocessOptions& options, Index samples, Index columns) {
+  constexpr Index components = 512;
+  if (options.components == 0 && samples > options.embedding.landmarks && columns > 2 * components)
+    options.components = components;
 }
 
 }  // namespace
@@ -27,8 +36,10 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
     throw InputError("all training samples are of the class {}", targets.names.front());
   }
   if (has_tiny_classes(targets)) options.preprocess.embedding.enabled = false;
+  if (options.preprocess.embedding.enabled && targets_vary(targets))
+    narrow_for_kernel(options.preprocess, std::ssize(training), set.features.cols());
   auto [preprocessor, samples] =
-      fit_preprocessor(set.features.select_rows(training), targets, options.preprocess,
+      fit_preprocessor(backend, set.features.select_rows(training), targets, options.preprocess,
                        random.fork("preprocess"), progress);
   const std::unique_ptr<Relatedness> relatedness =
       options.objective.beta == 0 ? nullptr
@@ -62,9 +73,17 @@ AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix
 }
 
 Bits encode_features(Backend& backend, const AttributeModel& model, Matrix<float> features) {
-  return encode_samples(
-      backend, model.encoder,
-      preprocess(model.preprocessor, model.options.preprocess, std::move(features)));
+  const PreprocessOptions& options = model.options.preprocess;
+  // Projecting each atom back costs as much as projecting a sample.
+  const std::optional<AffineMap> rest =
+      features.rows() > model.encoder.usage.cols() ? affine_rest(model.preprocessor) : std::nullopt;
+  if (rest) {
+    return encode_samples(backend, model.encoder,
+                          centre_features(model.preprocessor, options, std::move(features)),
+                          &*rest);
+  }
+  return encode_samples(backend, model.encoder,
+                        preprocess(backend, model.preprocessor, options, std::move(features)));
 }
 
 }  // namespace taskdict

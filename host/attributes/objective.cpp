@@ -28,8 +28,8 @@ Objective::Objective(Backend& backend, const Matrix<float>& centred, const Targe
       features_(centred.cols()),
       regressed_(regression_columns(targets, options.gamma)),
       feature_energy_(squared_norm(centred.values())),
-      samples_(regressed_.size() == 0 ? Samples(backend, centred)
-                                      : Samples(backend, side_by_side(centred, regressed_))) {
+      widened_(regressed_.size() == 0 ? Matrix<float>() : side_by_side(centred, regressed_)),
+      samples_(backend, regressed_.size() == 0 ? centred : widened_) {
   if (targets.kind == TargetKind::classes && targets.names.size() > 1 && options.gamma > 0) {
     classes_ = std::ssize(targets.names);
     supervision_.gamma = options.gamma;

@@ -48,7 +48,7 @@ struct State {
 /// √γ·y, and the atoms the columns √γ·W. So it needs no code but for telling the terms apart.
 class Objective {
  public:
-  /// `centred` is the samples. `relatedness` may be null, and must outlive this.
+  /// `centred` is the samples. It must outlive this, as must `relatedness`, which may be null.
   Objective(Backend& backend, const Matrix<float>& centred, const Targets& targets,
             const Relatedness* relatedness, const ObjectiveOptions& options);
 
@@ -72,6 +72,7 @@ class Objective {
   Index classes_ = 0;
   Matrix<float> regressed_;  // √γ·y, centred
   double feature_energy_;    // Σ‖x‖²
+  Matrix<float> widened_;    // The samples beside those columns, if there are any.
   Samples samples_;
   Supervision supervision_;
 };

@@ -18,7 +18,7 @@ DeviceMatrix<T> upload_column(Backend& backend, std::span<const T> values) {
 
 Samples::Samples(Backend& backend, const Matrix<float>& centred)
     : backend_(backend),
-      samples_(backend, centred),
+      samples_(backend, centred.view()),
       block_(std::max(least_usual_rows, block_count(centred.rows(), usual_blocks))) {}
 
 void Samples::shrink_blocks() {

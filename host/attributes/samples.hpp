@@ -1,6 +1,7 @@
 #pragma once
 
 #include "attributes/block.hpp"
+#include "core/host_operands.hpp"
 #include "core/random.hpp"
 #include "relatedness/relatedness.hpp"
 
@@ -18,11 +19,12 @@ struct Supervision {
 /// are visited in blocks, and only packed bits and results of the dictionary's size come back.
 class Samples {
  public:
+  /// `centred` must outlive this.
   Samples(Backend& backend, const Matrix<float>& centred);
 
   Backend& backend() const { return backend_; }
-  Index rows() const { return samples_.rows(); }
-  Index cols() const { return samples_.cols(); }
+  Index rows() const { return samples_.view().rows; }
+  Index cols() const { return samples_.view().cols; }
 
   /// ZᵀX
   Matrix<float> sums(const Bits& codes) const;
@@ -50,7 +52,7 @@ class Samples {
   }
 
   Backend& backend_;
-  DeviceMatrix<> samples_;
+  DeviceInput samples_;
   Index block_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "core/binary_product.hpp"
 #include "core/parallel.hpp"
 
 // Debian's OpenBLAS has LAPACK, but no header for it.
@@ -35,8 +36,7 @@ struct Blas<double> {
   static constexpr auto potrf = dpotrf_;
 };
 
-constexpr Index tile_rows = 512;
-constexpr Index tile_cols = 1024;
+constexpr Index largest_slab_product = 65536;
 constexpr Index least_slab = 2048;
 constexpr Index most_slabs = 128;
 
@@ -79,17 +79,53 @@ void multiply_by_slabs(MatrixView<const T> a, MatrixView<const T> b, const Produ
   }
 }
 
+// BLAS copies both operands of each tile, so tiles are large. They are halved to give threads
+// enough of them, while that copying stays a small part of the work.
+std::pair<Index, Index> tile_shape(Index rows, Index cols, Index depth) {
+  constexpr Index largest_side = 1024;
+  constexpr Index least_side = 192;
+  constexpr Index enough_tiles = 16;
+  constexpr Index least_work = Index{1} << 20;
+  const auto side = [](Index size, Index parts) { return block_count(size, 16 * parts) * 16; };
+  Index down = block_count(rows, largest_side);
+  Index across = block_count(cols, largest_side);
+  while (down * across < enough_tiles) {
+    const Index height = block_count(rows, down);
+    const Index width = block_count(cols, across);
+    if (std::max(height, width) < 2 * least_side || height * width * depth < least_work) break;
+    (height >= width ? down : across) *= 2;
+  }
+  return {side(rows, down), side(cols, across)};
+}
+
+// False if A is not binary, or the product is too small to repay the tables.
+bool multiply_if_binary(ConstView a, ConstView b, const Product& product, View c) {
+  constexpr Index least_side = 96;
+  if (product.b == Transpose::yes || std::min({c.rows, c.cols, b.rows}) < least_side) return false;
+  std::optional<Bits> bits = as_bits(a);
+  if (!bits) return false;
+  if (product.a == Transpose::yes) bits = bits->transposed();
+  multiply_bits(*bits, b, product.scale, product.keep, c);
+  return true;
+}
+
 }  // namespace
 
 template <class T>
 void multiply_into(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
                    MatrixView<T> c) {
   if (c.size() == 0) return;
+  if constexpr (std::is_same_v<T, float>) {
+    if (multiply_if_binary(a, b, product, c)) return;
+  }
   const Index depth = product.a == Transpose::yes ? a.rows : a.cols;
-  if (depth == 0 || (depth > least_slab && c.size() <= tile_rows * tile_rows / 4)) {
+  if (depth == 0 || (depth > least_slab && c.size() <= largest_slab_product)) {
     multiply_by_slabs(a, b, product, depth, c);
     return;
   }
+  const auto shape = tile_shape(c.rows, c.cols, depth);
+  const Index tile_rows = shape.first;
+  const Index tile_cols = shape.second;
   const Index across = block_count(c.cols, tile_cols);
   parallel_for(block_count(c.rows, tile_rows) * across, [&](Index tile) {
     const Index row = tile / across * tile_rows;

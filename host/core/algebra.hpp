@@ -4,10 +4,11 @@
 
 #include "contract/options.hpp"
 #include "core/matrix.hpp"
+#include "core/parallel.hpp"
 
 namespace taskdict {
 
-/// C = scale · op(A) op(B) + keep · C, for shapes that fit.
+/// C = scale · op(A) op(B) + keep · C, for shapes that fit. A float32 A of 0s and 1s is faster.
 template <class T>
 void multiply_into(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
                    MatrixView<T> c);
@@ -26,21 +27,44 @@ Matrix<T> product_of(const Matrix<T>& a, const Matrix<T>& b, Product product = {
 template <class T>
 void solve_in_place(MatrixView<T> matrix, MatrixView<T> right);
 
-template <class T>
-std::vector<double> column_means(const Matrix<T>& matrix) {
+/// For each column j, the mean of term(entry, j) over the rows.
+template <class T, class Term>
+std::vector<double> column_means(const Matrix<T>& matrix, const Term& term) {
+  constexpr Index block = 4096;
+  Matrix<double> parts(block_count(matrix.rows(), block), matrix.cols());
+  parallel_blocks(matrix.rows(), block, [&](Index first, Index count) {
+    const std::span<double> sums = parts.row(first / block);
+    for (Index i = first; i < first + count; ++i) {
+      for (Index j = 0; j < matrix.cols(); ++j) sums[j] += term(matrix(i, j), j);
+    }
+  });
   std::vector<double> means(matrix.cols());
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index j = 0; j < matrix.cols(); ++j) means[j] += matrix(i, j);
+  for (Index p = 0; p < parts.rows(); ++p) {
+    for (Index j = 0; j < matrix.cols(); ++j) means[j] += parts(p, j);
   }
   for (double& mean : means) mean /= static_cast<double>(matrix.rows());
   return means;
 }
 
 template <class T>
+std::vector<double> column_means(const Matrix<T>& matrix) {
+  return column_means(matrix, [](T entry, Index /*column*/) { return entry; });
+}
+
+template <class T>
+std::vector<double> column_variances(const Matrix<T>& matrix, const std::vector<double>& means) {
+  return column_means(matrix,
+                      [&](T entry, Index j) { return (entry - means[j]) * (entry - means[j]); });
+}
+
+template <class T>
 void subtract_from_rows(Matrix<T>& matrix, const std::vector<double>& row) {
-  for (Index i = 0; i < matrix.rows(); ++i) {
-    for (Index j = 0; j < matrix.cols(); ++j) matrix(i, j) = static_cast<T>(matrix(i, j) - row[j]);
-  }
+  parallel_blocks(matrix.rows(), 4096, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (Index j = 0; j < matrix.cols(); ++j)
+        matrix(i, j) = static_cast<T>(matrix(i, j) - row[j]);
+    }
+  });
 }
 
 template <class T>

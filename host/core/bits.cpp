@@ -45,15 +45,20 @@ Bits Bits::transposed() const {
 
 Matrix<float> Bits::unpacked() const {
   Matrix<float> values(rows(), cols());
-  for (Index i = 0; i < rows(); ++i) for_each_one(i, [&](Index k) { values(i, k) = 1; });
+  parallel_blocks(rows(), 64, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i)
+      for_each_one(i, [&](Index k) { values(i, k) = 1; });
+  });
   return values;
 }
 
 Bits positive_entries(const Matrix<float>& values) {
   Bits bits(values.rows(), values.cols());
-  for (Index i = 0; i < values.rows(); ++i) {
-    for (Index k = 0; k < values.cols(); ++k) bits.set(i, k, values(i, k) > 0);
-  }
+  parallel_blocks(values.rows(), 1024, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (Index k = 0; k < values.cols(); ++k) bits.set(i, k, values(i, k) > 0);
+    }
+  });
   return bits;
 }
 

@@ -1,11 +1,14 @@
 // Half the objective is ½‖W‖² + C Σ hinge, with C = γ / 2. In its dual, each sample shares out C
 // among the classes as amounts α ≥ 0, of which only those of its rivals c ≠ yᵢ are stored:
 //   W = Σᵢ zᵢ (C e_{yᵢ} − αᵢ)ᵀ,  and the dual objective is  Σᵢ Σ_{c ≠ yᵢ} αᵢc − ½‖W‖².
-// A step finds the best αᵢ with all the others fixed.
+// A step finds the best αᵢ with all the others fixed. W is read and updated once for a batch of
+// steps, by products that threads share, and the steps in it see each other through its Gram
+// matrix.
 #include "prediction/svm.hpp"
 
 #include <numeric>
 
+#include "core/algebra.hpp"
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
 #include "prediction/simplex.hpp"
@@ -13,7 +16,7 @@
 namespace taskdict {
 namespace {
 
-constexpr Index samples_a_task = 256;
+constexpr Index samples_a_task = 1024;
 
 using Duals = std::vector<ClassAmount>;
 
@@ -23,39 +26,32 @@ double total_amount(const Duals& duals) {
   return total;
 }
 
-// With zeros where it grows.
-Matrix<float> with_columns(const Matrix<float>& matrix, Index columns) {
-  Matrix<float> result(matrix.rows(), columns);
-  for (Index k = 0; k < matrix.rows(); ++k) {
-    std::copy_n(matrix.row(k).begin(), std::min(columns, matrix.cols()), result.row(k).begin());
-  }
-  return result;
+Matrix<float> rows_of(const Bits& codes, std::span<const Index> samples) {
+  return codes.select_rows(samples).unpacked();
 }
 
-Index padded_classes(Index classes) {
-  return block_count(classes, class_lanes) * class_lanes;
+Matrix<float> rows_of(const Matrix<float>& features, std::span<const Index> samples) {
+  return features.select_rows(samples);
 }
 
-// 1 + w_c · z − w_y · z for the rivals, and 0 for the sample's own class. The largest is the hinge.
-std::span<float> violations_of(SparseRow& row, const Matrix<float>& weights, Index classes,
-                               int label) {
-  const std::span<float> scores = row.scores(weights).first(classes);
+// Turns scores into 1 + w_c · z − w_y · z for the rivals, and 0 for the sample's own class. Returns
+// the largest, which is the hinge.
+float to_violations(std::span<float> scores, int label) {
   const float shift = 1 - scores[label];
   for (float& score : scores) score += shift;
   scores[label] = 0;
-  return scores;
+  return std::ranges::max(scores);
 }
 
 template <class Features>
 double sum_hinges(const Features& features, std::span<const int> labels,
-                  const Matrix<float>& weights, Index classes) {
+                  const Matrix<float>& weights) {
   std::vector<double> hinges(features.rows());
   parallel_blocks(features.rows(), samples_a_task, [&](Index first, Index count) {
-    SparseRow row;
-    for (Index i = first; i < first + count; ++i) {
-      row.load(features, i);
-      hinges[i] = std::ranges::max(violations_of(row, weights, classes, labels[i]));
-    }
+    Matrix<float> scores =
+        product_of(rows_of(features, numbers_between(first, first + count)), weights);
+    for (Index i = 0; i < count; ++i)
+      hinges[first + i] = to_violations(scores.row(i), labels[first + i]);
   });
   return std::accumulate(hinges.begin(), hinges.end(), 0.0);
 }
@@ -70,7 +66,8 @@ class DualDescent {
         classes_(classes),
         budget_(gamma / 2),
         duals_(duals),
-        weights_(features.cols(), padded_classes(classes)),
+        batch_(std::clamp<Index>(std::min(features.cols(), classes) / 2, 16, 192)),
+        weights_(features.cols(), classes),
         wanted_(classes),
         before_(classes) {}
 
@@ -80,16 +77,15 @@ class DualDescent {
     std::iota(order.begin(), order.end(), 0);
     for (Index epoch = 1; epoch < options.epochs; ++epoch) {
       random.shuffle(order);
-      double hinges = 0;
-      for (const Index i : order) hinges += step(i);
+      const double hinges = visit(order);
       // The hinges met on the way belong to changing weights, so they only say when to check.
       if (is_within(options.tolerance, hinges) &&
-          is_within(options.tolerance, sum_hinges(features_, labels_, weights_, classes_))) {
-        return with_columns(weights_, classes_);
+          is_within(options.tolerance, sum_hinges(features_, labels_, weights_))) {
+        return weights_;
       }
     }
     random.shuffle(order);
-    return with_columns(options.epochs > 0 ? mean_over_epoch(order) : weights_, classes_);
+    return options.epochs > 0 ? mean_over_epoch(order) : weights_;
   }
 
  private:
@@ -98,7 +94,8 @@ class DualDescent {
     const Index snapshots = std::min<Index>(64, std::ssize(order));
     Matrix<float> mean(weights_.rows(), weights_.cols());
     for (Index taken = 1, next = 0; taken <= snapshots; ++taken) {
-      while (next < taken * std::ssize(order) / snapshots) step(order[next++]);
+      const Index first = std::exchange(next, taken * std::ssize(order) / snapshots);
+      visit(order.subspan(first, next - first));
       for (Index j = 0; j < mean.size(); ++j) mean.data()[j] += weights_.data()[j] / snapshots;
     }
     return mean;
@@ -119,17 +116,21 @@ class DualDescent {
   // Builds W from the last duals, cut down to this budget. Under new features they may be worse
   // than none, so they are then shrunk by the factor that is best for the dual objective.
   void resume() {
-    for (Index i = 0; i < features_.rows(); ++i) {
-      if (duals_[i].empty()) continue;
-      const double cut = std::min(1.0, budget_ / total_amount(duals_[i]));
-      changes_.clear();
-      for (ClassAmount& dual : duals_[i]) {
-        dual.amount = static_cast<float>(cut * dual.amount);
-        changes_.push_back({dual.label, -dual.amount});
+    std::vector<Index> holders = numbers_between(0, features_.rows());
+    std::erase_if(holders, [&](Index i) { return duals_[i].empty(); });
+    for_each_batch(holders, [&](std::span<const Index> batch, const Matrix<float>& /*rows*/,
+                                PendingChanges& pending) {
+      for (Index j = 0; j < std::ssize(batch); ++j) {
+        Duals& duals = duals_[batch[j]];
+        const double cut = std::min(1.0, budget_ / total_amount(duals));
+        changes_.clear();
+        for (ClassAmount& dual : duals) {
+          dual.amount = static_cast<float>(cut * dual.amount);
+          changes_.push_back({dual.label, -dual.amount});
+        }
+        record_changes(labels_[batch[j]], j, pending);
       }
-      row_.load(features_, i);
-      apply_changes(labels_[i]);
-    }
+    });
     const double norm = squared_norm(weights_.values());
     if (norm <= total_of_duals()) return;
     const auto factor = static_cast<float>(total_of_duals() / norm);
@@ -139,28 +140,57 @@ class DualDescent {
     }
   }
 
-  // The sample's own class gains what its rivals lose.
-  void apply_changes(int label) {
-    if (changes_.empty()) return;
-    changes_.push_back({label, static_cast<float>(-total_amount(changes_))});
-    row_.add_to(weights_, changes_);
+  // Runs task(samples, their features, pending changes) on each batch, and adds the changes to W.
+  template <class Task>
+  void for_each_batch(std::span<const Index> samples, const Task& task) {
+    for (Index first = 0; first < std::ssize(samples); first += batch_) {
+      const auto batch = samples.subspan(first, std::min(batch_, std::ssize(samples) - first));
+      const Matrix<float> rows = rows_of(features_, batch);
+      PendingChanges pending(rows.rows(), classes_);
+      task(batch, rows, pending);
+      if (pending.empty()) continue;
+      multiply_into(rows.view(), pending.matrix().view(), {.a = Transpose::yes, .keep = 1},
+                    weights_.view());
+    }
   }
 
-  // Projects αᵢ + violations / ‖zᵢ‖² onto the simplex of sum C. Returns the hinge before the step.
-  double step(Index i) {
-    const int label = labels_[i];
-    Duals& duals = duals_[i];
-    row_.load(features_, i);
-    const std::span<const float> violations = violations_of(row_, weights_, classes_, label);
-    const double hinge = std::ranges::max(violations);
-    if (hinge == 0 && duals.empty()) return 0;
-    if (row_.squared_norm() == 0) {
+  // The sample's own class gains what its rivals lose.
+  void record_changes(int label, Index j, PendingChanges& pending) {
+    if (changes_.empty()) return;
+    changes_.push_back({label, static_cast<float>(-total_amount(changes_))});
+    pending.add(j, changes_);
+  }
+
+  // A step for each sample. Returns the sum of the hinges, each before its step.
+  double visit(std::span<const Index> samples) {
+    double hinges = 0;
+    for_each_batch(samples, [&](std::span<const Index> batch, const Matrix<float>& rows,
+                                PendingChanges& pending) {
+      Matrix<float> scores = product_of(rows, weights_);
+      const Matrix<float> gram = product_of(rows, rows, {.b = Transpose::yes});
+      for (Index j = 0; j < rows.rows(); ++j) {
+        const Index i = batch[j];
+        pending.correct(gram.row(j), scores.row(j));
+        const float hinge = to_violations(scores.row(j), labels_[i]);
+        hinges += hinge;
+        if (hinge == 0 && duals_[i].empty()) continue;
+        step(duals_[i], labels_[i], scores.row(j), gram(j, j));
+        record_changes(labels_[i], j, pending);
+      }
+    });
+    return hinges;
+  }
+
+  // Projects αᵢ + violations / ‖zᵢ‖² onto the simplex of sum C, and lists what the rivals lose.
+  void step(Duals& duals, int label, std::span<const float> violations, double square) {
+    changes_.clear();
+    if (square == 0) {
       // It moves no weight, so all on any one rival is best.
       duals = {{static_cast<int>((label + 1) % classes_), static_cast<float>(budget_)}};
-      return hinge;
+      return;
     }
 
-    const double rate = 1 / row_.squared_norm();
+    const double rate = 1 / square;
     std::ranges::fill(before_, 0.0F);
     for (const ClassAmount dual : duals) before_[dual.label] = dual.amount;
     for (Index c = 0; c < classes_; ++c) wanted_[c] = before_[c] + rate * violations[c];
@@ -172,15 +202,12 @@ class DualDescent {
         simplex_threshold(wanted_, budget_, (sum - budget_) / (std::ssize(duals) + 1));
 
     duals.clear();
-    changes_.clear();
     for (int c = 0; c < classes_; ++c) {
       if (c == label) continue;
       const auto amount = static_cast<float>(std::max(0.0, wanted_[c] - threshold));
       if (amount > 0) duals.push_back({c, amount});
       if (amount != before_[c]) changes_.push_back({c, before_[c] - amount});
     }
-    apply_changes(label);
-    return hinge;
   }
 
   const Features& features_;
@@ -188,9 +215,9 @@ class DualDescent {
   Index classes_;
   double budget_;  // C
   std::span<Duals> duals_;
+  Index batch_;
   Matrix<float> weights_;
 
-  SparseRow row_;
   std::vector<double> wanted_;
   std::vector<float> before_;
   std::vector<ClassAmount> changes_;
@@ -211,8 +238,7 @@ Matrix<float> Svm::fit(const Matrix<float>& features, const SvmOptions& options,
 
 double total_hinge(const Bits& codes, std::span<const int> labels,
                    const Matrix<float>& classifier) {
-  const Index classes = classifier.cols();
-  return sum_hinges(codes, labels, with_columns(classifier, padded_classes(classes)), classes);
+  return sum_hinges(codes, labels, classifier);
 }
 
 }  // namespace taskdict

@@ -4,7 +4,7 @@
 
 #include "core/bits.hpp"
 #include "core/random.hpp"
-#include "prediction/sparse_row.hpp"
+#include "prediction/pending_changes.hpp"
 
 namespace taskdict {
 

@@ -1,5 +1,6 @@
 taskdict_library(preprocessing
-  SOURCES columns.cpp embedding.cpp kernel.cpp normalisation.cpp preprocessor.cpp principal.cpp
-          regression.cpp ridge_path.cpp selection.cpp symmetric.cpp validation.cpp
+  SOURCES bands.cpp columns.cpp embedding.cpp kernel.cpp normal_equations.cpp normalisation.cpp
+          preprocessor.cpp principal.cpp projection.cpp regression.cpp ridge_path.cpp selection.cpp
+          symmetric.cpp validation.cpp
   PUBLIC taskdict_core
-  PRIVATE PkgConfig::openblas)
+  PRIVATE taskdict_cpu PkgConfig::openblas)

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/algebra.hpp"
+#include "core/host_operands.hpp"
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
 
@@ -40,18 +41,6 @@ std::vector<double> shared_by_blocks(std::vector<double> variances, std::span<co
 
 }  // namespace
 
-std::vector<double> column_variances(const Matrix<float>& samples, std::span<const double> means) {
-  std::vector<double> variances(samples.cols());
-  for (Index i = 0; i < samples.rows(); ++i) {
-    for (Index j = 0; j < samples.cols(); ++j) {
-      const double deviation = samples(i, j) - means[j];
-      variances[j] += deviation * deviation;
-    }
-  }
-  for (double& variance : variances) variance /= static_cast<double>(samples.rows());
-  return variances;
-}
-
 Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised) {
   const std::vector<double> means = column_means(samples);
   std::vector<double> squares = column_variances(samples, means);
@@ -79,32 +68,33 @@ void centre(Matrix<float>& samples, const Matrix<float>& mean, const Matrix<floa
 }
 
 double mean_square_norm(const Matrix<float>& samples) {
-  return squared_norm(samples.values()) / static_cast<double>(samples.rows());
+  const std::vector<double> squares =
+      column_variances(samples, std::vector<double>(samples.cols()));
+  return std::accumulate(squares.begin(), squares.end(), 0.0);
 }
 
 void scale_by(Matrix<float>& matrix, double factor) {
-  for (float& entry : matrix.values()) entry = static_cast<float>(entry * factor);
-}
-
-Matrix<float> project(Matrix<float> samples, const Matrix<float>& directions) {
-  if (directions.rows() != samples.cols()) {
-    return product_of(samples, directions, {.b = Transpose::yes});
-  }
-  parallel_blocks(samples.rows(), samples_per_task, [&](Index first, Index count) {
-    Matrix<float> block(count, samples.cols());
-    multiply_into<float>(samples.view().slice(first, count), directions.view(),
-                         {.b = Transpose::yes}, block.view());
-    std::ranges::copy(block.values(), samples.row(first).begin());
+  parallel_blocks(matrix.rows(), samples_per_task, [&](Index first, Index count) {
+    for (float& entry : matrix.values().subspan(first * matrix.cols(), count * matrix.cols()))
+      entry = static_cast<float>(entry * factor);
   });
-  return samples;
 }
 
-Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right) {
-  Matrix<float> joined(left.rows(), left.cols() + right.cols());
-  for (Index i = 0; i < left.rows(); ++i) {
-    std::ranges::copy(right.row(i), std::ranges::copy(left.row(i), joined.row(i).begin()).out);
+Matrix<float> project(Backend& backend, Matrix<float> samples, const Matrix<float>& directions) {
+  const bool in_place = directions.rows() == samples.cols();
+  const DeviceInput along(backend, directions.view());
+  Matrix<float> results(in_place ? std::min(device_batch, samples.rows()) : samples.rows(),
+                        directions.rows());
+  for (Index first = 0; first < samples.rows(); first += device_batch) {
+    const View batch = samples.view().slice(first, std::min(device_batch, samples.rows() - first));
+    const View own = results.view().slice(in_place ? 0 : first, batch.rows);
+    fill_from_device(backend, own, [&](View target) {
+      backend.multiply(DeviceInput(backend, batch).view(), along.view(), {.b = Transpose::yes},
+                       target);
+    });
+    if (in_place) std::copy_n(own.data, own.size(), batch.data);
   }
-  return joined;
+  return in_place ? std::move(samples) : std::move(results);
 }
 
 }  // namespace taskdict

@@ -4,17 +4,19 @@
 #include <span>
 #include <vector>
 
+#include "contract/backend.hpp"
 #include "core/matrix.hpp"
 
 namespace taskdict {
+
+/// How many samples go to a device at once, so that its memory does not grow with their number.
+constexpr Index device_batch = 2048;
 
 /// xⱼ ← (xⱼ − meanⱼ) / spreadⱼ, or 0 where the spread is 0. Both are one row.
 struct Centring {
   Matrix<float> mean;
   Matrix<float> spread;
 };
-
-std::vector<double> column_variances(const Matrix<float>& samples, std::span<const double> means);
 
 /// To unit mean square norm: by one spread for all columns or, given the widths of blocks, by one a
 /// column, so that the blocks share the variance equally and so do the columns in each.
@@ -27,9 +29,6 @@ double mean_square_norm(const Matrix<float>& samples);
 void scale_by(Matrix<float>& matrix, double factor);
 
 /// Each sample's products with the rows of `directions`; in place if they are as many as columns.
-Matrix<float> project(Matrix<float> samples, const Matrix<float>& directions);
-
-/// `right` may be empty.
-Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right);
+Matrix<float> project(Backend& backend, Matrix<float> samples, const Matrix<float>& directions);
 
 }  // namespace taskdict

@@ -21,18 +21,19 @@ constexpr Index damped_directions = 48;
 // More columns than this mostly add weak directions, which should not make the damping stronger.
 constexpr Index most_counted_columns = 1000;
 
-void fit_directions(FittedPreprocessor& fitted, const EmbeddingOptions& options, Random random) {
+void fit_directions(Backend& backend, FittedPreprocessor& fitted, const EmbeddingOptions& options,
+                    Random random) {
   auto& arrays = fitted.preprocessor.arrays;
   const Matrix<float>& samples = fitted.training;
   if (has_principal(options)) {
     arrays[array_name::principal] =
-        leading_components(samples, options.principal, random).directions;
+        leading_components(backend, samples, options.principal, random).directions;
   }
   if (options.damping > 0) {
     const double ridge =
         options.damping / static_cast<double>(std::min(samples.cols(), most_counted_columns));
     arrays[array_name::damping] =
-        damping_directions(leading_components(samples, damped_directions, random), ridge);
+        damping_directions(leading_components(backend, samples, damped_directions, random), ridge);
   }
 }
 
@@ -59,7 +60,7 @@ Centring balance(const Matrix<float>& predictions, const Matrix<float>& componen
 }
 
 // Stores the landmarks, the smoothing and the weights, and returns the leave-one-out predictions.
-Matrix<float> fit_predictions(FittedPreprocessor& fitted, const Targets& targets,
+Matrix<float> fit_predictions(Backend& backend, FittedPreprocessor& fitted, const Targets& targets,
                               const EmbeddingOptions& options, Random random, Progress& progress) {
   const Matrix<float>& samples = fitted.training;
   const bool exact = samples.rows() <= options.landmarks;
@@ -76,7 +77,7 @@ Matrix<float> fit_predictions(FittedPreprocessor& fitted, const Targets& targets
   const Matrix<double> centred = centred_targets(targets);
   Regression regression =
       exact ? regress_exactly(samples, centred, smoothing)
-            : regress_on_landmarks(samples, centred, landmarks, smoothing, progress);
+            : regress_on_landmarks(backend, samples, centred, landmarks, smoothing, progress);
   if (exact) progress.advance(note);
 
   auto& arrays = fitted.preprocessor.arrays;
@@ -97,11 +98,12 @@ bool targets_vary(const Targets& targets) {
   return targets.kind == TargetKind::scores ? vary(targets.scores) : vary(targets.labels);
 }
 
-void fit_embedding(FittedPreprocessor& fitted, const Targets& targets,
+void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const Targets& targets,
                    const EmbeddingOptions& options, Random random, Progress& progress) {
-  fit_directions(fitted, options, random.fork("principal"));
+  fit_directions(backend, fitted, options, random.fork("principal"));
   const Matrix<float> components = split_off_components(fitted.preprocessor, fitted.training);
-  const Matrix<float> predictions = fit_predictions(fitted, targets, options, random, progress);
+  const Matrix<float> predictions =
+      fit_predictions(backend, fitted, targets, options, random, progress);
 
   auto& arrays = fitted.preprocessor.arrays;
   Centring centring = balance(predictions, components, options.principal_share);
@@ -110,12 +112,12 @@ void fit_embedding(FittedPreprocessor& fitted, const Targets& targets,
   fitted.training = side_by_side(predictions, components);
 }
 
-Matrix<float> embed(const Preprocessor& preprocessor, Matrix<float> samples) {
+Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples) {
   const auto& arrays = preprocessor.arrays;
   const Matrix<float> components = split_off_components(preprocessor, samples);
   const Matrix<float> predictions =
-      regression_outputs(samples, arrays.at(array_name::landmarks), arrays.at(array_name::weights),
-                         arrays.at(array_name::smoothing)(0, 0));
+      regression_outputs(backend, samples, arrays.at(array_name::landmarks),
+                         arrays.at(array_name::weights), arrays.at(array_name::smoothing)(0, 0));
   return side_by_side(predictions, components);
 }
 

@@ -10,9 +10,9 @@ bool targets_vary(const Targets& targets);
 
 /// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
 /// (centred, of unit mean square norm) by its leave-one-out embedding before that centring.
-void fit_embedding(FittedPreprocessor& fitted, const Targets& targets,
+void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const Targets& targets,
                    const EmbeddingOptions& options, Random random, Progress& progress);
 
-Matrix<float> embed(const Preprocessor& preprocessor, Matrix<float> samples);
+Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples);
 
 }  // namespace taskdict

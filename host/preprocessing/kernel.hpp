@@ -2,25 +2,38 @@
 // widths, so one σ serves dense and sparse regions alike.
 #pragma once
 
-#include "core/matrix.hpp"
+#include <functional>
+
+#include "core/host_operands.hpp"
 
 namespace taskdict {
 
+/// Between all pairs of the points.
+Matrix<double> kernel_matrix(const Matrix<float>& points, double bandwidth);
+
+/// Between landmarks and any number of samples, in float32 on a back end.
+///
+/// A landmark's values lie near a level cⱼ, and the weights that multiply them cancel. So the
+/// levels are kept apart, which saves the sums a digit or two.
 class Kernel {
  public:
-  /// Keeps a reference to the landmarks.
-  Kernel(const Matrix<float>& landmarks, double bandwidth);
+  /// Keeps references to both.
+  Kernel(Backend& backend, const Matrix<float>& landmarks, double bandwidth);
 
-  /// A row for each sample, and a column for each landmark.
-  Matrix<double> rows(ConstView samples) const;
+  /// c: m × 1
+  const Matrix<double>& levels() const { return levels_; }
 
-  /// How many samples to ask for at once, so that memory does not grow with their number.
-  static constexpr Index batch = 2048;
+  /// Runs task(first, K − c) on one batch after another. K has a column for each of its samples.
+  void for_each_batch(const Matrix<float>& samples,
+                      const std::function<void(Index, const Matrix<float>&)>& task) const;
 
  private:
+  Backend& backend_;
   const Matrix<float>& landmarks_;
+  DeviceInput on_device_;
   std::vector<double> squared_norms_;
   double width_;  // 2σ²
+  Matrix<double> levels_;
 };
 
 }  // namespace taskdict

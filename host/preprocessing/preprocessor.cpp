@@ -3,11 +3,12 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "cpu/cpu_backend.hpp"
 #include "preprocessing/arrays.hpp"
 #include "preprocessing/columns.hpp"
 #include "preprocessing/embedding.hpp"
 #include "preprocessing/normalisation.hpp"
-#include "preprocessing/principal.hpp"
+#include "preprocessing/projection.hpp"
 #include "preprocessing/validation.hpp"
 
 namespace taskdict {
@@ -28,16 +29,11 @@ void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& opt
   fitted.preprocessor.arrays[array_name::spread] = std::move(centring.spread);
 }
 
-void fit_projection(FittedPreprocessor& fitted, const PreprocessOptions& options,
-                    Progress& progress) {
+void fit_projection(Backend& backend, FittedPreprocessor& fitted, const PreprocessOptions& options,
+                    Random random, Progress& progress) {
   Matrix<float>& samples = fitted.training;
   progress.begin("principal components", 1);
-  Components components =
-      principal_components(samples, options.components > 0 ? options.components : samples.cols());
-  Matrix<float> projection =
-      options.whiten ? whitened_directions(std::move(components), options.whitening_ridge)
-                     : std::move(components.directions);
-  samples = project(std::move(samples), projection);
+  Matrix<float> projection = project_on_components(backend, samples, options, random);
   const double factor = 1 / std::sqrt(mean_square_norm(samples));
   scale_by(samples, factor);
   scale_by(projection, factor);
@@ -55,16 +51,17 @@ void fit_last_centring(FittedPreprocessor& fitted) {
 
 }  // namespace
 
-FittedPreprocessor fit_preprocessor(Matrix<float> features, const Targets& targets,
-                                    const PreprocessOptions& options, Random random,
-                                    Progress& progress) {
+FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
+                                    const Targets& targets, const PreprocessOptions& options,
+                                    Random random, Progress& progress) {
   check_preprocessing(features, targets, options);
   normalise_blocks(features, options);
   FittedPreprocessor fitted{{}, std::move(features)};
   fit_first_centring(fitted, options);
-  if (needs_projection(options, fitted.training.cols())) fit_projection(fitted, options, progress);
+  if (needs_projection(options, fitted.training.cols()))
+    fit_projection(backend, fitted, options, random.fork("projection"), progress);
   if (options.embedding.enabled && targets_vary(targets)) {
-    fit_embedding(fitted, targets, options.embedding, random, progress);
+    fit_embedding(backend, fitted, targets, options.embedding, random, progress);
   } else {
     fit_last_centring(fitted);
   }
@@ -73,8 +70,8 @@ FittedPreprocessor fit_preprocessor(Matrix<float> features, const Targets& targe
   return fitted;
 }
 
-Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptions& options,
-                         Matrix<float> features) {
+Matrix<float> centre_features(const Preprocessor& preprocessor, const PreprocessOptions& options,
+                              Matrix<float> features) {
   const Index expected = dimensions_of(preprocessor, options).input;
   if (features.cols() != expected) {
     throw InputError("the features have {} columns, but the model was trained on {}",
@@ -83,12 +80,39 @@ Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptio
   const auto& arrays = preprocessor.arrays;
   normalise_blocks(features, options);
   centre(features, arrays.at(array_name::mean), arrays.at(array_name::spread));
+  return features;
+}
+
+Matrix<float> preprocess(Backend& backend, const Preprocessor& preprocessor,
+                         const PreprocessOptions& options, Matrix<float> features) {
+  const auto& arrays = preprocessor.arrays;
+  features = centre_features(preprocessor, options, std::move(features));
   if (arrays.contains(array_name::projection)) {
-    features = project(std::move(features), arrays.at(array_name::projection));
+    features = project(backend, std::move(features), arrays.at(array_name::projection));
   }
-  if (arrays.contains(array_name::landmarks)) features = embed(preprocessor, std::move(features));
+  if (arrays.contains(array_name::landmarks))
+    features = embed(backend, preprocessor, std::move(features));
   centre(features, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
   return features;
+}
+
+Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptions& options,
+                         Matrix<float> features) {
+  return preprocess(*make_cpu_backend(), preprocessor, options, std::move(features));
+}
+
+std::optional<AffineMap> affine_rest(const Preprocessor& preprocessor) {
+  const auto& arrays = preprocessor.arrays;
+  if (!arrays.contains(array_name::projection) || arrays.contains(array_name::landmarks))
+    return std::nullopt;
+  AffineMap map{arrays.at(array_name::projection), arrays.at(array_name::output_mean)};
+  for (Index k = 0; k < map.linear.rows(); ++k) {
+    const float spread = arrays.at(array_name::output_spread)(0, k);
+    const float factor = spread == 0 ? 0 : 1 / spread;
+    for (float& entry : map.linear.row(k)) entry *= factor;
+    map.offset(0, k) *= -factor;
+  }
+  return map;
 }
 
 }  // namespace taskdict

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
+#include "contract/backend.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
 #include "core/targets.hpp"
@@ -22,14 +24,30 @@ struct FittedPreprocessor {
   Matrix<float> training;
 };
 
-FittedPreprocessor fit_preprocessor(Matrix<float> features, const Targets& targets,
-                                    const PreprocessOptions& options, Random random,
-                                    Progress& progress);
+FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
+                                    const Targets& targets, const PreprocessOptions& options,
+                                    Random random, Progress& progress);
 
 /// For new samples, with the options that it was fitted with. A row's result does not depend on the
 /// other rows, but for rounding. Throws InputError if the number of columns is wrong.
+Matrix<float> preprocess(Backend& backend, const Preprocessor& preprocessor,
+                         const PreprocessOptions& options, Matrix<float> features);
+/// The same on the CPU.
 Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptions& options,
                          Matrix<float> features);
+
+/// Only the first steps of `preprocess`: the normalisation and the centring.
+Matrix<float> centre_features(const Preprocessor& preprocessor, const PreprocessOptions& options,
+                              Matrix<float> features);
+
+/// x ↦ linear · x + offset
+struct AffineMap {
+  Matrix<float> linear;  ///< outputs × inputs
+  Matrix<float> offset;  ///< 1 × outputs
+};
+
+/// All the steps after those, if they are a projection with no embedding.
+std::optional<AffineMap> affine_rest(const Preprocessor& preprocessor);
 
 struct Dimensions {
   Index input = 0;

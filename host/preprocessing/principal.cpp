@@ -5,6 +5,7 @@
 
 #include "core/algebra.hpp"
 #include "core/eigenpairs.hpp"
+#include "core/host_operands.hpp"
 #include "core/vectors.hpp"
 #include "preprocessing/symmetric.hpp"
 
@@ -24,10 +25,13 @@ Matrix<double> gram_of(const Matrix<float>& x, bool of_rows) {
   const Index depth = of_rows ? x.cols() : x.rows();
   Matrix<double> gram(order, order);
   for (Index first = 0; first < depth; first += slab_rows) {
-    Matrix<double> slab(std::min(slab_rows, depth - first), order);
-    for (Index i = 0; i < slab.rows(); ++i) {
-      for (Index j = 0; j < order; ++j) slab(i, j) = of_rows ? x(j, first + i) : x(first + i, j);
-    }
+    Matrix<double> slab(order, std::min(slab_rows, depth - first));
+    parallel_blocks(order, 8, [&](Index top, Index count) {
+      for (Index i = 0; i < slab.cols(); ++i) {
+        for (Index j = top; j < top + count; ++j)
+          slab(j, i) = of_rows ? x(j, first + i) : x(first + i, j);
+      }
+    });
     add_gram(slab, gram);
   }
   return gram;
@@ -59,7 +63,8 @@ Components principal_components(const Matrix<float>& samples, Index most) {
   return components;
 }
 
-Components leading_components(const Matrix<float>& samples, Index most, Random random) {
+Components leading_components(Backend& backend, const Matrix<float>& samples, Index most,
+                              Random random) {
   const Index limit = std::min(samples.rows(), samples.cols());
   if (most >= limit / 2 - spare_directions) return principal_components(samples, most);
 
@@ -70,11 +75,19 @@ Components leading_components(const Matrix<float>& samples, Index most, Random r
   const auto orthonormal = [](const Matrix<float>& rows) {
     return principal_components(rows, rows.rows()).directions;
   };
+  const DeviceInput x(backend, samples.view());
+  const auto times_samples = [&](const Matrix<float>& rows, Transpose side) {
+    Matrix<float> result(rows.rows(), side == Transpose::yes ? samples.rows() : samples.cols());
+    fill_from_device(backend, result.view(), [&](View target) {
+      backend.multiply(DeviceInput(backend, rows.view()).view(), x.view(), {.b = side}, target);
+    });
+    return result;
+  };
   for (int iteration = 0; iteration < subspace_iterations; ++iteration) {
-    const Matrix<float> scores = orthonormal(product_of(basis, samples, {.b = Transpose::yes}));
-    basis = orthonormal(product_of(scores, samples));
+    const Matrix<float> scores = orthonormal(times_samples(basis, Transpose::yes));
+    basis = orthonormal(times_samples(scores, Transpose::no));
   }
-  Components within = principal_components(product_of(samples, basis, {.b = Transpose::yes}), most);
+  Components within = principal_components(times_samples(basis, Transpose::yes).transposed(), most);
   within.directions = product_of(within.directions, basis);
   return within;
 }

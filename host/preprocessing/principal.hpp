@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "contract/backend.hpp"
 #include "core/matrix.hpp"
 #include "core/random.hpp"
 
@@ -19,7 +20,8 @@ Components principal_components(const Matrix<float>& samples, Index most);
 
 /// The first `most`, by subspace iteration in O(ND · most). Directions of nearly equal variance may
 /// come out mixed.
-Components leading_components(const Matrix<float>& samples, Index most, Random random);
+Components leading_components(Backend& backend, const Matrix<float>& samples, Index most,
+                              Random random);
 
 /// The directions, each divided by √(its variance + ridge · mean variance).
 Matrix<float> whitened_directions(Components components, double ridge);

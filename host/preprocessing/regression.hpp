@@ -1,6 +1,7 @@
 // Kernel ridge regression: f(x) = Σⱼ k(x, landmarkⱼ) wⱼ minimises Σᵢ ‖yᵢ − f(xᵢ)‖² + ridge · ‖f‖².
 #pragma once
 
+#include "contract/backend.hpp"
 #include "core/matrix.hpp"
 #include "core/progress.hpp"
 #include "core/targets.hpp"
@@ -27,13 +28,14 @@ Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& t
 
 /// The subset of regressors: every sample counts in the loss. `landmarks` are rows of `samples`, in
 /// rising order. Advances `progress` by `landmark_steps`.
-Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<double>& targets,
-                                std::span<const Index> landmarks, Smoothing smoothing,
-                                Progress& progress);
+Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
+                                const Matrix<double>& targets, std::span<const Index> landmarks,
+                                Smoothing smoothing, Progress& progress);
 Index landmark_steps(Index samples);
 
 /// f at each sample.
-Matrix<float> regression_outputs(const Matrix<float>& samples, const Matrix<float>& landmarks,
-                                 const Matrix<float>& weights, double bandwidth);
+Matrix<float> regression_outputs(Backend& backend, const Matrix<float>& samples,
+                                 const Matrix<float>& landmarks, const Matrix<float>& weights,
+                                 double bandwidth);
 
 }  // namespace taskdict

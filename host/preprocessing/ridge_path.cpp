@@ -7,7 +7,7 @@
 namespace taskdict {
 
 RidgePath::RidgePath(const Matrix<float>& samples, const Matrix<double>& targets, double bandwidth)
-    : kernel_(dense_eigenpairs(Kernel(samples, bandwidth).rows(samples.view()))),
+    : kernel_(dense_eigenpairs(kernel_matrix(samples, bandwidth))),
       rotated_targets_(product_of(kernel_.vectors, targets)) {}
 
 // M⁻¹ = Q(Λ + ridge · I)⁻¹Qᵀ, and the residual of sample i, left out, is (M⁻¹Y)ᵢ / (M⁻¹)ᵢᵢ.

@@ -6,14 +6,11 @@
 
 namespace taskdict {
 
-/// sum += AᵀA. Entries above the diagonal are left with no meaning.
+/// sum += AAᵀ. Entries above the diagonal are left with no meaning.
 void add_gram(const Matrix<double>& a, Matrix<double>& sum);
 
 /// Replaces M = LLᵀ by L⁻¹, with zeros above the diagonal, so that M⁻¹ = L⁻ᵀL⁻¹. False if M is not
 /// positive definite.
 [[nodiscard]] bool invert_factor(Matrix<double>& matrix);
-
-/// Replaces each row x by Tx, for a lower triangular T.
-void multiply_rows(const Matrix<double>& triangle, Matrix<double>& rows);
 
 }  // namespace taskdict

@@ -35,4 +35,26 @@ TEST(Bits, ConstantRepeatedAndComplementedOnesAreNotInformative) {
   EXPECT_THAT(informative_atoms(by_atom), testing::ElementsAre(1, 4));
 }
 
+// Whole numbers make every order of summing exact. One entry of 2 must be noticed.
+TEST(BinaryProduct, EqualsTheGeneralOne) {
+  Random random(5);
+  for (const Transpose side : {Transpose::no, Transpose::yes}) {
+    for (const float last : {1.0F, 2.0F}) {
+      Matrix<float> a = positive_entries(random_matrix(1709, 133, random)).unpacked();
+      a.values().back() = last;
+      const bool is_tall = side == Transpose::no;
+      Matrix<float> b = random_matrix(is_tall ? 133 : 1709, 101, random);
+      Matrix<float> c = random_matrix(is_tall ? 1709 : 133, 101, random);
+      for (float& entry : b.values()) entry = std::round(10 * entry);
+      for (float& entry : c.values()) entry = std::round(10 * entry);
+      const Product product{.a = side, .scale = -2, .keep = 3};
+      Matrix<double> expected = c.cast<double>();
+      multiply_into<double>(a.cast<double>().view(), b.cast<double>().view(), product,
+                            expected.view());
+      multiply_into<float>(a.view(), b.view(), product, c.view());
+      EXPECT_TRUE(c.cast<double>() == expected);
+    }
+  }
+}
+
 }  // namespace taskdict

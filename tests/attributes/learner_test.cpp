@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "attributes/growth.hpp"
+#include "attributes/pace.hpp"
 #include "core/vectors.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "support/planted.hpp"
@@ -155,6 +156,19 @@ TEST_F(DictionaryLearner, KeepsToItsBounds) {
   const Matrix<float> pair(2, 1, {-1, 1});
   EXPECT_EQ(learn(pair, {}, {.min_atoms = 5}).state.terms.atoms, 5);
   EXPECT_THAT([&] { learn(Matrix<float>(3, 2), {}, {}); }, IsRefusedWith("all equal"));
+}
+
+TEST(Pace, ALargeProblemReachesItsAtomsExactlyInFewPasses) {
+  const auto passes = [](Index samples) {
+    Index count = 0;
+    Index atoms = 0;
+    for (; atoms < 1000; ++count)
+      atoms += pace_for(samples, 1000, atoms, {.min_atoms = 1000, .max_atoms = 1000}).proposals;
+    EXPECT_EQ(atoms, 1000);
+    return count;
+  };
+  EXPECT_LE(passes(50'000), 5);
+  EXPECT_GE(passes(2000), 25);
 }
 
 TEST_F(DictionaryLearner, RelatednessBringsAClassesCodesTogether) {

@@ -86,6 +86,17 @@ TEST_F(AttributeModels, AreTheSameOnAnyNumberOfThreadsAndAfterAFile) {
   EXPECT_EQ(predict(read.predictor, codes).labels, predict(model.predictor, codes).labels);
 }
 
+TEST_F(AttributeModels, FoldingTheProjectionIntoTheAtomsKeepsTheCodes) {
+  options.preprocess.embedding.enabled = false;
+  options.preprocess.whiten = true;
+  options.preprocess.components = 12;
+  const AttributeModel model = train();
+  EXPECT_TRUE(
+      encode_features(*backend, model, set.features) ==
+      encode_samples(*backend, model.encoder,
+                     preprocess(*backend, model.preprocessor, options.preprocess, set.features)));
+}
+
 TEST_F(AttributeModels, ADamagedOneIsRefusedByName) {
   StoredModel stored = to_stored(train());
   stored.arrays["usage"] = Matrix<float>(1, 3);

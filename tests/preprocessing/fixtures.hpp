@@ -4,15 +4,21 @@
 
 #include "core/algebra.hpp"
 #include "core/vectors.hpp"
+#include "cpu/cpu_backend.hpp"
 #include "preprocessing/preprocessor.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
 
+inline Backend& cpu_backend() {
+  static const std::unique_ptr<Backend> backend = make_cpu_backend();
+  return *backend;
+}
+
 inline FittedPreprocessor fit(Matrix<float> features, const PreprocessOptions& options,
                               const Targets& targets = {}) {
   Progress quiet;
-  return fit_preprocessor(std::move(features), targets, options, Random(1), quiet);
+  return fit_preprocessor(cpu_backend(), std::move(features), targets, options, Random(1), quiet);
 }
 
 /// Sample i has class i mod `classes`.

@@ -72,10 +72,49 @@ TEST(Projection, FullWhiteningLeavesEqualUncorrelatedComponents) {
   }
 }
 
+// Over 1,024 columns. Rotations aside, both must give what the decomposition would.
+TEST(Projection, WideSamplesAreWhitenedByAFactor) {
+  const Matrix<float> features = decaying_columns(2100, 1030, 0.995, Random(5));
+  PreprocessOptions options;
+  options.whiten = true;
+  const FittedPreprocessor fitted = fit(features, options);
+  const std::vector<Index> few = {0, 1, 2047, 2048, 2099};
+  const Matrix<float> white = fitted.training.select_rows(few);
+  EXPECT_LT(
+      relative_error(preprocess(fitted.preprocessor, options, features.select_rows(few)), white),
+      1e-5);
+
+  // Their products are xᵀ(C + ridge · mean variance · I)⁻¹x′, but for a factor.
+  const Matrix<double> centred = fit(features, {}).training.cast<double>();
+  Matrix<double> metric = product_of(centred, centred, {.a = Transpose::yes});
+  for (Index j = 0; j < 1030; ++j) metric(j, j) += options.whitening_ridge * 2100 / 1030;
+  Matrix<double> solved = centred.select_rows(few).transposed();
+  solve_in_place(metric.view(), solved.view());
+  Matrix<double> expected = product_of(centred.select_rows(few), solved);
+  Matrix<float> actual = product_of(white, white, {.b = Transpose::yes});
+  scale_to_unit_norm(expected.values());
+  scale_to_unit_norm(actual.values());
+  EXPECT_LT(relative_error(actual, expected), 1e-4);
+}
+
+TEST(Projection, FindsAFewComponentsOfWideSamples) {
+  for (const Index rows : {1028, 1100}) {
+    Matrix<float> features = decaying_columns(rows, 1030, 0.8, Random(6));
+    for (float& entry : features.values()) entry = std::abs(entry) < 1e-9 ? 0 : entry;
+    PreprocessOptions options;
+    options.components = 4;
+    options.whiten = true;
+    const Matrix<float> found = fit(features, options).training;
+    const Matrix<float> exact = fit(first_columns(features, 100), options).training;
+    for (Index k = 0; k < 4; ++k)
+      EXPECT_NEAR(energy(found, k, k + 1), energy(exact, k, k + 1), 1e-4);
+  }
+}
+
 TEST(Components, IterationFindsWhatTheDecompositionDoes) {
   const Matrix<float> samples = decaying_columns(300, 120, 0.8, Random(3));
   const Components exact = principal_components(samples, 8);
-  const Components found = leading_components(samples, 8, Random(4));
+  const Components found = leading_components(cpu_backend(), samples, 8, Random(4));
   const Matrix<float> overlap =
       product_of(found.directions, exact.directions, {.b = Transpose::yes});
   ASSERT_EQ(overlap.rows(), 8);

@@ -10,8 +10,8 @@ namespace taskdict {
 namespace {
 
 struct Problem {
-  Problem(Index count, Index landmark_count, Random random)
-      : samples(random_matrix(count, 6, random)),
+  Problem(Index count, Index landmark_count, Random random, Index columns = 6)
+      : samples(random_matrix(count, columns, random)),
         targets(random_matrix(count, 2, random).cast<double>()),
         landmarks(draw_subset(count, landmark_count, random)),
         smoothing{random.uniform(0.5, 1.5), random.uniform(0.05, 1)} {}
@@ -35,6 +35,7 @@ struct Problem {
     std::erase(cols, absent);
     const Matrix<double> k = kernel(rows, cols);
     Matrix<double> system = kernel(cols, cols);
+    for (Index j = 0; j < system.rows(); ++j) system(j, j) += jitter;
     multiply_into(k.view(), k.view(),
                   {.a = Transpose::yes, .keep = static_cast<float>(smoothing.ridge)},
                   system.view());
@@ -58,13 +59,14 @@ struct Problem {
     Progress quiet;
     return std::ssize(landmarks) == samples.rows()
                ? regress_exactly(samples, targets, smoothing)
-               : regress_on_landmarks(samples, targets, landmarks, smoothing, quiet);
+               : regress_on_landmarks(cpu_backend(), samples, targets, landmarks, smoothing, quiet);
   }
 
   Matrix<float> samples;
   Matrix<double> targets;
   std::vector<Index> landmarks;
   Smoothing smoothing;
+  double jitter = 0;  // On the diagonal of Kₘₘ.
 };
 
 }  // namespace
@@ -82,12 +84,16 @@ TEST(Regression, LeavingOutEqualsFittingAgain) {
   }));
 }
 
+// With 400 landmarks float32 is tried, and is enough in many dimensions but not in few.
 TEST(Regression, AgreesWithAPlainFitAcrossBatches) {
-  for (const Problem& problem : {Problem(2597, 271, Random(1)), Problem(300, 300, Random(2))}) {
+  Problem crowded(700, 400, Random(4), 3);
+  crowded.jitter = 1e-4;  // It shows when landmarks lie this close.
+  for (const Problem& problem : {Problem(2597, 271, Random(1)), Problem(300, 300, Random(2)),
+                                 Problem(2100, 400, Random(3), 30), crowded}) {
     const Regression regression = problem.regress();
-    const Matrix<float> outputs =
-        regression_outputs(problem.samples, problem.samples.select_rows(problem.landmarks),
-                           regression.weights, problem.smoothing.bandwidth);
+    const Matrix<float> outputs = regression_outputs(
+        cpu_backend(), problem.samples, problem.samples.select_rows(problem.landmarks),
+        regression.weights, problem.smoothing.bandwidth);
     EXPECT_LT(relative_error(outputs, problem.refit(problem.all())), 2e-3);
     const std::vector<Index> few{0, problem.samples.rows() - 1, problem.landmarks.back()};
     EXPECT_LT(relative_error(regression.left_out.select_rows(few), problem.left_out(few)), 2e-3);

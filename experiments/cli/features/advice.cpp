@@ -7,12 +7,7 @@ namespace {
 
 // Whether a few columns hold nearly all the variance, as when they are in different units.
 bool has_uneven_columns(const Matrix<float>& features) {
-  const std::vector<double> means = column_means(features);
-  std::vector<double> squares(features.cols());
-  for (Index i = 0; i < features.rows(); ++i) {
-    for (Index j = 0; j < features.cols(); ++j)
-      squares[j] += std::pow(features(i, j) - means[j], 2);
-  }
+  std::vector<double> squares = column_variances(features, column_means(features));
   std::erase(squares, 0);
   std::ranges::sort(squares);
   return !squares.empty() && squares.back() > 1e4 * squares[(squares.size() - 1) / 2];
