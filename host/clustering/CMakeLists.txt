@@ -1,1 +1,1 @@
-taskdict_library(clustering SOURCES fitting.cpp kmeans.cpp PUBLIC taskdict_core)
+taskdict_library(clustering SOURCES fitting.cpp kmeans.cpp seeds.cpp PUBLIC taskdict_core)

@@ -3,27 +3,6 @@
 #include "core/vectors.hpp"
 
 namespace taskdict {
-namespace {
-
-// Draws a sample in proportion to its need, and then caps each need at the squared distance to that
-// sample, so that the next draw lands elsewhere.
-Index draw_seed(const Matrix<float>& samples, std::vector<double>& needs, Random& random) {
-  const Index seed = random.weighted(needs);
-  for (Index i = 0; i < samples.rows(); ++i) {
-    needs[i] = std::min(needs[i], squared_distance(samples.row(i), samples.row(seed)));
-  }
-  return seed;
-}
-
-}  // namespace
-
-Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random) {
-  constexpr double beyond_any_distance = 1e100;
-  std::vector<double> needs(samples.rows(), beyond_any_distance);
-  std::vector<Index> seeds(count);
-  for (Index& seed : seeds) seed = draw_seed(samples, needs, random);
-  return samples.select_rows(seeds);
-}
 
 Fitting::Fitting(Backend& backend, const Matrix<float>& samples, Index atoms)
     : backend_(backend),
@@ -72,10 +51,10 @@ void Fitting::reseed(std::span<const Index> unused, Matrix<float>& dictionary, R
   std::vector<double> excess = squared_errors();
   const double least = std::ranges::min(excess);
   for (double& error : excess) error -= least;
-  for (const Index atom : unused) {
-    const Index sample = draw_seed(host_samples_, excess, random);
-    std::ranges::copy(host_samples_.row(sample), dictionary.row(atom).begin());
-  }
+  const Matrix<float> seeds =
+      draw_seeds(host_samples_, std::move(excess), std::ssize(unused), random);
+  for (Index i = 0; i < seeds.rows(); ++i)
+    std::ranges::copy(seeds.row(i), dictionary.row(unused[i]).begin());
 }
 
 }  // namespace taskdict

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "clustering/seeds.hpp"
 #include "core/device_matrix.hpp"
 #include "core/random.hpp"
 
 namespace taskdict {
-
-/// `count` rows of `samples` that lie far apart, by the seeding of k-means++.
-Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random);
 
 /// Samples X, their codes Z and a dictionary D on a device: what k-means and unsupervised
 /// dictionary learning both alternate on. The dictionary's update needs only two small sums.

@@ -1,0 +1,65 @@
+#include "clustering/seeds.hpp"
+
+#include "core/parallel.hpp"
+#include "core/vectors.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr Index seeding_block = 1024;
+
+// The position at which the running sum of the weights passes `left`, which loses those before it.
+Index find_share(std::span<const double> weights, double& left) {
+  Index i = 0;
+  while (i + 1 < std::ssize(weights) && left >= weights[i]) left -= weights[i++];
+  return i;
+}
+
+}  // namespace
+
+Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs, Index count,
+                         Random& random) {
+  const Index rows = samples.rows();
+  std::vector<double> sums(block_count(rows, seeding_block));
+  for (Index i = 0; i < rows; ++i) sums[i / seeding_block] += needs[i];
+  std::vector<Index> seeds;
+  // The seed that last capped each need; `count` for none.
+  std::vector<Index> owners(rows, count);
+  // A sample within half the distance from its owner to the new seed is no nearer to that one.
+  std::vector<double> safe_needs(count + 1, -1);
+
+  while (std::ssize(seeds) < count) {
+    const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
+    double left = random.uniform() * total;
+    const Index start = find_share(sums, left) * seeding_block;
+    const std::span block(&needs[start], std::min(seeding_block, rows - start));
+    const Index seed = total > 0 ? start + find_share(block, left) : random.below(rows);
+    const Index number = std::ssize(seeds);
+    for (Index j = 0; j < number; ++j)
+      safe_needs[j] = squared_distance(samples.row(seeds[j]), samples.row(seed)) / 4;
+    seeds.push_back(seed);
+
+    parallel_blocks(rows, seeding_block, [&](Index first, Index size) {
+      Index doubtful[seeding_block];
+      Index found = 0;
+      for (Index i = first; i < first + size; ++i) {
+        doubtful[found] = i;
+        found += needs[i] > safe_needs[owners[i]] ? 1 : 0;
+      }
+      for (const Index i : std::span(doubtful, found)) {
+        const double distance = squared_distance(samples.row(i), samples.row(seed));
+        owners[i] = distance < needs[i] ? number : owners[i];
+        needs[i] = std::min(needs[i], distance);
+      }
+      sums[first / seeding_block] = std::reduce(&needs[first], &needs[first] + size);
+    });
+  }
+  return samples.select_rows(seeds);
+}
+
+Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random) {
+  constexpr double beyond_any_distance = 1e100;
+  return draw_seeds(samples, std::vector(samples.rows(), beyond_any_distance), count, random);
+}
+
+}  // namespace taskdict
