@@ -4,7 +4,8 @@ find_package(tomlplusplus REQUIRED)
 add_subdirectory(report)
 
 taskdict_library(experiments
-  SOURCES config/config.cpp config/feature_protocol.cpp config/shape_protocol.cpp config/toml.cpp
+  SOURCES config/config.cpp config/design.cpp config/design_toml.cpp config/feature_protocol.cpp
+          config/shape_protocol.cpp config/toml.cpp config/toml_nodes.cpp
 
           protocols/attribute_trials.cpp
 
@@ -13,18 +14,25 @@ taskdict_library(experiments
   PRIVATE tomlplusplus::tomlplusplus)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
+# No hot loop is in the engine or the program, and the JSON and command-line headers are slow to
+# compile.
+taskdict_library(engine
+  SOURCES cli/console.cpp cli/outputs.cpp engine/experiment.cpp engine/findings.cpp engine/grid.cpp
+          engine/presentation.cpp engine/result_folder.cpp
+  PUBLIC taskdict_experiments taskdict_devices taskdict_files taskdict_report
+         nlohmann_json::nlohmann_json)
+target_compile_definitions(taskdict_engine PUBLIC TASKDICT_VERSION="${PROJECT_VERSION}")
+target_compile_options(taskdict_engine PRIVATE $<$<CONFIG:Release>:-O1>)
+
 add_executable(taskdict
-  cli/code.cpp cli/console.cpp cli/doctor.cpp cli/evaluate.cpp cli/inspect.cpp cli/main.cpp
-  cli/outputs.cpp cli/results.cpp cli/run_folder.cpp cli/usage.cpp
+  cli/code.cpp cli/doctor.cpp cli/evaluate.cpp cli/inspect.cpp cli/main.cpp
+  cli/results.cpp cli/run_folder.cpp cli/usage.cpp
   cli/features/encode.cpp cli/features/predict.cpp cli/features/rows.cpp cli/features/run.cpp
   cli/features/advice.cpp cli/features/train.cpp
   cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
   cli/shapes/run.cpp cli/shapes/train.cpp)
-target_link_libraries(taskdict PRIVATE
-  taskdict_experiments taskdict_devices taskdict_files CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(taskdict PRIVATE TASKDICT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(taskdict PRIVATE taskdict_engine CLI11::CLI11)
 taskdict_warnings(taskdict)
-# No hot loop is here, and the JSON and command-line headers are slow to compile.
 target_compile_options(taskdict PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(taskdict PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(cli/usage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -16,6 +16,7 @@ add_subdirectory(prediction)
 add_subdirectory(attributes)
 add_subdirectory(search)
 add_subdirectory(cuda)
+add_subdirectory(engine)
 
 taskdict_test(host
   SOURCES config/config_test.cpp core/bytes_test.cpp core/parallel_test.cpp core/random_test.cpp

@@ -13,7 +13,7 @@ build/lint/bin/pip install --quiet --disable-pip-version-check -r tests/lint-req
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 echo "clang-format"
-files '*.cpp' '*.hpp' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werror
+files '*.cpp' '*.hpp' '*.h' '*.cu' '*.cuh' '*.inc' | xargs -0 clang-format-19 --dry-run --Werror
 echo "shellcheck"
 files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 echo "ruff"

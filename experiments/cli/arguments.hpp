@@ -43,6 +43,7 @@ struct Arguments {
   Index identities = 12;
   Index poses = 10;
   bool overwrite = false;
+  bool resume = false;
   bool skip_bad = false;
   bool packed = false;
   bool json = false;

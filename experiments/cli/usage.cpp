@@ -126,6 +126,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .seed()
       .device()
       .reads_meshes()
+      .flag("--resume", a.resume, "Keep the trials that an earlier run finished in --out")
       .overwrites();
   Usage(program, a, Command::train, "train", "Fit one model on a whole labelled folder",
         "configs/shapes.toml --data faust --out faust.model")

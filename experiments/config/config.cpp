@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
 #include "attributes/keys.hpp"
+#include "config/design_toml.hpp"
 #include "config/toml.hpp"
 #include "shapes/keys.hpp"
 
@@ -53,14 +54,29 @@ Config load_config(const Path& path, std::span<const std::string> assignments) {
   config.task = find_task(files, assignments);
   const Settings settings = bind_keys(config);
   for (const Path& file : files) apply_toml_file(settings, file);
-  for (const std::string& assignment : assignments) apply_assignment(settings, assignment);
+
+  Config scratch = config;
+  const Settings scratch_settings = bind_keys(scratch);
+  if (!path.empty()) config.design = read_design(path, scratch_settings);
+  for (const std::string& assignment : assignments) {
+    if (!assign_to_design(config.design, assignment, scratch_settings))
+      apply_assignment(settings, assignment);
+  }
+  return with_changes(config, {});
+}
+
+Config with_changes(Config config, const Changes& changes) {
+  const Settings settings = bind_keys(config);
+  for (const auto& [key, value] : changes) settings.set(key, value);
   check_together(config.shapes);
   check_together(config.attributes);
   return config;
 }
 
 std::string to_toml(Config config) {
-  return to_toml(bind_keys(config));
+  const std::string& title = config.design.title;
+  return (title.empty() ? "" : "title = " + to_text(title) + "\n") + to_toml(bind_keys(config)) +
+         sections_to_toml(config.design);
 }
 
 }  // namespace taskdict

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "attributes/options.hpp"
+#include "config/design.hpp"
 #include "config/feature_protocol.hpp"
 #include "config/shape_protocol.hpp"
 #include "models/stored_model.hpp"
@@ -16,6 +17,7 @@ struct Config {
   Task task = Task::shapes;
   Index seed = 0;
   Index splits = 5;
+  Design design;
   ShapeOptions shapes;
   ShapeProtocol shape_protocol;
   AttributeOptions attributes;
@@ -25,7 +27,11 @@ struct Config {
 Settings bind_keys(Config& config);
 
 /// The defaults; then, unless `path` is empty, the file's `base` and the file; then each KEY=VALUE.
+/// The design is that of the file alone.
 Config load_config(const Path& path, std::span<const std::string> assignments);
+
+/// The config of one setting. Throws InputError if its keys do not go together.
+Config with_changes(Config config, const Changes& changes);
 
 /// Every key, as a file that `load_config` reads back to the same config.
 std::string to_toml(Config config);
