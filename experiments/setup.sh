@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(
   g++ cmake ninja-build pkgconf libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libmatio-dev
-  libopenblas-dev libopenmesh-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
+  libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+  zlib1g-dev
 )
 test_packages=(libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
   librapidcheck-dev libthrust-dev wordnet-base)

@@ -1,5 +1,9 @@
+find_package(PNG REQUIRED)
+
 taskdict_library(report
-  SOURCES document.cpp shape_pictures.cpp
-  PUBLIC taskdict_shape_files
-  PRIVATE taskdict_files)
+  SOURCES axis.cpp document.cpp gallery.cpp image.cpp marks.cpp pens.cpp plot.cpp raster.cpp
+          table.cpp text.cpp view.cpp
+  PUBLIC taskdict_core taskdict_shape_files
+  ALONE shape_pictures.cpp
+  PRIVATE taskdict_files PNG::PNG)
 target_include_directories(taskdict_report PUBLIC ${PROJECT_SOURCE_DIR}/experiments)

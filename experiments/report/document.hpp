@@ -52,6 +52,7 @@ struct Plot {
   std::string y_label;
   Style style = Style::curves;
   std::vector<Line> lines;
+  std::string note = {};
 };
 
 struct MeshPicture {
@@ -62,6 +63,7 @@ struct MeshPicture {
   Mark mark = Mark::none;
   /// Empty, or a value from 0 to 1 for each vertex, which colours it. Such a mesh is saved as PLY.
   std::vector<float> values;
+  std::string detail = {};  ///< Under the caption, and fainter.
 };
 
 struct Gallery {
@@ -73,6 +75,9 @@ struct Gallery {
   std::string title;
   std::string note;
   std::vector<Row> rows;
+  /// What the two ends of the colour map stand for.
+  std::string low_label = "0";
+  std::string high_label = "1";
 };
 
 struct Section {

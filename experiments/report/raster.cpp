@@ -1,0 +1,135 @@
+#include "report/raster.hpp"
+
+#include <limits>
+
+#include "geometry/points.hpp"
+
+namespace taskdict::report {
+namespace {
+
+constexpr Index samples_across = 2;  // In a pixel, each way.
+constexpr double filled_share = 0.95;
+constexpr double crease_cosine = 0.6;
+
+// The nearest triangle at one sample, and the weights there of its second and third corners.
+struct Hit {
+  float depth = -std::numeric_limits<float>::infinity();
+  int triangle = -1;
+  float second = 0;
+  float third = 0;
+};
+
+Point unit_or_zero(const Point& a) {
+  const double size = length(a);
+  return size > 0 ? (1 / size) * a : a;
+}
+
+Point on_side_of(const Point& side, const Point& a) {
+  return dot(side, a) < 0 ? -1.0 * a : a;
+}
+
+// Three for each triangle, on the side that the eye sees. They do not rely on the order of its
+// corners, which files get wrong, and are not smoothed over a crease.
+std::vector<std::array<Point, 3>> corner_normals(std::span<const Point> vertices,
+                                                 std::span<const Triangle> triangles) {
+  const auto face = [&](const Triangle& t) {
+    return area_vector(vertices[t[0]], vertices[t[1]], vertices[t[2]]);
+  };
+  std::vector<Point> sums(vertices.size());
+  for (const Triangle& corners : triangles) {
+    const Point normal = face(corners);
+    for (const int vertex : corners) sums[vertex] = sums[vertex] + on_side_of(sums[vertex], normal);
+  }
+  std::vector<std::array<Point, 3>> normals(triangles.size());
+  for (std::size_t t = 0; t < triangles.size(); ++t) {
+    const Point flat = on_side_of(z_axis, unit_or_zero(face(triangles[t])));
+    for (int k = 0; k < 3; ++k) {
+      const Point smooth = on_side_of(flat, unit_or_zero(sums[triangles[t][k]]));
+      normals[t][k] = dot(smooth, flat) > crease_cosine ? smooth : flat;
+    }
+  }
+  return normals;
+}
+
+// Sample (i, j) lies at x = j and y = i of the corners' coordinates.
+void cover(Matrix<Hit>& hits, int triangle, const Point& a, const Point& b, const Point& c) {
+  const Point u = b - a;
+  const Point v = c - a;
+  const double inverse = 1 / (u[0] * v[1] - u[1] * v[0]);
+  if (!std::isfinite(inverse)) return;
+  const auto first = [&](int k) {
+    return static_cast<Index>(std::max(0.0, std::ceil(std::min({a[k], b[k], c[k]}))));
+  };
+  const auto last = [&](int k) {
+    return static_cast<Index>(std::min(hits.rows() - 1.0, std::max({a[k], b[k], c[k]})));
+  };
+  constexpr double seam = -1e-9;  // A sample on an edge belongs to both of its triangles.
+  for (Index i = first(1), bottom = last(1), left = first(0), right = last(0); i <= bottom; ++i) {
+    for (Index j = left; j <= right; ++j) {
+      const double second = ((j - a[0]) * v[1] - (i - a[1]) * v[0]) * inverse;
+      const double third = ((i - a[1]) * u[0] - (j - a[0]) * u[1]) * inverse;
+      if (second < seam || third < seam || 1 - second - third < seam) continue;
+      const auto depth = static_cast<float>(a[2] + second * u[2] + third * v[2]);
+      if (depth <= hits(i, j).depth) continue;
+      hits(i, j) = {depth, triangle, static_cast<float>(second), static_cast<float>(third)};
+    }
+  }
+}
+
+Matrix<Hit> nearest_hits(std::span<const Point> vertices, std::span<const Triangle> triangles,
+                         Index side) {
+  const auto placed = [&](int vertex) {
+    const auto& [x, y, z] = vertices[vertex];
+    return Point{(1 + filled_share * x) * side / 2 - 0.5, (1 - filled_share * y) * side / 2 - 0.5,
+                 z};
+  };
+  Matrix<Hit> hits(side, side);
+  for (int t = 0; t < std::ssize(triangles); ++t) {
+    cover(hits, t, placed(triangles[t][0]), placed(triangles[t][1]), placed(triangles[t][2]));
+  }
+  return hits;
+}
+
+// From 0 to 1: a key light from the upper left, and one at the eye that darkens the outline.
+double light_on(const Point& normal) {
+  constexpr Point key = {-0.48, 0.6, 0.64};
+  return 0.62 * std::max(0.0, dot(normal, key)) + 0.45 * std::sqrt(std::max(0.0, normal[2]));
+}
+
+}  // namespace
+
+Image render(std::span<const Point> vertices, std::span<const Triangle> triangles,
+             std::span<const float> values, Index size) {
+  const Matrix<Hit> hits = nearest_hits(vertices, triangles, size * samples_across);
+  const auto normals = corner_normals(vertices, triangles);
+  const auto shade = [&](const Hit& hit) -> Point {
+    if (hit.triangle < 0) return {255, 255, 255};
+    const float first = 1 - hit.second - hit.third;
+    const auto& [na, nb, nc] = normals[hit.triangle];
+    const double light = light_on(unit_or_zero(first * na + hit.second * nb + hit.third * nc));
+    if (values.size() != vertices.size()) return (52 + 172 * light) * Point{1, 1, 1};
+    // Gentler shading, which leaves lightness to the values.
+    const auto& [a, b, c] = triangles[hit.triangle];
+    const Colour colour =
+        mapped_colour(first * values[a] + hit.second * values[b] + hit.third * values[c]);
+    return (0.5 + 0.5 * light) * Point{1.0 * colour[0], 1.0 * colour[1], 1.0 * colour[2]};
+  };
+
+  Image image(size, size);
+  for (Index i = 0; i < size; ++i) {
+    for (Index j = 0; j < size; ++j) {
+      Point sum = {};
+      for (Index s = 0; s < samples_across * samples_across; ++s) {
+        sum = sum + shade(hits(i * samples_across + s / samples_across,
+                               j * samples_across + s % samples_across));
+      }
+      for (int k = 0; k < 3; ++k) {
+        const double mean = sum[k] / (samples_across * samples_across);
+        image(i, j)[k] = static_cast<std::uint8_t>(std::min(mean + 0.5, 255.0));
+      }
+    }
+  }
+  return image;
+}
+
+}  // namespace taskdict::report

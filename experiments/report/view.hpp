@@ -1,0 +1,20 @@
+// From where a mesh is looked at. Files do not say which way is up, but a collection shows it.
+#pragma once
+
+#include <span>
+
+#include "core/mesh.hpp"
+
+namespace taskdict::report {
+
+enum class Upright { y, z, unknown };
+
+/// The axis on whose zero most of the meshes stand, or else along which most of them are longest.
+Upright find_upright(std::span<const Mesh* const> meshes);
+
+/// The vertices with x to the right, y up and z towards the eye, so that the triangles just fit
+/// −1 ≤ x, y ≤ 1. It is a three-quarter view of an upright mesh. Any other shows its broadest side,
+/// however it is turned in its file.
+std::vector<Point> viewed(const Mesh& mesh, Upright upright);
+
+}  // namespace taskdict::report
