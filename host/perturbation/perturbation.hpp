@@ -16,8 +16,8 @@ Names<Transformation> transformation_names();
 constexpr int strongest = 5;
 
 /// A copy in the mesh's own unit and position, neither of which has a say in what is done to it.
-/// Runs on the calling thread. Throws InputError for a strength out of range, and for a mesh that
-/// `describe` would refuse.
+/// It is the mesh itself if there is nothing to do, as with `topology` on a ball. Runs on the
+/// calling thread. Throws InputError for a strength out of range, or a mesh with no surface.
 Mesh perturb(const Mesh& mesh, Transformation transformation, int strength, Random random);
 
 }  // namespace taskdict
