@@ -19,6 +19,9 @@ Pace pace_for(Index samples, Index dimensions, Index atoms, const ObjectiveOptio
     if (is_forced) {
       pace.proposals = std::max(
           pace.proposals, std::min(std::max(atoms, options.min_atoms / 12), most_forced_proposals));
+      // A pass costs nearly as much for a few atoms as for many.
+      const Index missing = options.min_atoms - atoms;
+      if (4 * missing <= 5 * pace.proposals) pace.proposals = missing;
     }
   }
   pace.proposals = std::min(pace.proposals, (dimensions + 1) / 2);
