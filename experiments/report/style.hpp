@@ -64,7 +64,7 @@ tr:not(.quoted) + .quoted, .quoted + tr:not(.quoted) { border-top: 1px solid var
 .plots svg { display: block; width: 100%; height: auto; }
 
 .strip { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: .3rem .8rem; margin: .7rem 0; }
-.name { align-self: center; padding-bottom: 2rem; font-size: .85rem; }
+.name { align-self: center; white-space: pre-line; padding-bottom: 2rem; font-size: .85rem; }
 .tiles { display: grid; grid-template-columns: repeat(var(--across), minmax(0, 11rem)); gap: .55rem; }
 .tiles figure { margin: 0; }
 .tiles figcaption { margin: .2rem 0 0; font-size: .72rem; line-height: 1.3; text-align: center; }

@@ -1,0 +1,55 @@
+// Which shapes a report shows. No rule here can prefer one method to another.
+#pragma once
+
+#include <optional>
+
+#include "evaluation/retrieval.hpp"
+#include "report/shape_pictures.hpp"
+
+namespace taskdict::report {
+
+constexpr Index matches_shown = 5;
+
+/// Test shapes with the bags of every method, and with their queries and database spelt out.
+class Examples {
+ public:
+  Examples(Backend& backend, const TestedShapes& tested);
+
+  const ShapeEntry& entry(Index shape) const { return shapes_[shape]; }
+  const std::map<ShapeMethod, Matrix<double>>& bags() const { return bags_; }
+  bool is_relevant(Index query, Index shape) const;
+
+  /// The nearest few of the database in the L1 distance, and in the list's order among equals.
+  std::vector<Match> top_matches(ShapeMethod method, Index query) const;
+
+  /// Evenly spaced through the queries that have something to find, class by class.
+  std::vector<Index> spaced_queries() const;
+  /// The first query for which all the methods together miss the most, if they miss any.
+  std::optional<Index> hardest_query() const;
+  /// The first spaced query, and the next shapes in the database of its class and of another.
+  std::optional<std::array<Index, 3>> triplet() const;
+
+ private:
+  Index relevant_count(Index query) const;
+
+  std::span<const ShapeEntry> shapes_;
+  std::vector<int> classes_;
+  std::vector<Index> queries_;
+  std::vector<Index> database_;
+  std::map<ShapeMethod, Matrix<double>> bags_;
+};
+
+std::string method_name(ShapeMethod method);
+
+/// Figure 8. It is a table unless all the shapes in it are meshes.
+Section matches_section(const Examples& examples);
+
+/// Figures 2 and 3, of three meshes.
+Section atoms_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
+                      const std::array<Index, 3>& triplet);
+
+/// Figure 4.
+Section triplet_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
+                        const std::array<Index, 3>& triplet);
+
+}  // namespace taskdict::report

@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include "core/device_matrix.hpp"
+#include "core/vectors.hpp"
+#include "files/mesh_file.hpp"
+#include "report/examples.hpp"
+#include "shapes/loading.hpp"
+
+namespace taskdict::report {
+namespace {
+
+constexpr std::array<const char*, 3> roles = {"anchor", "positive", "negative"};
+constexpr Index atoms_shown = 4;
+constexpr std::array<int, 3> percentiles = {10, 50, 90};
+
+Matrix<float> codes_of(Backend& backend, const ShapeModel& model,
+                       const Matrix<float>& descriptors) {
+  const DeviceMatrix<> signals(backend, descriptors);
+  const DeviceMatrix<> dictionary(backend, model.dictionary);
+  DeviceMatrix<> codes(backend, signals.rows(), dictionary.rows());
+  if (model.options.dictionary.method == ShapeMethod::vq) {
+    backend.quantise(signals.view(), dictionary.view(), model.sigma, codes.view());
+  } else {
+    backend.code(signals.view(), dictionary.view(), model.options.coding, Start::cold,
+                 codes.view());
+  }
+  return codes.download();
+}
+
+std::vector<Index> heaviest_atoms(const Matrix<double>& bags) {
+  std::vector<double> weights(bags.cols());
+  for (Index i = 0; i < bags.size(); ++i) weights[i % bags.cols()] += std::abs(bags.data()[i]);
+  std::vector<Index> atoms = numbers_between(0, bags.cols());
+  std::ranges::stable_sort(atoms, std::greater(), [&](Index atom) { return weights[atom]; });
+  atoms.resize(std::min(atoms_shown, bags.cols()));
+  return atoms;
+}
+
+// |z| of one atom at each vertex. A vertex that is no part of the surface has a zero descriptor,
+// and gets NaN. One that was welded or decimated away has its stand-in's.
+std::vector<float> magnitudes(const Matrix<float>& codes, Index atom,
+                              const Description& description) {
+  std::vector<float> values(codes.rows(), std::nanf(""));
+  for (Index i = 0; i < codes.rows(); ++i) {
+    if (squared_norm(description.descriptors.row(i)) > 0) values[i] = std::abs(codes(i, atom));
+  }
+  return values;
+}
+
+void scale_columns(Gallery& gallery) {
+  for (std::size_t j = 0; j < gallery.rows.front().pictures.size(); ++j) {
+    float largest = 0;
+    for (const Gallery::Row& row : gallery.rows) {
+      for (const float value : row.pictures[j].values) largest = std::fmax(largest, value);
+    }
+    if (largest == 0) continue;
+    for (Gallery::Row& row : gallery.rows) {
+      for (float& value : row.pictures[j].values) value /= largest;
+    }
+  }
+}
+
+Index vertex_at(const Shape& shape, int percentile) {
+  std::vector<Index> order = numbers_between(0, shape.descriptors.rows());
+  std::ranges::stable_sort(order, {}, [&](Index i) { return shape.descriptors(i, 0); });
+  double area = 0;
+  for (const Index vertex : order) {
+    area += shape.weights[vertex];
+    if (100 * area >= percentile) return vertex;
+  }
+  return order.back();
+}
+
+// A row for each shape: the anchor's descriptor at that percentile, and the others' nearest to it.
+Matrix<float> like_descriptors(const std::array<Shape, 3>& shapes, int percentile) {
+  const auto wanted = shapes[0].descriptors.row(vertex_at(shapes[0], percentile));
+  Matrix<float> rows(3, std::ssize(wanted));
+  for (Index k = 0; k < 3; ++k) {
+    const Matrix<float>& all = shapes[k].descriptors;
+    const Index nearest = std::ranges::min(numbers_between(0, all.rows()), {}, [&](Index i) {
+      return squared_distance(all.row(i), wanted);
+    });
+    std::ranges::copy(all.row(nearest), rows.row(k).begin());
+  }
+  return rows;
+}
+
+template <class T>
+Plot plot_of_roles(Plot plot, const Matrix<T>& rows) {
+  const std::vector<Index> x = numbers_between(1, rows.cols() + 1);
+  for (Index k = 0; k < 3; ++k) {
+    plot.lines.push_back(
+        {roles[k], {x.begin(), x.end()}, {rows.row(k).begin(), rows.row(k).end()}, {}});
+  }
+  return plot;
+}
+
+std::string ratio_text(const Matrix<double>& bags) {
+  const double near = l1_distance(bags.row(0), bags.row(1));
+  const double far = l1_distance(bags.row(0), bags.row(2));
+  return fmt::format("d₊/d₋ = {:.3g} / {:.3g}{}", near, far,
+                     far > 0 ? fmt::format(" = {:.2f}", near / far) : "");
+}
+
+}  // namespace
+
+Section atoms_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
+                      const std::array<Index, 3>& triplet) {
+  // A Shape has lost the vertices of no area, so the files are described again.
+  std::array<Mesh, 3> meshes;
+  std::array<Description, 3> descriptions;
+  for (Index k = 0; k < 3; ++k) {
+    const Path& path = examples.entry(triplet[k]).path;
+    meshes[k] = read_mesh(path);
+    descriptions[k] =
+        describe_file(path, tested.models.begin()->second.options.describe, tested.cache);
+  }
+
+  Section section = {
+      "Atoms",
+      {Paragraph{"Where each dictionary's atoms are used, on two shapes of one class and one of "
+                 "another. A good atom looks alike on the first two, and different on the third. "
+                 "The atoms are those that weigh most in the three bags."}}};
+  for (const auto& [method, model] : tested.models) {
+    const std::vector<Index> atoms =
+        heaviest_atoms(examples.bags().at(method).select_rows(triplet));
+    Gallery gallery = {"Atoms: " + method_name(method), "", {}, "|code| = 0", "the atom's largest"};
+    for (Index k = 0; k < 3; ++k) {
+      const ShapeEntry& entry = examples.entry(triplet[k]);
+      const Matrix<float> codes = codes_of(backend, model, descriptions[k].descriptors);
+      gallery.rows.push_back({fmt::format("{}\n{}", roles[k], entry.name), {}});
+      for (const Index atom : atoms) {
+        gallery.rows.back().pictures.push_back({meshes[k], fmt::format("atom {}", atom + 1),
+                                                MeshPicture::Mark::none,
+                                                magnitudes(codes, atom, descriptions[k])});
+      }
+    }
+    scale_columns(gallery);
+    section.blocks.emplace_back(std::move(gallery));
+  }
+  return section;
+}
+
+Section triplet_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
+                        const std::array<Index, 3>& triplet) {
+  const std::array shapes = {tested.load(triplet[0]), tested.load(triplet[1]),
+                             tested.load(triplet[2])};
+  Section section = {"From descriptors to bags", {}};
+  section.blocks.emplace_back(Paragraph{fmt::format(
+      "The anchor is the first query, {}. The positive, {}, is the next shape of its class, and "
+      "the "
+      "negative, {}, the next of another. Three points of the anchor are taken at percentiles, by "
+      "area, of the descriptor's first entry. The other two shapes give their nearest descriptors.",
+      examples.entry(triplet[0]).name, examples.entry(triplet[1]).name,
+      examples.entry(triplet[2]).name)});
+  for (const int percentile : percentiles) {
+    section.blocks.emplace_back(
+        plot_of_roles({fmt::format("Descriptors at the {}th percentile", percentile),
+                       "entry",
+                       "value",
+                       Plot::Style::curves,
+                       {}},
+                      like_descriptors(shapes, percentile)));
+  }
+
+  if (!tested.models.empty()) section.blocks.emplace_back(Paragraph{"The middle point's codes:"});
+  const Matrix<float> middle = like_descriptors(shapes, percentiles[1]);
+  for (const auto& [method, model] : tested.models) {
+    section.blocks.emplace_back(
+        plot_of_roles({"Codes: " + method_name(method), "atom", "code", Plot::Style::bars, {}},
+                      codes_of(backend, model, middle)));
+  }
+
+  section.blocks.emplace_back(Paragraph{
+      "The bags pool the codes of all points. d₊ and d₋ are the L1 distances from the "
+      "anchor's bag to the positive's and the negative's, so a smaller ratio is better."});
+  for (const auto& [method, all] : examples.bags()) {
+    const Matrix<double> bags = all.select_rows(triplet);
+    section.blocks.emplace_back(plot_of_roles(
+        {"Bags: " + method_name(method), "atom", "weight", Plot::Style::bars, {}, ratio_text(bags)},
+        bags));
+  }
+  return section;
+}
+
+}  // namespace taskdict::report
