@@ -29,9 +29,10 @@ add_executable(taskdict
   cli/results.cpp cli/run_folder.cpp cli/usage.cpp
   cli/features/encode.cpp cli/features/predict.cpp cli/features/rows.cpp cli/features/run.cpp
   cli/features/advice.cpp cli/features/train.cpp
+  cli/shapes/mesh_outputs.cpp cli/shapes/perturb.cpp
   cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
   cli/shapes/run.cpp cli/shapes/train.cpp)
-target_link_libraries(taskdict PRIVATE taskdict_engine CLI11::CLI11)
+target_link_libraries(taskdict PRIVATE taskdict_engine taskdict_perturbation CLI11::CLI11)
 taskdict_warnings(taskdict)
 target_compile_options(taskdict PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(taskdict PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

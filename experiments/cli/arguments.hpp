@@ -16,6 +16,7 @@ enum class Command {
   predict,
   evaluate,
   describe,
+  perturb,
   code,
   inspect,
   doctor,
@@ -36,6 +37,8 @@ struct Arguments {
   std::string dictionary;
   std::string out;
   std::string cache;
+  std::vector<std::string> transformations;  ///< None means all,
+  std::vector<std::string> strengths;        ///< likewise.
 
   Metric metric = Metric::l1;
   Device device = Device::automatic;

@@ -36,6 +36,7 @@ Outcome predict(const Arguments& arguments, Console& console);
 
 Outcome evaluate(const Arguments& arguments, Console& console);
 Outcome describe(const Arguments& arguments, Console& console);
+Outcome perturb(const Arguments& arguments, Console& console);
 Outcome code(const Arguments& arguments, Console& console);
 Outcome inspect(const Arguments& arguments);
 Outcome doctor(const Arguments& arguments);

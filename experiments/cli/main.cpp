@@ -36,6 +36,8 @@ Outcome dispatch(const Arguments& arguments, Console& console) {
       return commands::evaluate(arguments, console);
     case Command::describe:
       return commands::describe(arguments, console);
+    case Command::perturb:
+      return commands::perturb(arguments, console);
     case Command::code:
       return commands::code(arguments, console);
     case Command::inspect:

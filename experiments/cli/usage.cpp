@@ -3,6 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "core/error.hpp"
+#include "perturbation/perturbation.hpp"
 #include "settings/nearest.hpp"
 
 namespace taskdict {
@@ -58,6 +59,17 @@ class Usage {
     return *this;
   }
 
+  /// Some of `words`, separated by commas.
+  Usage& subset(const std::string& name, std::vector<std::string>& field,
+                const std::vector<std::string>& words, const std::string& help) {
+    app_.add_option(name, field, help + ", separated by commas [all]")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(words))
+        ->type_name("");
+    return *this;
+  }
+
   /// A flag that is short for --set KEY=VALUE.
   Usage& key(const std::string& name, const std::string& type, const std::string& key,
              const std::string& help) {
@@ -98,8 +110,12 @@ class Usage {
                   "auto takes a GPU if it passes a brief check against the CPU [auto]");
   }
 
+  Usage& skips_bad() {
+    return flag("--skip-bad", arguments_.skip_bad, "Leave out unreadable files, and list them");
+  }
+
   Usage& reads_meshes() {
-    flag("--skip-bad", arguments_.skip_bad, "Leave out unreadable files, and list them");
+    skips_bad();
     return optional("--cache", "DIR", arguments_.cache, "Keep the meshes' spectra here for reuse");
   }
 
@@ -167,6 +183,22 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
               "The distance [l1]");
 }
 
+void add_perturb_command(CLI::App& program, Arguments& a) {
+  std::vector<std::string> names;
+  for (const auto& [name, transformation] : transformation_names()) names.push_back(name);
+  std::vector<std::string> strengths;
+  for (int i = 1; i <= strongest; ++i) strengths.push_back(std::to_string(i));
+  Usage(program, a, Command::perturb, "perturb", "Write transformed copies of meshes",
+        "scans --out damaged --transformations holes,noise --strengths 1,3,5")
+      .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY or STL files, or folders of them")
+      .required("--out", "DIR", a.out, "Gets the copies, and labels.csv if the meshes have labels")
+      .subset("--transformations", a.transformations, names, "What to do")
+      .subset("--strengths", a.strengths, strengths, "How strongly")
+      .seed()
+      .skips_bad()
+      .overwrites();
+}
+
 void add_tool_commands(CLI::App& program, Arguments& a) {
   Usage(program, a, Command::describe, "describe", "Compute the spectra and descriptors of meshes",
         "scans/*.off --out descriptors --set descriptor.kind=wks")
@@ -227,6 +259,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   program.set_version_flag("--version", "taskdict " TASKDICT_VERSION);
   program.require_subcommand(1);
   add_learning_commands(program, arguments);
+  add_perturb_command(program, arguments);
   add_tool_commands(program, arguments);
   program.footer(
       "taskdict COMMAND --help shows a command's flags and an example.\n"

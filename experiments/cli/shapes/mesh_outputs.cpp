@@ -1,0 +1,39 @@
+#include "cli/shapes/mesh_outputs.hpp"
+
+#include <map>
+
+#include "cli/outputs.hpp"
+#include "core/error.hpp"
+#include "shapes/description_file.hpp"
+
+namespace taskdict {
+
+Path output_name(const ShapeEntry& mesh, const std::string& ending) {
+  // A label file can name a mesh outside its folder, and the output must stay inside ours.
+  const Path name = Path(mesh.name).lexically_normal();
+  const bool is_inside = name.is_relative() && *name.begin() != "..";
+  return Path(is_inside ? name : name.filename()).replace_extension().concat(ending);
+}
+
+void check_mesh_outputs(std::span<const ShapeEntry> meshes, std::span<const std::string> endings,
+                        const Arguments& arguments) {
+  if (arguments.out.empty()) throw InputError("--out is empty");
+  std::map<Path, Path> sources;
+  for (const ShapeEntry& mesh : meshes) {
+    if (is_description_file(mesh.path)) {
+      throw InputError("{}: holds descriptors already, and is no mesh", mesh.path.string());
+    }
+    for (const std::string& ending : endings) {
+      const Path target = arguments.out / output_name(mesh, ending);
+      if (const auto [other, is_new] = sources.emplace(target, mesh.path); !is_new) {
+        throw InputError(
+            "{} and {} would both be written to {}; give their common folder instead, or give "
+            "them apart",
+            other->second.string(), mesh.path.string(), target.string());
+      }
+      check_output(target, arguments.overwrite);
+    }
+  }
+}
+
+}  // namespace taskdict
