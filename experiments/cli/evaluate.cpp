@@ -56,7 +56,8 @@ Outcome evaluate(const Arguments& arguments, Console& console) {
   vectors = one_row_a_label(std::move(vectors), std::ssize(targets.labels), arguments, console);
   if (arguments.metric == Metric::hamming) require_bits(vectors, arguments.input);
 
-  const auto [scores, queries] = leave_one_out(vectors, targets, arguments.metric, 1);
+  const Retrieval retrieval = leave_one_out(vectors, targets, arguments.metric, 1);
+  const Index queries = retrieval.queries;
   if (queries == 0) {
     throw InputError("{}: no label occurs twice, so no query has anything to find",
                      arguments.labels);
@@ -68,8 +69,8 @@ Outcome evaluate(const Arguments& arguments, Console& console) {
 
   Outcome outcome;
   for (const auto& [name, measure] : retrieval_measures) {
-    outcome.json[std::string(name)] = scores.*measure;
-    outcome.text += fmt::format("{:<12} {:.4f}\n", name, scores.*measure);
+    outcome.json[std::string(name)] = retrieval.scores.*measure;
+    outcome.text += fmt::format("{:<12} {:.4f}\n", name, retrieval.scores.*measure);
   }
   outcome.json["queries"] = queries;
   outcome.text += fmt::format("{:<12} {}\n", "queries", queries);
