@@ -8,7 +8,7 @@ program_packages=(
   libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
   zlib1g-dev
 )
-test_packages=(libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
+test_packages=(chromium libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
   librapidcheck-dev libthrust-dev wordnet-base)
 
 # Installs those of the Debian packages in the arguments that are missing.

@@ -16,6 +16,7 @@ add_subdirectory(preprocessing)
 add_subdirectory(prediction)
 add_subdirectory(attributes)
 add_subdirectory(search)
+add_subdirectory(report)
 add_subdirectory(cuda)
 add_subdirectory(engine)
 

@@ -119,8 +119,9 @@ double Axis::fraction(double value) const {
 Axis vertical_axis(std::vector<double> values) {
   Axis axis = spanning(std::move(values));
   const double step = round_step((axis.high - axis.low) / 6);
-  axis.low = step * std::floor(axis.low / step + 1e-6);
-  axis.high = step * std::ceil(axis.high / step - 1e-6);
+  // A band that strays just past 100% does not earn a tick at 120.
+  axis.low = std::max(step * std::floor(axis.low / step + 1e-6), axis.low - 0.6 * step);
+  axis.high = std::min(step * std::ceil(axis.high / step - 1e-6), axis.high + 0.6 * step);
   axis.ticks = multiples(step, axis.low, axis.high);
   return axis;
 }
@@ -159,7 +160,8 @@ Axis slot_axis(std::vector<double> values, double room) {
   for (std::size_t stride = 1;; stride = std::lround(round_step(1.5 * stride))) {
     axis.ticks.clear();
     for (std::size_t i = stride - 1; i < axis.values.size(); i += stride) {
-      axis.ticks.push_back(tick_at(axis.values[i]));
+      const Axis::Tick tick = tick_at(axis.values[i]);
+      if (axis.ticks.empty() || axis.ticks.back().label != tick.label) axis.ticks.push_back(tick);
     }
     if (axis.ticks.size() <= few_values + 3 && labels_fit(axis, room)) return axis;
   }

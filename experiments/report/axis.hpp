@@ -32,7 +32,7 @@ struct Axis {
 };
 
 /// All three take drawable values, in any order, and cover them. `room` is the length in ems.
-/// This one is linear, and ends on round numbers.
+/// This one is linear, and ends on round numbers where they are near.
 Axis vertical_axis(std::vector<double> values);
 /// Logarithmic if the values are spread more evenly so. A few values are their own ticks.
 Axis horizontal_axis(std::vector<double> values, double room);

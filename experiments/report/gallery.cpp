@@ -30,7 +30,7 @@ std::string picture_html(const MeshPicture& picture, const std::string& url,
   if (mark != 0) html += fmt::format(R"(<span class="badge">{}</span>)", badges[mark]);
   if (!file.empty()) html += fmt::format(R"(<a class="file" href="{}">PLY</a>)", file);
   return fmt::format("{}</div><figcaption><bdi>{}</bdi><small>{}</small></figcaption></figure>\n",
-                     html, escaped(picture.caption), escaped(picture.detail));
+                     html, breakable(picture.caption), escaped(picture.detail));
 }
 
 std::string colour_bar_html(const Gallery& gallery) {
@@ -68,7 +68,7 @@ std::string gallery_html(const Gallery& gallery, Upright upright, const SaveMesh
   for (const Gallery::Row& row : gallery.rows) {
     html += fmt::format(
         R"(<div class="strip"><div class="name">{}</div><div class="tiles" style="--across:{}">)",
-        escaped(row.name), across);
+        breakable(row.name), across);
     for (const MeshPicture& picture : row.pictures) {
       const std::string title = fmt::format("{} {} {}", gallery.title, row.name, picture.caption);
       html += picture_html(picture, *url++,

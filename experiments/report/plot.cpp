@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "report/marks.hpp"
 #include "report/text.hpp"
@@ -10,9 +11,11 @@
 namespace taskdict::report {
 namespace {
 
-constexpr double plot_width = 380;
+constexpr double plot_width = 370;
+constexpr double legend_width = plot_width - 8;
 constexpr double frame_height = 200;
 constexpr double em = 12;
+constexpr double small_em = 11;  // Of ticks and the legend.
 constexpr double leading = 15;
 constexpr double inset = 9;  // Between the ends of the x axis and the data.
 constexpr double key_width = 31;
@@ -70,8 +73,8 @@ std::string axes_svg(const Frame& frame) {
     labels = label_svg((left + right) / 2, frame.top + frame_height / 2 - 4, "middle", "No data");
   }
   return fmt::format(
-      R"(<path d="{}" stroke="#e4e7eb"/><path d="{}" stroke="#69727d"/><g fill="#56606b" font-size="11">{}</g>)",
-      grid, rule, labels);
+      R"(<path d="{}" stroke="#e4e7eb"/><path d="{}" stroke="#69727d"/><g fill="#56606b" font-size="{}">{}</g>)",
+      grid, rule, small_em, labels);
 }
 
 std::string axis_names_svg(const Plot& plot, const Frame& frame) {
@@ -94,44 +97,49 @@ std::string key_svg(Plot::Style style, const Pen& pen, double x, double y) {
   return pen.stroke(fmt::format("M{:.1f} {:.1f}h26", x, y)) + marker;
 }
 
-// Entries stand in one row if they fit, and otherwise in columns. `y` moves past them.
+struct Entry {
+  Pen pen;
+  std::vector<std::string> lines;
+  double width = 0;
+};
+
+// Of as many columns as fit, for entries that fill them row by row.
+std::vector<double> column_widths(const std::vector<Entry>& entries) {
+  for (std::size_t count = entries.size();; --count) {
+    std::vector<double> widths(count);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      widths[i % count] = std::max(widths[i % count], entries[i].width);
+    }
+    if (count <= 1 || std::reduce(widths.begin(), widths.end()) <= legend_width) return widths;
+  }
+}
+
+// `y` moves past it.
 std::string legend_svg(const Plot& plot, const Pens& pens, double& y) {
-  constexpr double room = plot_width - 16;
-  constexpr double gap = 10;
-  std::vector<std::pair<Pen, std::vector<std::string>>> entries;
-  std::vector<double> widths;
-  double total = 0;
+  std::vector<Entry> entries;
   for (const Plot::Line& line : plot.lines) {
-    if (line.name.empty() && !line.is_quoted) continue;
-    auto lines =
-        wrapped(line.name + (line.is_quoted ? " (quoted)" : ""), (room - key_width) / em, 3);
-    widths.push_back(lines.size() > 1 ? room : key_width + em * text_width(lines[0]) + gap);
-    total += widths.back();
-    entries.emplace_back(pens.of(line), std::move(lines));
+    const std::string name = line.name + (line.is_quoted ? " (quoted)" : "");
+    if (name.empty()) continue;
+    entries.push_back(
+        {pens.of(line), wrapped(name, (legend_width - key_width) / small_em, 3),
+         std::min(key_width + small_em * (text_width(printable(name)) + 0.8), legend_width)});
   }
-  if (entries.empty()) return "";
-  if (total > room) {
-    const double widest = std::min(std::ranges::max(widths), room);
-    std::ranges::fill(widths, widest);
-    total = widest * static_cast<int>(room / widest);
-  }
+  const std::vector<double> widths = column_widths(entries);
+  const double spare = legend_width - std::reduce(widths.begin(), widths.end());
 
   std::string svg;
-  const double start = std::min((plot_width - total) / 2 + 20, plot_width - 8 - total);
-  double x = start;
-  for (std::size_t i = 0; i < entries.size(); x += widths[i++]) {
-    if (i == 0 || x + widths[i] > start + total + 1) {
-      x = start;
-      y += leading + 2;
+  double x = 0;
+  for (std::size_t i = 0; i < entries.size(); x += widths[i++ % widths.size()]) {
+    if (i % widths.size() == 0) {
+      x = (plot_width - legend_width) / 2 + std::min(spare / 2 + 24, spare);
+      y += leading + 1;
     }
-    svg += key_svg(plot.style, entries[i].first, x, y - 4);
-    for (const std::string& line : entries[i].second) {
-      svg += label_svg(x + key_width, y, "start", line);
-      y += leading;
+    svg += key_svg(plot.style, entries[i].pen, x, y - 4);
+    for (std::size_t k = 0; k < entries[i].lines.size(); ++k) {
+      svg += label_svg(x + key_width, y += k > 0 ? leading : 0, "start", entries[i].lines[k]);
     }
-    y -= leading;
   }
-  return svg;
+  return fmt::format(R"(<g font-size="{}">{}</g>)", small_em, svg);
 }
 
 }  // namespace
@@ -147,7 +155,7 @@ std::string plot_svg(const Plot& plot, const Pens& pens, Heading heading) {
   }
   const Frame frame = frame_of(plot, y + 12);
   svg += axes_svg(frame) + axis_names_svg(plot, frame) + '\n' + marks_svg(plot, frame, pens);
-  y = frame.bottom + 39;
+  y = frame.bottom + 41;
   svg += legend_svg(plot, pens, y);
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"

@@ -8,7 +8,7 @@ namespace taskdict::report {
 namespace {
 
 constexpr Index samples_across = 2;  // In a pixel, each way.
-constexpr double filled_share = 0.95;
+constexpr double filled_share = 0.93;
 constexpr double crease_cosine = 0.6;
 
 // The nearest triangle at one sample, and the weights there of its second and third corners.

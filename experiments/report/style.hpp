@@ -36,11 +36,15 @@ figcaption > b { font-weight: 600; }
 .note { margin: .4rem 0; color: var(--faint); font: .82rem/1.45 var(--sans); }
 .file { margin-left: .5em; font-size: .68rem; letter-spacing: .04em; white-space: nowrap; }
 
-.scroll { overflow-x: auto; }
+/* A shadow shows at the right edge until the white strip at the table's end covers it. */
+.scroll { overflow-x: auto; background: linear-gradient(#fff, #fff) right / 1rem 100% no-repeat local,
+  linear-gradient(to left, #0003, #0000) right / .8rem 100% no-repeat; }
 table { min-width: min(100%, 28rem); border-block: 1.5px solid var(--ink); border-collapse: collapse;
   font-size: .88rem; font-variant-numeric: tabular-nums; overflow-wrap: break-word; }
 th, td { max-width: 24rem; padding: .3rem .7rem; text-align: left; vertical-align: baseline; }
 th { border-bottom: 1px solid var(--ink); font-weight: 600; vertical-align: bottom; }
+.keys th { padding-bottom: 0; border: 0; font-weight: 400; text-align: center; }
+.keys span { display: block; padding-bottom: .15rem; border-bottom: 1px solid var(--rule); }
 td:first-child { min-width: 8rem; }
 tbody tr:hover { background: var(--wash); }
 .number { text-align: center; }
@@ -106,11 +110,12 @@ pre { padding: 1rem; border-radius: 6px; background: var(--wash); font-size: .8r
 @media print {
   :root { font-size: 9.5pt; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
   body { max-width: none; padding: 0; }
-  h2, figcaption { break-after: avoid; }
+  h2, section > p, figcaption { break-after: avoid; }
   figure, tr, .strip { break-inside: avoid; }
   .plots { display: block; }
-  .plots figure { display: inline-block; width: 48%; margin-right: 2%; vertical-align: top; }
-  .scroll { overflow: visible; }
+  .plots figure { display: inline-block; width: 47%; margin-right: 2%; vertical-align: top; }
+  .tiles { grid-template-columns: repeat(var(--across), minmax(0, 9rem)); }
+  .scroll { overflow: visible; background: none; }
   table { font-size: min(.88rem, 110pt / var(--columns)); }
   th, td:not(.number) { overflow-wrap: anywhere; }
   .tight th, .tight td { padding-inline: .3em; }

@@ -72,12 +72,41 @@ std::string figure_html(const Figure& figure, const Column& column) {
       has_spread(figure) ? "±&#8201;" + rounded(figure.spread, figure.decimals) : "");
 }
 
+// Up to its last "=", if a column has the same before or after it; otherwise empty.
+std::string_view shared_key(const std::vector<Column>& columns, std::size_t j) {
+  const auto key = [&](std::size_t k) {
+    const std::string_view name = k < columns.size() ? columns[k].name : std::string_view();
+    return name.substr(0, name.rfind('=') + 1);
+  };
+  return key(j) == key(j + 1) || (j > 0 && key(j) == key(j - 1)) ? key(j) : "";
+}
+
+// "bits=16" and "bits=32" become 16 and 32 under one heading.
+std::string head_html(const std::vector<Column>& columns) {
+  std::string keys;
+  std::string names;
+  bool has_keys = false;
+  for (std::size_t first = 0, j = 0; first < columns.size(); first = j) {
+    const std::string_view key = shared_key(columns, first);
+    for (; j < columns.size() && shared_key(columns, j) == key; ++j) {
+      names += fmt::format(R"(<th scope="col"{}>{}</th>)",
+                           columns[j].has_figures ? R"( class="number")" : "",
+                           breakable(columns[j].name.substr(key.size())));
+    }
+    keys += fmt::format(
+        R"(<th colspan="{}">{}</th>)", j - first,
+        key.empty() ? "" : "<span>" + escaped(key.substr(0, key.size() - 1)) + "</span>");
+    has_keys |= !key.empty();
+  }
+  return (has_keys ? R"(<tr class="keys">)" + keys + "</tr>" : "") + "<tr>" + names + "</tr>";
+}
+
 std::string row_html(const Table::Row& row, const std::vector<Column>& columns) {
   std::string html = row.is_quoted ? R"(<tr class="quoted">)" : "<tr>";
   for (std::size_t j = 0; j < columns.size(); ++j) {
     html += columns[j].has_figures ? R"(<td class="number">)" : "<td>";
     if (const auto* text = cell_as<std::string>(row, j)) {
-      html += "<bdi>" + escaped(*text) + "</bdi>";
+      html += "<bdi>" + breakable(*text) + "</bdi>";
     } else if (const auto* figure = cell_as<Figure>(row, j)) {
       html += figure_html(*figure, columns[j]);
     } else if (columns[j].has_figures) {
@@ -99,13 +128,9 @@ std::string table_html(const Table& table) {
   const std::vector<Column> columns = columns_of(table);
   if (table.rows.empty() || columns.empty()) return "<p class=\"note\">No rows.</p>\n";
   std::string html =
-      fmt::format(R"(<div class="scroll" tabindex="0"><table{} style="--columns:{}"><thead><tr>)",
+      fmt::format(R"(<div class="scroll" tabindex="0"><table{} style="--columns:{}"><thead>)",
                   columns.size() > roomy_columns ? R"( class="tight")" : "", columns.size());
-  for (const Column& column : columns) {
-    html += fmt::format(R"(<th scope="col"{}>{}</th>)",
-                        column.has_figures ? R"( class="number")" : "", escaped(column.name));
-  }
-  html += "</tr></thead><tbody>\n";
+  html += head_html(columns) + "</thead><tbody>\n";
   for (const Table::Row& row : table.rows) html += row_html(row, columns);
   return html + "</tbody></table></div>\n";
 }

@@ -98,6 +98,15 @@ std::string escaped(std::string_view text) {
   return markup;
 }
 
+std::string breakable(std::string_view text) {
+  std::string markup;
+  for (const char letter : escaped(text)) {
+    markup += letter;
+    if (letter == '/' || letter == '=') markup += "<wbr>";
+  }
+  return markup;
+}
+
 std::string csv_text(std::string_view text) {
   const std::string shown = printable(text);
   const bool is_padded = !shown.empty() && is_space(shown.front());

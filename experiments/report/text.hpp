@@ -14,6 +14,9 @@ std::string printable(std::string_view text);
 /// For an element or a quoted attribute of HTML or SVG.
 std::string escaped(std::string_view text);
 
+/// For an HTML element, in which a path or a setting may break after each / and =.
+std::string breakable(std::string_view text);
+
 /// A quoted CSV cell. An apostrophe goes before text that a spreadsheet would take for a formula or
 /// would rewrite, such as 007 or MAR1, and before text that starts with one.
 std::string csv_text(std::string_view text);

@@ -96,18 +96,19 @@ class Masses {
   Axes scatter_ = {};
 };
 
+// From a little to the right and a little above, which shows depth.
 Axes camera(const Masses& masses, Upright upright) {
+  Point right = x_axis;
+  Point up = upright == Upright::y ? y_axis : z_axis;
   if (upright == Upright::unknown) {
     const Axes principal = masses.principal_axes();
-    const Point right = masses.towards_bulk(principal[0]);
-    const Point up = masses.towards_bulk(principal[1]);
-    return {right, up, cross(right, up)};
+    right = masses.towards_bulk(principal[0]);
+    up = masses.towards_bulk(principal[1]);
   }
-  const Point up = upright == Upright::y ? y_axis : z_axis;
-  const bool is_deep = masses.variance(cross(x_axis, up)) > 2 * masses.variance(x_axis);
-  const Point right = rotated(x_axis, up, (is_deep ? 62 : 22) * degree);
-  const Point raised = rotated(up, right, -8 * degree);
-  return {right, raised, cross(right, raised)};
+  const bool is_deep = masses.variance(cross(right, up)) > 2 * masses.variance(right);
+  right = rotated(right, up, (is_deep ? 58 : 22) * degree);
+  up = rotated(up, right, -10 * degree);
+  return {right, up, cross(right, up)};
 }
 
 }  // namespace

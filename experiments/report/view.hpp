@@ -13,8 +13,8 @@ enum class Upright { y, z, unknown };
 Upright find_upright(std::span<const Mesh* const> meshes);
 
 /// The vertices with x to the right, y up and z towards the eye, so that the triangles just fit
-/// −1 ≤ x, y ≤ 1. It is a three-quarter view of an upright mesh. Any other shows its broadest side,
-/// however it is turned in its file.
+/// −1 ≤ x, y ≤ 1. It is a three-quarter view: of the front of an upright mesh, and otherwise of the
+/// broadest side, however the mesh is turned in its file.
 std::vector<Point> viewed(const Mesh& mesh, Upright upright);
 
 }  // namespace taskdict::report
