@@ -7,12 +7,17 @@
 #include <exception>
 #include <mutex>
 
+// Only the builds of OpenBLAS that have a pool of threads define this.
+extern "C" [[gnu::weak]] int blas_thread_shutdown_();  // NOLINT(readability-identifier-naming)
+
 namespace taskdict {
 namespace {
 
 int take_threads_from_blas() noexcept {
   const int available = omp_get_max_threads();
   openblas_set_num_threads(1);
+  // Its idle threads would spin on our cores for the first tenth of a second.
+  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
   return available;
 }
 
