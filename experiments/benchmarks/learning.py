@@ -45,9 +45,8 @@ class Learning:
     def ours(self, machine: Machine, passes: int, seed: int) -> tuple[float, Array]:
         source = inputs.samples(self.bench, SIHKS)
         options = {"atoms": SIHKS.atoms, "passes": passes, "seed": seed, **SIHKS.weights}
-        warm_ups = int(machine.device == "cuda")
         job = self.bench.programs.job(
-            "learn", machine, signals=source, **options, warm_ups=warm_ups
+            "learn", machine, signals=source, **options, warm_ups=1
         )
         return job["seconds"], self.bench.programs.output("dictionary")
 

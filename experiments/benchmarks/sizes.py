@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Sizes:
     name: str = "full"
-    turns: int = 5
+    turns: int = 7
     meshes: int = 100
     signals: int = 500_000
     triplets: int = 25

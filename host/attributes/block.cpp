@@ -34,7 +34,7 @@ Projector::Projector(Backend& backend, const BinaryDictionary& dictionary,
       directions_(backend, directions),
       overlaps_(backend, dictionary.atoms.rows(), directions.rows()),
       shift_(backend, product_of(dictionary.offset, directions, {.b = Transpose::yes})) {
-  const DeviceMatrix<> atoms(backend, dictionary.atoms);
+  const DeviceInput atoms(backend, dictionary.atoms.view());
   backend.multiply(atoms.view(), directions_.view(), {.b = Transpose::yes}, overlaps_.view());
 }
 

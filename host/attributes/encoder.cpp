@@ -6,7 +6,7 @@
 namespace taskdict {
 namespace {
 
-constexpr Index encoding_block = 4096;
+constexpr Index encoding_block = 2048;
 
 }  // namespace
 

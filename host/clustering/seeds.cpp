@@ -1,5 +1,7 @@
 #include "clustering/seeds.hpp"
 
+#include <array>
+
 #include "core/parallel.hpp"
 #include "core/vectors.hpp"
 
@@ -7,6 +9,18 @@ namespace taskdict {
 namespace {
 
 constexpr Index seeding_block = 1024;
+
+// In four sums that do not wait for each other.
+double seed_distance(std::span<const float> sample, std::span<const double> seed) {
+  std::array<double, 4> sums{};
+  std::size_t j = 0;
+  for (; j + 4 <= seed.size(); j += 4) {
+    for (std::size_t i = 0; i < 4; ++i)
+      sums[i] += (sample[j + i] - seed[j + i]) * (sample[j + i] - seed[j + i]);
+  }
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]) +
+         squared_distance(sample.subspan(j), seed.subspan(j));
+}
 
 // The position at which the running sum of the weights passes `left`, which loses those before it.
 Index find_share(std::span<const double> weights, double& left) {
@@ -38,6 +52,7 @@ Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs
     for (Index j = 0; j < number; ++j)
       safe_needs[j] = squared_distance(samples.row(seeds[j]), samples.row(seed)) / 4;
     seeds.push_back(seed);
+    const std::vector<double> entries(samples.row(seed).begin(), samples.row(seed).end());
 
     parallel_blocks(rows, seeding_block, [&](Index first, Index size) {
       Index doubtful[seeding_block];
@@ -47,8 +62,9 @@ Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs
         found += needs[i] > safe_needs[owners[i]] ? 1 : 0;
       }
       for (const Index i : std::span(doubtful, found)) {
-        const double distance = squared_distance(samples.row(i), samples.row(seed));
-        owners[i] = distance < needs[i] ? number : owners[i];
+        const double distance = seed_distance(samples.row(i), entries);
+        // With no branch, which could not be foreseen.
+        owners[i] += static_cast<Index>(distance < needs[i]) * (number - owners[i]);
         needs[i] = std::min(needs[i], distance);
       }
       sums[first / seeding_block] = std::reduce(&needs[first], &needs[first] + size);

@@ -1,11 +1,10 @@
 #include "cpu/cpu_backend.hpp"
 
-#include <cstdlib>
 #include <cstring>
 
 #include "contract/checks.hpp"
 #include "core/algebra.hpp"
-#include "cpu/aligned.hpp"
+#include "cpu/memory_pool.hpp"
 #include "cpu/operations.hpp"
 #include "cpu/simd.hpp"
 
@@ -17,10 +16,10 @@ class CpuBackend final : public Backend {
   std::string name() const override { return "cpu"; }
 
   void* allocate(std::size_t bytes) override {
-    return bytes == 0 ? nullptr : cpu::allocate_aligned(bytes);
+    return bytes == 0 ? nullptr : pool_.allocate(bytes);
   }
 
-  void release(void* memory) noexcept override { std::free(memory); }
+  void release(void* memory) noexcept override { pool_.release(memory); }
 
   void upload(const void* host, void* device, std::size_t bytes) override {
     copy(host, device, bytes);
@@ -98,6 +97,7 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  cpu::MemoryPool pool_;
   cpu::RegionTable regions_;
 };
 

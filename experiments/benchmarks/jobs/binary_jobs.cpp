@@ -34,7 +34,8 @@ Figures preprocess_features(const Job& job) {
   const AttributeModel model = to_attribute_model(read_model(job.text("model")), job.text("model"));
   Matrix<float> samples;
   Figures figures = job.median_time([&] {
-    samples = preprocess(model.preprocessor, model.options.preprocess, job.matrix("features"));
+    samples = preprocess(job.backend(), model.preprocessor, model.options.preprocess,
+                         job.matrix("features"));
   });
   job.save("samples", samples);
   return figures;
