@@ -38,7 +38,11 @@ struct Table {
 };
 
 struct Plot {
-  enum class Style { curves, points, bars };
+  enum class Style {
+    curves,  ///< A long one has its spread as a band, and few markers.
+    points,  ///< Joined, each with a marker and an error bar.
+    bars,
+  };
   struct Line {
     std::string name;  ///< Lines of one name have one colour throughout the report.
     std::vector<double> x;

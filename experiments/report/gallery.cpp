@@ -36,9 +36,9 @@ std::string picture_html(const MeshPicture& picture, const std::string& url,
 std::string colour_bar_html(const Gallery& gallery) {
   Image bar(1, 128);
   for (Index j = 0; j < bar.cols(); ++j) bar(0, j) = mapped_colour(j / (bar.cols() - 1.0F));
-  return fmt::format(
-      R"(<p class="colours"><span>{}</span><img src="{}" alt="from off-white to purple"><span>{}</span></p>)",
-      escaped(gallery.low_label), png_url(bar), escaped(gallery.high_label));
+  return fmt::format(R"(<p class="colours"><span>{}</span>)"
+                     R"(<img src="{}" alt="from off-white to purple"><span>{}</span></p>)",
+                     escaped(gallery.low_label), png_url(bar), escaped(gallery.high_label));
 }
 
 template <class Value>

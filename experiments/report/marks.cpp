@@ -20,7 +20,8 @@ std::string error_bar(const Dot& dot, double x, double cap, const Frame& frame,
                       std::string_view colour) {
   if (dot.low == dot.high) return "";
   return fmt::format(
-      R"(<path d="M{0:.1f} {1:.1f}V{2:.1f}M{3:.1f} {1:.1f}h{4:.1f}M{3:.1f} {2:.1f}h{4:.1f}" stroke="{5}" stroke-width="0.9"/>)",
+      R"(<path d="M{0:.1f} {1:.1f}V{2:.1f}M{3:.1f} {1:.1f}h{4:.1f}M{3:.1f} {2:.1f}h{4:.1f}" )"
+      R"(stroke="{5}" stroke-width="0.9"/>)",
       x, frame.down(dot.low), frame.down(dot.high), x - cap, 2 * cap, colour);
 }
 
@@ -28,9 +29,9 @@ std::string band(const std::vector<Dot>& dots, const Frame& frame, const Pen& pe
   if (std::ranges::all_of(dots, [](const Dot& dot) { return dot.low == dot.high; })) return "";
   std::string path;
   for (std::size_t first = 0, end = 0; first < dots.size(); first = end) {
-    do {
+    for (; end == first || (end < dots.size() && dots[end].follows); ++end) {
       path += path_step(end > first, frame.across(dots[end].x), frame.down(dots[end].high));
-    } while (++end < dots.size() && dots[end].follows);
+    }
     for (std::size_t i = end; i-- > first;) {
       path += path_step(true, frame.across(dots[i].x), frame.down(dots[i].low));
     }
@@ -39,31 +40,22 @@ std::string band(const std::vector<Dot>& dots, const Frame& frame, const Pen& pe
 }
 
 // `phase`, from 0 to 1, keeps the markers of long curves that coincide off each other.
-std::string curve(const std::vector<Dot>& dots, const Frame& frame, const Pen& pen, double phase) {
-  const bool is_short = dots.size() <= few_dots;
-  const std::size_t stride = is_short ? 1 : dots.size() / markers_on_curve;
+std::string curve(const std::vector<Dot>& dots, const Frame& frame, const Pen& pen, bool marks_all,
+                  double phase) {
+  const std::size_t stride = marks_all ? 1 : dots.size() / markers_on_curve;
   std::string path;
   std::string markers;
   for (std::size_t i = 0; i < dots.size(); ++i) {
     const double x = frame.across(dots[i].x);
     const double y = frame.down(dots[i].y);
     path += path_step(dots[i].follows, x, y);
-    if (is_short) markers += error_bar(dots[i], x, 2.5, frame, pen.colour());
+    if (marks_all) markers += error_bar(dots[i], x, 2.5, frame, pen.colour());
     const bool is_alone = !dots[i].follows && (i + 1 == dots.size() || !dots[i + 1].follows);
     if (is_alone || i % stride == static_cast<std::size_t>(phase * stride)) {
-      markers += pen.marker(x, y, is_short ? 3 : 2.5);
+      markers += pen.marker(x, y, marks_all ? 3 : 2.5);
     }
   }
   return dots.empty() ? "" : pen.stroke(path) + markers;
-}
-
-std::string points(const std::vector<Dot>& dots, const Frame& frame, const Pen& pen) {
-  std::string svg;
-  for (const Dot& dot : dots) {
-    const double x = frame.across(dot.x);
-    svg += error_bar(dot, x, 2.5, frame, pen.colour()) + pen.marker(x, frame.down(dot.y), 3.2);
-  }
-  return svg;
 }
 
 // The bars of one slot stand in the order of the legend.
@@ -106,11 +98,10 @@ std::string marks_svg(const Plot& plot, const Frame& frame, const Pens& pens) {
     const Pen pen = pens.of(plot.lines[i]);
     if (plot.style == Plot::Style::bars) {
       svg += bars(dots, frame, pen, i, count);
-    } else if (plot.style == Plot::Style::points) {
-      svg += points(dots, frame, pen);
     } else {
-      if (dots.size() > few_dots) bands += band(dots, frame, pen);
-      svg += curve(dots, frame, pen, (i + 0.5) / count);
+      const bool marks_all = plot.style == Plot::Style::points || dots.size() <= few_dots;
+      if (!marks_all) bands += band(dots, frame, pen);
+      svg += curve(dots, frame, pen, marks_all, (i + 0.5) / count);
     }
     svg += '\n';
   }

@@ -72,9 +72,9 @@ std::string axes_svg(const Frame& frame) {
   if (frame.x.values.empty()) {
     labels = label_svg((left + right) / 2, frame.top + frame_height / 2 - 4, "middle", "No data");
   }
-  return fmt::format(
-      R"(<path d="{}" stroke="#e4e7eb"/><path d="{}" stroke="#69727d"/><g fill="#56606b" font-size="{}">{}</g>)",
-      grid, rule, small_em, labels);
+  return fmt::format(R"(<path d="{}" stroke="#e4e7eb"/><path d="{}" stroke="#69727d"/>)"
+                     R"(<g fill="#56606b" font-size="{}">{}</g>)",
+                     grid, rule, small_em, labels);
 }
 
 std::string axis_names_svg(const Plot& plot, const Frame& frame) {
@@ -92,9 +92,7 @@ std::string axis_names_svg(const Plot& plot, const Frame& frame) {
 
 std::string key_svg(Plot::Style style, const Pen& pen, double x, double y) {
   if (style == Plot::Style::bars) return pen.bar(x + 14, y - 5, 11, 10);
-  const std::string marker = pen.marker(x + 13, y, 3);
-  if (style == Plot::Style::points) return marker;
-  return pen.stroke(fmt::format("M{:.1f} {:.1f}h26", x, y)) + marker;
+  return pen.stroke(fmt::format("M{:.1f} {:.1f}h26", x, y)) + pen.marker(x + 13, y, 3);
 }
 
 struct Entry {

@@ -17,7 +17,8 @@ h1, h2, p { font-family: var(--serif); }
 h1 { margin: 0 0 .8rem; font-size: clamp(1.6rem, 5vw, 2.3rem); line-height: 1.15; }
 h2 { margin: 3rem 0 1rem; padding-bottom: .3rem; border-bottom: 1px solid var(--rule);
   font-size: 1.45rem; line-height: 1.25; }
-p { max-width: 46rem; margin: .7rem 0; font-size: 1.06rem; line-height: 1.5; white-space: pre-line; }
+p { max-width: 46rem; margin: .7rem 0; font-size: 1.06rem; line-height: 1.5;
+  white-space: pre-line; }
 a { color: var(--accent); text-decoration: none; }
 a:hover { text-decoration: underline; }
 
@@ -37,9 +38,11 @@ figcaption > b { font-weight: 600; }
 .file { margin-left: .5em; font-size: .68rem; letter-spacing: .04em; white-space: nowrap; }
 
 /* A shadow shows at the right edge until the white strip at the table's end covers it. */
-.scroll { overflow-x: auto; background: linear-gradient(#fff, #fff) right / 1rem 100% no-repeat local,
+.scroll { overflow-x: auto;
+  background: linear-gradient(#fff, #fff) right / 1rem 100% no-repeat local,
   linear-gradient(to left, #0003, #0000) right / .8rem 100% no-repeat; }
-table { min-width: min(100%, 28rem); border-block: 1.5px solid var(--ink); border-collapse: collapse;
+table { min-width: min(100%, 28rem); border-block: 1.5px solid var(--ink);
+  border-collapse: collapse;
   font-size: .88rem; font-variant-numeric: tabular-nums; overflow-wrap: break-word; }
 th, td { max-width: 24rem; padding: .3rem .7rem; text-align: left; vertical-align: baseline; }
 th { border-bottom: 1px solid var(--ink); font-weight: 600; vertical-align: bottom; }
@@ -53,7 +56,8 @@ td.number > span:first-child { display: inline-block; text-align: right; }
 td small { display: inline-block; padding-left: .3em; color: var(--faint); font-size: .82em;
   text-align: left; }
 .tight th, .tight td { padding-inline: .45rem; }
-.tight small { display: block; width: auto !important; padding: 0; line-height: 1.1; text-align: center; }
+.tight small { display: block; width: auto !important; padding: 0; line-height: 1.1;
+  text-align: center; }
 .quoted { color: var(--faint); font-style: italic; }
 tr:not(.quoted) + .quoted, .quoted + tr:not(.quoted) { border-top: 1px solid var(--rule); }
 .tag { padding: 0 .4em; border: 1px solid var(--rule); border-radius: 3px; font-size: .72em;
@@ -67,13 +71,16 @@ tr:not(.quoted) + .quoted, .quoted + tr:not(.quoted) { border-top: 1px solid var
 .plots figcaption { margin: 0; }
 .plots svg { display: block; width: 100%; height: auto; }
 
-.strip { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: .3rem .8rem; margin: .7rem 0; }
+.strip { display: grid; grid-template-columns: 7.5rem minmax(0, 1fr); gap: .3rem .8rem;
+  margin: .7rem 0; }
 .name { align-self: center; white-space: pre-line; padding-bottom: 2rem; font-size: .85rem; }
-.tiles { display: grid; grid-template-columns: repeat(var(--across), minmax(0, 11rem)); gap: .55rem; }
+.tiles { display: grid; grid-template-columns: repeat(var(--across), minmax(0, 11rem));
+  gap: .55rem; }
 .tiles figure { margin: 0; }
 .tiles figcaption { margin: .2rem 0 0; font-size: .72rem; line-height: 1.3; text-align: center; }
 .tiles small { display: block; color: var(--faint); font-size: 1em; }
-.tile { position: relative; overflow: hidden; border: 2px solid var(--mark, transparent); border-radius: 6px; }
+.tile { position: relative; overflow: hidden; border: 2px solid var(--mark, transparent);
+  border-radius: 6px; }
 .tile img { display: block; width: 100%; height: auto; }
 .tile .file { position: absolute; right: .2rem; bottom: 0; opacity: 0; }
 .tile:hover .file, .tile .file:focus { opacity: 1; }
@@ -90,10 +97,12 @@ tr:not(.quoted) + .quoted, .quoted + tr:not(.quoted) { border-top: 1px solid var
 
 details { margin-top: 3rem; }
 summary { color: var(--accent); cursor: pointer; }
-pre { padding: 1rem; border-radius: 6px; background: var(--wash); font-size: .8rem; white-space: pre-wrap; }
+pre { padding: 1rem; border-radius: 6px; background: var(--wash); font-size: .8rem;
+  white-space: pre-wrap; }
 
 @media screen and (min-width: 84rem) {
-  body { display: grid; grid-template-columns: 13rem minmax(0, 1fr); column-gap: 3rem; max-width: 86rem; }
+  body { display: grid; grid-template-columns: 13rem minmax(0, 1fr); column-gap: 3rem;
+    max-width: 86rem; }
   header, main { grid-column: 2; }
   nav { position: sticky; top: 2rem; grid-area: 1 / 1 / span 2; align-self: start; max-height: 92vh;
     margin-top: .6rem; overflow-y: auto; }

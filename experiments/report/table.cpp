@@ -16,8 +16,9 @@ constexpr std::size_t roomy_columns = 7;
 struct Column {
   std::string name;
   bool has_figures = false;
-  std::size_t mean_digits = 0;    // Of its longest mean,
-  std::size_t spread_digits = 0;  // and of its longest spread; 0 if it has none.
+  std::size_t whole_digits = 0;   // The most that a mean has before its point,
+  int decimals = 0;               // and after it.
+  std::size_t spread_digits = 0;  // Of its longest spread; 0 if it has none.
 };
 
 bool has_spread(const Figure& figure) {
@@ -46,8 +47,8 @@ std::vector<Column> columns_of(const Table& table) {
       const auto* figure = std::get_if<Figure>(&row.cells[j]);
       if (figure == nullptr) continue;
       columns[j].has_figures = true;
-      columns[j].mean_digits =
-          std::max(columns[j].mean_digits, rounded(figure->mean, figure->decimals).size());
+      columns[j].whole_digits = std::max(columns[j].whole_digits, rounded(figure->mean, 0).size());
+      columns[j].decimals = std::max(columns[j].decimals, figure->decimals);
       if (!has_spread(*figure)) continue;
       columns[j].spread_digits =
           std::max(columns[j].spread_digits, rounded(figure->spread, figure->decimals).size());
@@ -65,7 +66,9 @@ const Kind* cell_as(const Table::Row& row, std::size_t j) {
 std::string figure_html(const Figure& figure, const Column& column) {
   std::string html = rounded(figure.mean, figure.decimals);
   if (figure.is_best) html = "<b>" + html + "</b>";
-  html = fmt::format(R"(<span style="min-width:{}ch">{}</span>)", column.mean_digits, html);
+  html = fmt::format(R"(<span style="min-width:{}ch;padding-right:{}ch">{}</span>)",
+                     column.whole_digits + 1 + column.decimals,
+                     std::max(column.decimals - figure.decimals, 0), html);
   if (column.spread_digits == 0) return html;
   return fmt::format(
       R"({}<small style="width:{}ch">{}</small>)", html, column.spread_digits + 2,

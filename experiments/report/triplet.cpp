@@ -31,7 +31,7 @@ std::vector<Index> heaviest_atoms(const Matrix<double>& bags) {
   std::vector<double> weights(bags.cols());
   for (Index i = 0; i < bags.size(); ++i) weights[i % bags.cols()] += std::abs(bags.data()[i]);
   std::vector<Index> atoms = numbers_between(0, bags.cols());
-  std::ranges::stable_sort(atoms, std::greater(), [&](Index atom) { return weights[atom]; });
+  std::ranges::sort(atoms, {}, [&](Index atom) { return std::pair(-weights[atom], atom); });
   atoms.resize(std::min(atoms_shown, bags.cols()));
   return atoms;
 }
@@ -62,7 +62,7 @@ void scale_columns(Gallery& gallery) {
 
 Index vertex_at(const Shape& shape, int percentile) {
   std::vector<Index> order = numbers_between(0, shape.descriptors.rows());
-  std::ranges::stable_sort(order, {}, [&](Index i) { return shape.descriptors(i, 0); });
+  std::ranges::sort(order, {}, [&](Index i) { return std::pair(shape.descriptors(i, 0), i); });
   double area = 0;
   for (const Index vertex : order) {
     area += shape.weights[vertex];
