@@ -120,7 +120,9 @@ pre { padding: 1rem; border-radius: 6px; background: var(--wash); font-size: .8r
   :root { font-size: 9.5pt; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
   body { max-width: none; padding: 0; }
   h2, section > p, figcaption { break-after: avoid; }
-  figure, tr, .strip { break-inside: avoid; }
+  p, figure, tr { break-inside: avoid; }
+  /* Chromium cuts a grid in spite of that, but never an inline box. */
+  .strip { display: inline-grid; width: 100%; margin: .25rem 0; vertical-align: top; }
   .plots { display: block; }
   .plots figure { display: inline-block; width: 47%; margin-right: 2%; vertical-align: top; }
   .tiles { grid-template-columns: repeat(var(--across), minmax(0, 9rem)); }
