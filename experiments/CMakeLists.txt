@@ -9,9 +9,10 @@ taskdict_library(experiments
 
           protocols/attribute_trials.cpp
 
-          protocols/shape_retrieval.cpp
-  PUBLIC taskdict_attributes taskdict_shape_files
-  PRIVATE tomlplusplus::tomlplusplus)
+          protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
+          protocols/shape_splits.cpp
+  PUBLIC taskdict_attributes taskdict_perturbation taskdict_shape_files
+  PRIVATE taskdict_files tomlplusplus::tomlplusplus)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 # No hot loop is in the engine or the program, and the JSON and command-line headers are slow to
@@ -31,8 +32,8 @@ add_executable(taskdict
   cli/features/advice.cpp cli/features/train.cpp
   cli/shapes/mesh_outputs.cpp cli/shapes/perturb.cpp
   cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
-  cli/shapes/run.cpp cli/shapes/train.cpp)
-target_link_libraries(taskdict PRIVATE taskdict_engine taskdict_perturbation CLI11::CLI11)
+  cli/shapes/collection.cpp cli/shapes/outcomes.cpp cli/shapes/run.cpp cli/shapes/train.cpp)
+target_link_libraries(taskdict PRIVATE taskdict_engine CLI11::CLI11)
 taskdict_warnings(taskdict)
 target_compile_options(taskdict PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(taskdict PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -25,8 +25,8 @@ struct Outcome {
 
 namespace commands {
 
-Outcome run_shapes(const Arguments& arguments, Config config, Console& console);
-Outcome train_shapes(const Arguments& arguments, Config config, Console& console);
+Outcome run_shapes(const Arguments& arguments, const Config& config, Console& console);
+Outcome train_shapes(const Arguments& arguments, const Config& config, Console& console);
 Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Console& console);
 
 Outcome run_features(const Arguments& arguments, const Config& config, Console& console);

@@ -69,6 +69,7 @@ Config with_changes(Config config, const Changes& changes) {
   const Settings settings = bind_keys(config);
   for (const auto& [key, value] : changes) settings.set(key, value);
   check_together(config.shapes);
+  check_together(config.shape_protocol);
   check_together(config.attributes);
   return config;
 }

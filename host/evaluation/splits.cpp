@@ -7,6 +7,14 @@
 #include "evaluation/classes.hpp"
 
 namespace taskdict {
+namespace {
+
+Split ascending(Split split) {
+  for (auto* part : {&split.train, &split.validation, &split.test}) std::ranges::sort(*part);
+  return split;
+}
+
+}  // namespace
 
 void deal(std::vector<Index> members, const SplitSizes& sizes, Random& random, Split& split) {
   const Index total = std::ssize(members);
@@ -33,18 +41,43 @@ void deal(std::vector<Index> members, const SplitSizes& sizes, Random& random, S
   }
 }
 
-Split split_within_classes(std::span<const int> labels, Index train_per_class, Random random) {
+Split split_within_classes(std::span<const int> labels, Index train_per_class, Random random,
+                           Index validation_per_class) {
   Split split;
   for (std::vector<Index>& members : members_by_class(labels)) {
     random.shuffle(members);
-    const auto cut =
-        members.begin() + std::clamp<Index>(std::ssize(members) - 2, 0, train_per_class);
-    split.train.insert(split.train.end(), members.begin(), cut);
-    split.test.insert(split.test.end(), cut, members.end());
+    const Index spare = std::max<Index>(std::ssize(members) - 2, 0);
+    const Index train = std::min(spare, train_per_class);
+    const Index validation = std::min(spare - train, validation_per_class);
+    const auto train_end = members.begin() + train;
+    const auto validation_end = train_end + (validation > 1 ? validation : 0);
+    split.train.insert(split.train.end(), members.begin(), train_end);
+    split.validation.insert(split.validation.end(), train_end, validation_end);
+    split.test.insert(split.test.end(), validation_end, members.end());
   }
-  std::ranges::sort(split.train);
-  std::ranges::sort(split.test);
-  return split;
+  return ascending(std::move(split));
+}
+
+Split split_between_classes(std::span<const int> labels, Index train_classes, Random random,
+                            Index validation_classes) {
+  std::vector<std::vector<Index>> classes = members_by_class(labels);
+  random.shuffle(classes);
+  Split split;
+  Index dealt = 0;
+  for (const std::vector<Index>& members : classes) {
+    std::vector<Index>* part = &split.test;
+    if (members.size() > 1 && ++dealt <= train_classes + validation_classes) {
+      part = dealt <= train_classes ? &split.train : &split.validation;
+    }
+    part->insert(part->end(), members.begin(), members.end());
+  }
+  if (dealt < train_classes + validation_classes + 2) {
+    throw InputError(
+        "{} classes have two samples or more, too few for {} to train, {} to validate and 2 to "
+        "test",
+        dealt, train_classes, validation_classes);
+  }
+  return ascending(std::move(split));
 }
 
 }  // namespace taskdict

@@ -35,7 +35,14 @@ auto select_items(const Items& items, std::span<const Index> positions) {
 }
 
 /// Trains on `train_per_class` random samples of each class. A small class trains on fewer, to keep
-/// two for testing: a query and something to find.
-Split split_within_classes(std::span<const int> labels, Index train_per_class, Random random);
+/// two for testing: a query and something to find. Validation takes its samples from the others,
+/// likewise fewer to keep two, and none rather than one.
+Split split_within_classes(std::span<const int> labels, Index train_per_class, Random random,
+                           Index validation_per_class = 0);
+
+/// Deals whole classes to training and validation, and the rest to testing. A class of one sample
+/// is always tested on. Throws InputError unless two larger classes are left for that.
+Split split_between_classes(std::span<const int> labels, Index train_classes, Random random,
+                            Index validation_classes = 0);
 
 }  // namespace taskdict

@@ -72,6 +72,36 @@ std::optional<LabelLayout> layout_under(const std::vector<TableRow>& rows, std::
   return layout;
 }
 
+void find_provenance_columns(const TableRow& header, LabelLayout& layout, const Path& path) {
+  const auto column = [&](std::string_view heading) {
+    return headed_column(header, {&heading, 1}, path);
+  };
+  layout.source_column = column("source");
+  layout.transformation_column = column("transformation");
+  if (layout.transformation_column) layout.strength_column = column("strength");
+  if (layout.source_column != layout.name_column) return;
+  // The sources are files too, and came first.
+  const auto names = headed_column(header, name_headings, path);
+  if (names) {
+    layout.name_column = names;
+  } else {
+    layout.source_column.reset();
+  }
+}
+
+Provenance provenance_in(const TableRow& row, const LabelLayout& layout, const Path& path) {
+  const auto cell = [&](std::optional<std::size_t> column) {
+    return std::string(column ? cell_at(row, *column) : "");
+  };
+  const std::string text = cell(layout.strength_column);
+  const std::optional<int> strength = text.empty() ? 0 : parse_integer<int>(text);
+  if (!strength || *strength < 0) {
+    throw InputError("{}: line {}: the strength must be a whole number of at least 0, not {}",
+                     path.string(), row.line, excerpt(text));
+  }
+  return {cell(layout.source_column), cell(layout.transformation_column), *strength};
+}
+
 }  // namespace
 
 std::optional<LabelLayout> find_label_layout(const std::vector<TableRow>& rows, const Path& path) {
@@ -110,6 +140,7 @@ std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
       fail("the label is missing from " + excerpt(row.cells[0]));
     }
     if (layout.name_column && entry.name.empty()) fail("the file name is missing");
+    entry.provenance = provenance_in(row, layout, path);
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -135,6 +166,7 @@ std::vector<LabelledName> read_file_labels(const Path& path) {
     throw InputError("{}: cannot tell which columns hold files and labels; head them 'file,label'",
                      path.string());
   }
+  if (layout->first_row > 0) find_provenance_columns(rows[layout->first_row - 1], *layout, path);
   return labelled_names(rows, *layout, path);
 }
 

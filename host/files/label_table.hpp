@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "files/provenance.hpp"
 #include "files/table.hpp"
 
 namespace taskdict {
@@ -12,6 +13,7 @@ namespace taskdict {
 struct LabelledName {
   std::string name;  ///< A file or an id; empty if the table has no such column.
   std::string label;
+  Provenance provenance = {};
 };
 
 struct LabelLayout {
@@ -19,6 +21,9 @@ struct LabelLayout {
   std::size_t width = 2;
   std::optional<std::size_t> name_column;
   std::size_t label_column = 1;
+  std::optional<std::size_t> source_column = std::nullopt;
+  std::optional<std::size_t> transformation_column = std::nullopt;
+  std::optional<std::size_t> strength_column = std::nullopt;
 };
 
 /// Finds the columns from a header that names the labels, or else from a column of shape files
@@ -35,7 +40,8 @@ std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
 /// separate the several labels of one sample.
 void require_label_list(const std::vector<TableRow>& rows, char separator, const Path& path);
 
-/// Reads a table that must have both names and labels.
+/// Reads a table that must have both names and labels, and may have the columns `source`,
+/// `transformation` and `strength`.
 std::vector<LabelledName> read_file_labels(const Path& path);
 
 }  // namespace taskdict

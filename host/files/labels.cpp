@@ -24,7 +24,7 @@ std::vector<std::string> cla_labels(const Path& path) {
   const std::vector<LabelledName> models = read_cla(path);
   for (const Index first_id : {0, 1}) {
     std::vector<std::string> labels(models.size());
-    for (const auto& [id, label] : models) {
+    for (const auto& [id, label, provenance] : models) {
       const Index row = parse_integer<int>(id).value_or(-1) - first_id;
       if (row >= 0 && row < std::ssize(labels)) labels[row] = label;
     }

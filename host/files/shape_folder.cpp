@@ -26,6 +26,36 @@ Path find_label_file(const Path& folder) {
   return cla_files.empty() ? Path() : folder / cla_files[0];
 }
 
+/// Spells each source as its own entry does, and leads a copy of a copy back to the first mesh.
+void trace_sources(std::vector<ShapeEntry>& shapes, const ShapeFiles& files, const Path& path) {
+  std::map<std::string, const ShapeEntry*> by_name;
+  for (const ShapeEntry& shape : shapes) by_name[shape.name] = &shape;
+  for (ShapeEntry& shape : shapes) {
+    std::string& source = shape.provenance.source;
+    if (source.empty()) continue;
+    std::vector<std::string> found = files.find(source);
+    if (found.empty()) {
+      // The mesh may have moved to another folder since it was copied.
+      found = files.find(Path(source).stem());
+      std::erase_if(found, [&](const std::string& name) {
+        return !by_name.contains(name) || by_name.at(name)->label != shape.label;
+      });
+    }
+    if (found.size() == 1) source = found[0];
+    if (source == shape.name) source.clear();
+  }
+  for (ShapeEntry& shape : shapes) {
+    std::string& source = shape.provenance.source;
+    std::set<std::string> passed = {shape.name};
+    while (by_name.contains(source) && !by_name.at(source)->provenance.source.empty()) {
+      if (!passed.insert(source).second) {
+        throw InputError("{}: the sources of {} lead in a circle", path.string(), shape.name);
+      }
+      source = by_name.at(source)->provenance.source;
+    }
+  }
+}
+
 ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, const Path& path) {
   const auto entries = extension_of(path) == ".cla" ? read_cla(path) : read_file_labels(path);
   if (entries.empty()) throw InputError("{}: lists no shapes", path.string());
@@ -33,7 +63,7 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
   ShapeFolder listing;
   std::set<std::string> labelled;
   std::map<std::string, std::vector<std::string>> names_by_fault;
-  for (const auto& [name, label] : entries) {
+  for (const auto& [name, label, provenance] : entries) {
     const std::vector<std::string> found = files.find(name);
     if (found.empty()) {
       names_by_fault["missing"].push_back(name);
@@ -42,7 +72,7 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
     } else if (!labelled.insert(found[0]).second) {
       names_by_fault["listed more than once"].push_back(found[0]);
     } else {
-      listing.shapes.push_back({folder / found[0], found[0], label});
+      listing.shapes.push_back({folder / found[0], found[0], label, provenance});
     }
   }
   std::string faults;
@@ -53,6 +83,7 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
     throw InputError("{}: does not match the shapes in {}:{}", path.string(), folder.string(),
                      faults);
   }
+  trace_sources(listing.shapes, files, path);
   for (const std::string& name : files.names()) {
     if (!labelled.contains(name)) listing.unlabelled.push_back(folder / name);
   }
@@ -83,6 +114,26 @@ void refuse_described_meshes(const Path& folder, const std::vector<std::string>&
     throw InputError("{}: these meshes are also there as .npz files; keep one kind: {}",
                      folder.string(), comma_list(repeated));
   }
+}
+
+/// Empty unless all shapes lie side by side and are named NUMBER.TRANSFORMATION.STRENGTH, as those
+/// of SHREC'10 are. There "null" stands for no transformation.
+std::vector<ShapeEntry> list_by_names(const Path& folder, const std::vector<std::string>& names) {
+  std::vector<ShapeEntry> shapes;
+  for (const std::string& name : names) {
+    const std::string stem = Path(name).stem();
+    const std::size_t first = stem.find('.');
+    const std::size_t last = stem.rfind('.');
+    if (first == last || Path(name).parent_path() != Path(names[0]).parent_path()) return {};
+    const std::string label = stem.substr(0, first);
+    const std::string transformation = stem.substr(first + 1, last - first - 1);
+    const auto strength = parse_integer<int>(stem.substr(last + 1));
+    if (!parse_integer<int>(label) || !strength || *strength < 0) return {};
+    shapes.push_back({folder / name, name, label});
+    if (transformation != "null") shapes.back().provenance = {"", transformation, *strength};
+  }
+  refuse_described_meshes(folder, names);
+  return shapes;
 }
 
 ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
@@ -119,8 +170,10 @@ ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
 ShapeFolder list_shapes(const Path& folder, const Path& label_file) {
   const ShapeFiles files(folder);
   const Path labels = label_file.empty() ? find_label_file(folder) : label_file;
-  return labels.empty() ? list_class_folders(folder, files)
-                        : list_from_label_file(folder, files, labels);
+  if (!labels.empty()) return list_from_label_file(folder, files, labels);
+  ShapeFolder named;
+  named.shapes = list_by_names(folder, files.names());
+  return named.shapes.empty() ? list_class_folders(folder, files) : named;
 }
 
 }  // namespace taskdict

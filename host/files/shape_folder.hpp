@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
+#include "files/provenance.hpp"
 
 namespace taskdict {
 
@@ -11,6 +12,8 @@ struct ShapeEntry {
   Path path;         ///< A mesh, or a .npz file of descriptors.
   std::string name;  ///< The path below the folder.
   std::string label;
+  /// All copies of one mesh have one source, which is that mesh's `name` if it is listed.
+  Provenance provenance = {};
 };
 
 struct ShapeFolder {
@@ -19,8 +22,9 @@ struct ShapeFolder {
   std::vector<Path> empty_classes;  ///< Class folders that hold no shape, likewise.
 };
 
-/// Lists a folder that has `labels.csv` (file,label), a .cla file, or a folder for each class.
-/// `label_file`, unless empty, is a table or a .cla file to use instead.
+/// Lists a folder that has `labels.csv` (file,label), a .cla file, names such as 0001.holes.3.off
+/// (class, transformation, strength), or a folder for each class. `label_file`, unless empty, is a
+/// table or a .cla file to use instead.
 ShapeFolder list_shapes(const Path& folder, const Path& label_file = {});
 
 }  // namespace taskdict

@@ -56,16 +56,18 @@ class Settings {
         });
   }
 
-  /// One or more different choices.
+  /// Different choices, of which there must be one unless `may_be_empty`.
   template <class Enum>
-  void bind(const std::string& key, std::vector<Enum>& field, const Names<Enum>& names) {
+  void bind(const std::string& key, std::vector<Enum>& field, const Names<Enum>& names,
+            bool may_be_empty = false) {
     const auto get = [&field, names] {
       Words words;
       for (const Enum value : field) words.push_back(name_of(value, names));
       return words;
     };
-    add(key, get, [&field, names, key](const Value& value) {
+    add(key, get, [&field, names, key, may_be_empty](const Value& value) {
       field.clear();
+      if (may_be_empty && value == Value(Words())) return;
       for (const Index i : choose_several(key, value, words_of(names))) {
         field.push_back(names[i].second);
       }

@@ -26,8 +26,7 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
   const Matrix<float> samples = sample_descriptors(set.shapes, learning.samples, sampling);
   const Matrix<float> seeds = spread_seeds(samples, learning.atoms, sampling);
 
-  TrainedShapeModel trained;
-  ShapeModel& model = trained.model;
+  ShapeModel model;
   model.options = options;
   if (learning.method == ShapeMethod::vq) {
     Clusters clusters =
@@ -40,14 +39,18 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
                            random.fork("unsupervised"), progress);
   }
   require_finite(model.dictionary);
-  if (learning.method == ShapeMethod::supervised) {
-    SupervisedResult result = learn_supervised(backend, set, model.dictionary, options,
-                                               random.fork("supervised"), progress);
-    model.dictionary = std::move(result.dictionary);
-    trained.history = std::move(result.history);
-    require_finite(model.dictionary);
-  }
-  return trained;
+  if (learning.method != ShapeMethod::supervised) return {std::move(model), {}};
+  return supervise_shape_model(backend, set, std::move(model), random, progress);
+}
+
+TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set, ShapeModel model,
+                                        Random random, Progress& progress) {
+  model.options.dictionary.method = ShapeMethod::supervised;
+  SupervisedResult result = learn_supervised(backend, set, model.dictionary, model.options,
+                                             random.fork("supervised"), progress);
+  model.dictionary = std::move(result.dictionary);
+  require_finite(model.dictionary);
+  return {std::move(model), std::move(result.history)};
 }
 
 Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,

@@ -26,6 +26,10 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
 /// A device holds about this many entries of signals and codes at a time, however many there are.
 constexpr Index usual_block_entries = 1 << 24;
 
+/// The supervised method's second half: it goes on from what the unsupervised method returned.
+TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set, ShapeModel model,
+                                        Random random, Progress& progress);
+
 /// The bag of features of each shape, from all its vertices.
 Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,
                             Index block_entries = usual_block_entries);

@@ -28,6 +28,15 @@ TEST_F(Accuracy, OnShrec11) {
   EXPECT_GE(mean_of(metrics, "supervised"), 0.99);
 }
 
+TEST_F(Accuracy, OnTheRobustnessBenchmark) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics = ask(
+      "run \"$CONFIGS/litman2014/tosca-robustness.toml\" --data \"$SHARED/data/tosca-remeshed\" "
+      "--set split.count=1 --set robustness.strengths=3 --set augment.strengths=3");
+  EXPECT_GE(mean_of(metrics, "supervised"), mean_of(metrics, "unsupervised") + 0.021);
+  EXPECT_GE(mean_of(metrics, "supervised"), mean_of(metrics, "vq") + 0.021);
+}
+
 TEST_F(Accuracy, OnAwa) {
   REQUIRE_SHARED_DATA();
   const auto metrics = ask("run \"$CONFIGS/awa.toml\" --data \"$SHARED/data/awa\"");

@@ -33,7 +33,7 @@ TEST_F(Learning, RunWritesResultsThatItsOwnFilesReproduce) {
   }
   folder.write("labels.txt", labels);
   ask("encode out/models/unsupervised-split2.model --out bags.npy" + files);
-  const auto& stored = metrics["results"][11];
+  const auto& stored = metrics["results"][6];
   ASSERT_EQ(stored["method"], "unsupervised");
   EXPECT_EQ(ask("evaluate bags.npy --labels labels.txt")["map"], stored["values"][1]);
 

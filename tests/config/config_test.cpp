@@ -28,7 +28,7 @@ TEST(Config, AssignmentsFollowTheFileAndNeedNoQuotes) {
   EXPECT_EQ(config.shapes.coding.solver, Solver::fista);
   EXPECT_EQ(config.shapes.dictionary.samples, 1000);
   EXPECT_THAT(config.shape_protocol.methods,
-              testing::ElementsAre(ShapeMethod::supervised, ShapeMethod::vq));
+              testing::ElementsAre(RetrievalMethod::supervised, RetrievalMethod::vq));
   EXPECT_EQ(config.shape_protocol.labels, "my labels.csv");
 }
 
@@ -93,7 +93,9 @@ TEST(Config, AFileChangesItsBase) {
 }
 
 TEST(Config, EveryShippedFileLoads) {
-  for (const auto& file : std::filesystem::directory_iterator(source_folder / "configs")) {
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(source_folder / "configs")) {
+    if (file.is_directory()) continue;
     EXPECT_NO_THROW(load_config(file.path(), {})) << file.path();
   }
 }

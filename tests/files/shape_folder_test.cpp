@@ -14,7 +14,8 @@ class Shapes : public FileTest {
   /// "name=label" for each shape, with spaces between.
   std::string listed(const Path& label_file = {}) const {
     std::string text;
-    for (const auto& [path, name, label] : list_shapes(folder.path(), label_file).shapes) {
+    for (const auto& [path, name, label, provenance] :
+         list_shapes(folder.path(), label_file).shapes) {
       EXPECT_EQ(path, folder / name);
       text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, label);
     }
@@ -46,6 +47,35 @@ TEST_F(Shapes, AreFoundByTheIdsOfAClaFile) {
   add({"b.cla"});
   EXPECT_REFUSED(listed(), "several .cla files: a.cla, b.cla");
   EXPECT_EQ(listed(folder / "a.cla"), expected);
+}
+
+TEST_F(Shapes, NameTheFirstMeshThatTheyWereCopiedFrom) {
+  add({"old/a.off", "b.off", "c.off", "d.off", "e.off"});
+  folder.write("labels.csv",
+               "Source,file,label,transformation,strength\n,old/a.off,x\nb,c.off,x,noise,5\n"
+               "a.off,b.off,x,holes,2\nd.off,d.off,y\ngone.off,e.off,y,scale");
+  std::vector<Provenance> found;
+  for (const ShapeEntry& shape : list_shapes(folder.path()).shapes)
+    found.push_back(shape.provenance);
+  using testing::FieldsAre;
+  EXPECT_THAT(found, ElementsAre(FieldsAre("", "", 0), FieldsAre("old/a.off", "noise", 5),
+                                 FieldsAre("old/a.off", "holes", 2), FieldsAre("", "", 0),
+                                 FieldsAre("gone.off", "scale", 0)));
+  folder.write("labels.csv", "file,label,source\nb.off,x,c.off\nc.off,x,b.off");
+  EXPECT_REFUSED(listed(), "labels.csv", "b.off", "circle");
+  folder.write("labels.csv", "file,label,transformation,strength\nb.off,x,noise,mild");
+  EXPECT_REFUSED(listed(), "labels.csv: line 2", "strength", "mild");
+}
+
+TEST_F(Shapes, MayCarryTheirClassAndTransformationInTheirNames) {
+  add({"all/0001.holes.3.off", "all/0001.null.0.off", "all/1004.null.0.off"});
+  EXPECT_EQ(listed(),
+            "all/0001.holes.3.off=0001 all/0001.null.0.off=0001 all/1004.null.0.off=1004");
+  const std::vector<ShapeEntry> shapes = list_shapes(folder.path()).shapes;
+  EXPECT_THAT(shapes[0].provenance, testing::FieldsAre("", "holes", 3));
+  EXPECT_THAT(shapes[1].provenance, testing::FieldsAre("", "", 0));
+  add({"more/0002.null.0.off"});
+  EXPECT_THAT(listed(), testing::EndsWith("=all more/0002.null.0.off=more"));
 }
 
 TEST_F(Shapes, HaveAllTheirFaultsListedAtOnce) {

@@ -6,7 +6,6 @@
 
 #include "cli/outputs.hpp"
 #include "core/error.hpp"
-#include "evaluation/classes.hpp"
 #include "files/shape_files.hpp"
 #include "shapes/description_file.hpp"
 
@@ -21,6 +20,14 @@ std::vector<ShapeEntry> shapes_of(const ShapeFolder& folder, Console& console) {
     console.warn(fmt::format("{}: holds no shapes, and is no class", path.string()));
   }
   return folder.shapes;
+}
+
+void leave_out(const Path& folder, ShapeFolder& listing) {
+  const auto spell = [](const Path& path) { return absolute(path).lexically_normal().string(); };
+  const std::string prefix = spell(folder / "");
+  const auto is_inside = [&](const Path& file) { return spell(file).starts_with(prefix); };
+  std::erase_if(listing.unlabelled, is_inside);
+  std::erase_if(listing.shapes, [&](const ShapeEntry& shape) { return is_inside(shape.path); });
 }
 
 std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
@@ -54,7 +61,14 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console) {
   const std::string& labels = config.shape_protocol.labels;
   const Path label_file = labels.empty() ? Path() : folder / labels;
-  return shapes_of(list_shapes(folder, label_file), console);
+  ShapeFolder listing = list_shapes(folder, label_file);
+  if (const std::string& distractors = config.shape_protocol.distractors; !distractors.empty()) {
+    leave_out(folder / distractors, listing);
+    if (listing.shapes.empty()) {
+      throw InputError("{}: has no labelled shapes outside data.distractors", folder.string());
+    }
+  }
+  return shapes_of(listing, console);
 }
 
 std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console) {
@@ -104,13 +118,6 @@ void Inputs::report_repairs(Console& console) const {
   }
 }
 
-std::vector<int> Inputs::labels() const {
-  std::vector<std::string> names;
-  names.reserve(entries_.size());
-  for (const ShapeEntry& entry : entries_) names.push_back(entry.label);
-  return number_classes(names);
-}
-
 std::string Inputs::skipped_note() const {
   return skipped_.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped_.size());
 }
@@ -127,11 +134,13 @@ void Inputs::settle(ShapeOptions& options) const {
   if (options.scaling == Scaling::collection) {
     options.describe.scale = collection_scale(checks_, options.describe.area);
   }
-  if (has_meshes()) {
-    require_dimension(descriptor_dimension(options.describe.descriptor), "the meshes beside it");
-  } else {
-    require_dimension(checks_.front().dimension, entries_.front().path);
-  }
+  require_dimension(dimension(options),
+                    has_meshes() ? "the meshes beside it" : entries_.front().path.string());
+}
+
+Index Inputs::dimension(const ShapeOptions& options) const {
+  return has_meshes() ? descriptor_dimension(options.describe.descriptor)
+                      : checks_.front().dimension;
 }
 
 void Inputs::require_dimension(Index dimension, const std::string& source) const {
@@ -150,11 +159,6 @@ std::vector<Shape> Inputs::load(Index first, Index count, const ShapeOptions& op
     console.advance("");
   });
   return shapes;
-}
-
-std::vector<Shape> Inputs::load(const ShapeOptions& options, Console& console) const {
-  console.begin("describing", size());
-  return load(0, size(), options, console);
 }
 
 }  // namespace taskdict

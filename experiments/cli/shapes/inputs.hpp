@@ -8,7 +8,7 @@
 
 namespace taskdict {
 
-/// The labelled shapes of --data.
+/// The labelled shapes of --data, without any that lie in the folder of distractors.
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console);
 
 /// Each file as given, and each folder's shapes: in the order of its label file, or else by name
@@ -23,7 +23,6 @@ class Inputs {
 
   const std::vector<ShapeEntry>& entries() const { return entries_; }
   Index size() const { return std::ssize(entries_); }
-  std::vector<int> labels() const;
   /// The files left out, as objects with `file` and `error`.
   const Json& skipped() const { return skipped_; }
   /// A line that says how many were left out; empty if none.
@@ -33,14 +32,14 @@ class Inputs {
   bool has_descriptor_files() const;
   /// Fixes the scale of the meshes, and checks that all descriptors will have one dimension.
   void settle(ShapeOptions& options) const;
+  /// Of the descriptors, once `settle` has accepted these options.
+  Index dimension(const ShapeOptions& options) const;
   /// Checks that every descriptor file has `dimension` columns, as `source` has.
   void require_dimension(Index dimension, const std::string& source) const;
 
   /// Shapes first … first + count − 1, each of which advances the console's stage.
   std::vector<Shape> load(Index first, Index count, const ShapeOptions& options,
                           Console& console) const;
-  /// All of them, as a stage of its own.
-  std::vector<Shape> load(const ShapeOptions& options, Console& console) const;
 
  private:
   void report_repairs(Console& console) const;

@@ -1,111 +1,171 @@
-#include <fmt/format.h>
+// The experiments of Litman et al.: train on a few shapes, and let the others query each other.
+#include <set>
 
-#include "cli/outputs.hpp"
-#include "cli/run_folder.hpp"
-#include "cli/shapes/inputs.hpp"
-#include "protocols/shape_retrieval.hpp"
-#include "shapes/keys.hpp"
+#include "cli/shapes/collection.hpp"
+#include "cli/shapes/outcomes.hpp"
+#include "core/error.hpp"
+#include "protocols/shape_methods.hpp"
+#include "report/shape_pictures.hpp"
 #include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
 namespace {
 
-constexpr Index matches_listed = 10;
-
-Json named_splits(std::span<const Split> splits, std::span<const ShapeEntry> shapes) {
-  Words names;
-  for (const ShapeEntry& shape : shapes) names.push_back(shape.name);
-  Json listed = Json::array();
-  for (const Split& split : splits) {
-    listed.push_back(
-        {{"train", select_items(names, split.train)}, {"test", select_items(names, split.test)}});
-  }
-  return listed;
+RetrievalMethod retrieval_method(const std::string& name) {
+  const Names<RetrievalMethod>& names = retrieval_method_names();
+  return std::ranges::find(names, name, [](const auto& entry) { return entry.first; })->second;
 }
 
-std::string rankings_table(const Matrix<double>& bags, std::span<const ShapeEntry> shapes) {
-  std::vector<std::string> lines(bags.rows());
-  parallel_for(bags.rows(), [&](Index query) {
-    const std::vector<Match> ranking = rank_others(bags, query, Metric::l1);
-    for (Index rank = 0; rank < std::min(matches_listed, std::ssize(ranking)); ++rank) {
-      const ShapeEntry& match = shapes[ranking[rank].sample];
-      lines[query] += fmt::format("{},{},{},{:.6g},{:d}\n", csv_cell(shapes[query].name), rank + 1,
-                                  csv_cell(match.name), ranking[rank].distance,
-                                  match.label == shapes[query].label);
+Words specimen_names(std::span<const Specimen> specimens) {
+  Words names(specimens.size());
+  std::ranges::transform(specimens, names.begin(), &Specimen::name);
+  return names;
+}
+
+class ShapeTrials final : public Trials {
+ public:
+  ShapeTrials(const Arguments& arguments, Backend& backend, Console& console)
+      : arguments_(arguments), backend_(backend), console_(console) {}
+
+  Json plan(const Config& config) override {
+    const ShapeCollection& shapes = collection(config);
+    shapes.settled_options(config);
+    Json listed = Json::array();
+    for (Index i = 0; i < config.splits; ++i) {
+      const ShapeSplit split =
+          naming(arguments_.data, [&] { return draw_shape_split(shapes.files(), config, i); });
+      Json& parts = listed.emplace_back(Json{{"train", specimen_names(split.train)}});
+      if (!split.validation.empty()) parts["validation"] = specimen_names(split.validation);
+      parts["test"] = specimen_names(split.test);
     }
-  });
-  return fmt::format("query,rank,match,distance,relevant\n{}", fmt::join(lines, ""));
-}
-
-std::string loss_table(std::span<const StepRecord> history) {
-  std::string table = "step,loss,violating\n";
-  for (Index t = 0; t < std::ssize(history); ++t) {
-    table += fmt::format("{},{:.6g},{:.6g}\n", t + 1, history[t].loss, history[t].violating);
+    return listed;
   }
-  return table;
-}
 
-void store(RunFolder& folder, const std::string& method, Index split, const Trial& trial,
-           std::span<const ShapeEntry> test) {
-  write_model(folder.trial_file("models", method, split, "model"), to_stored(trial.trained.model));
-  write_bytes(folder.trial_file("rankings", method, split, "csv"),
-              rankings_table(trial.bags, test));
-  if (trial.trained.history.empty()) return;
-  write_bytes(folder.trial_file("losses", method, split, "csv"), loss_table(trial.trained.history));
-}
+  std::uint64_t fingerprint() const override {
+    std::string all;
+    for (const auto& [keys, shapes] : collections_)
+      all += keys + std::to_string(shapes.fingerprint());
+    return std::hash<std::string>()(all);
+  }
+
+  Words methods(const Config& config) const override {
+    Words names;
+    for (const RetrievalMethod method : config.shape_protocol.methods) {
+      names.push_back(name_of(method, retrieval_method_names()));
+    }
+    return names;
+  }
+
+  bool uses(const std::string& method, const std::string& key) const override {
+    return method_uses(retrieval_method(method), key);
+  }
+
+  Trial run(const Config& config, const std::string& name, Index number) override {
+    const RetrievalMethod method = retrieval_method(name);
+    const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
+    Trial trial;
+    TrainedShapeModel trained;
+    if (learns(method)) {
+      const TrainingSet set = {shapes_in(described(config, split.train, trial)),
+                               labels_of(split.train)};
+      const Stopwatch stopwatch;
+      trained = learner_.train(backend_, method, set, config,
+                               collection(config).settled_options(config), number, console_);
+      trained.model.from_descriptor_files = !collection(config).has_meshes();
+      trial.seconds["train"] = stopwatch.seconds();
+    }
+
+    const auto search = [&](std::span<const Specimen> part) {
+      const std::vector<const DescribedShape*> shapes = described(config, part, trial);
+      const Stopwatch stopwatch;
+      Matrix<double> vectors = vectors_of(backend_, method, trained.model, shapes, config);
+      trial.seconds["encode"] += stopwatch.seconds();
+      return ShapeSearch(part, std::move(vectors), metric_of(method));
+    };
+    record_test(trial, search(split.test));
+    if (!split.validation.empty()) record_validation(trial, search(split.validation));
+    if (learns(method)) record_training(trial, trained);
+    return trial;
+  }
+
+  std::string summary(const Config& config) override {
+    return describe_protocol(collection(config).files(), config);
+  }
+
+  Json details() const override {
+    const ShapeCollection& shapes = collections_.begin()->second;
+    return {{"shapes", shapes.files().labelled.size()}, {"skipped", shapes.skipped()}};
+  }
+
+  // Pictures are drawn from files, and one for each origin keeps a query from its own copies.
+  std::vector<report::Section> illustrate(const Config& config,
+                                          const std::map<std::string, Path>& models) override {
+    if (models.empty()) return {};
+    std::vector<Specimen> shown = draw_shape_split(collection(config).files(), config, 0).test;
+    std::set<std::string> origins;
+    std::erase_if(shown, [&](const Specimen& shape) {
+      return shape.recipe || !origins.insert(origin_of(shape)).second;
+    });
+    const std::vector<const DescribedShape*> shapes = store(config).get(shown, console_);
+
+    report::TestedShapes tested;
+    tested.shapes.assign(shown.begin(), shown.end());
+    tested.load = [&](Index i) { return shapes[i]->shape; };
+    for (Index i = 0; i < std::ssize(shown); ++i) {
+      if (!shown[i].label.empty()) tested.queries.push_back(i);
+    }
+    for (const auto& [method, path] : models) {
+      const ShapeModel model = to_shape_model(read_model(path), path);
+      tested.models[model.options.dictionary.method] = model;
+    }
+    tested.cache = arguments_.cache;
+    return report::illustrate_shapes(backend_, tested);
+  }
+
+ private:
+  const ShapeCollection& collection(const Config& config) {
+    const std::string keys =
+        settings_text(config, [](std::string_view key) { return key.starts_with("data."); });
+    return collections_.try_emplace(keys, arguments_, config, console_).first->second;
+  }
+
+  // Only the descriptors of the latest settings are kept, since they fill most of the memory.
+  ShapeStore& store(const Config& config) {
+    const std::string keys = settings_text(config, [](std::string_view key) {
+      return key == "seed" || key.starts_with("data.") || key.starts_with("mesh.") ||
+             key.starts_with("descriptor.");
+    });
+    if (!store_ || keys != store_keys_) {
+      store_ = std::make_unique<ShapeStore>(collection(config).settled_options(config), config.seed,
+                                            arguments_.cache);
+      store_keys_ = keys;
+    }
+    return *store_;
+  }
+
+  std::vector<const DescribedShape*> described(const Config& config, std::span<const Specimen> part,
+                                               Trial& trial) {
+    const Stopwatch stopwatch;
+    std::vector<const DescribedShape*> shapes = store(config).get(part, console_);
+    trial.seconds["describe"] += stopwatch.seconds();
+    return shapes;
+  }
+
+  const Arguments& arguments_;
+  Backend& backend_;
+  Console& console_;
+  std::map<std::string, ShapeCollection> collections_;  // By their keys under `data`.
+  std::unique_ptr<ShapeStore> store_;
+  std::string store_keys_;
+  ShapeLearner learner_;
+};
 
 }  // namespace
 
-Outcome run_shapes(const Arguments& arguments, Config config, Console& console) {
-  RunFolder folder(arguments, config);
-  const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const Inputs inputs(list_labelled(arguments.data, config, console), arguments, console);
-  inputs.settle(config.shapes);
-  const std::vector<int> labels = inputs.labels();
-  const std::vector<Split> splits =
-      naming(arguments.data, [&] { return plan_splits(labels, config); });
-  console.say(fmt::format("{} shapes in {} classes; {} train and {} test in each split; on {}",
-                          inputs.size(), std::ranges::max(labels) + 1, splits.front().train.size(),
-                          splits.front().test.size(), backend->name()));
-
-  const Stopwatch stopwatch;
-  const std::vector<Shape> shapes = inputs.load(config.shapes, console);
-  const TrainingSet collection{pointers_to(shapes), labels};
-  const double describe_seconds = stopwatch.seconds();
-  double train_seconds = 0;
-  double encode_seconds = 0;
-
-  Results results;
-  for (Index i = 0; i < config.splits; ++i) {
-    std::string line = fmt::format("split {}/{}", i + 1, config.splits);
-    console.set_context(line);
-    line += ", map:";
-    for (const ShapeMethod method : config.shape_protocol.methods) {
-      const std::string name = name_of(method, shape_method_names());
-      ShapeOptions options = config.shapes;
-      options.dictionary.method = method;
-      Trial trial = run_trial(*backend, collection, splits[i], options,
-                              Random(config.seed).fork("training", i), console);
-      trial.trained.model.from_descriptor_files = !inputs.has_meshes();
-      store(folder, name, i, trial, select_items(inputs.entries(), splits[i].test));
-      for (const auto& [metric, measure] : retrieval_measures) {
-        results.add(name, "default", std::string(metric), trial.scores.*measure);
-      }
-      train_seconds += trial.train_seconds;
-      encode_seconds += trial.encode_seconds;
-      line += fmt::format("  {} {:.4f}", name, trial.scores.map);
-    }
-    console.say(line);
-  }
-
-  const Json timings = {{"describe_seconds", describe_seconds},
-                        {"train_seconds", train_seconds},
-                        {"encode_seconds", encode_seconds}};
-  Outcome outcome = folder.finish(
-      *backend, named_splits(splits, inputs.entries()),
-      {{"shapes", inputs.size()}, {"skipped", inputs.skipped()}, {"timings", timings}}, results);
-  outcome.text += inputs.skipped_note();
-  return outcome;
+Outcome run_shapes(const Arguments& arguments, const Config& config, Console& console) {
+  return run_experiment(arguments, config, console, [&](Backend& backend) {
+    return std::make_unique<ShapeTrials>(arguments, backend, console);
+  });
 }
 
 }  // namespace taskdict::commands

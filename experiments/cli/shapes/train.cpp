@@ -1,35 +1,42 @@
 #include "cli/outputs.hpp"
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
+#include "protocols/shape_specimens.hpp"
 #include "shapes/keys.hpp"
 #include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
 
-Outcome train_shapes(const Arguments& arguments, Config config, Console& console) {
+Outcome train_shapes(const Arguments& arguments, const Config& config, Console& console) {
   check_output(arguments.out, arguments.overwrite);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Inputs inputs(list_labelled(arguments.data, config, console), arguments, console);
-  inputs.settle(config.shapes);
-  const ShapeMethod method = config.shapes.dictionary.method;
-  if (method == ShapeMethod::supervised) {
-    naming(arguments.data, [&] { require_triplets(inputs.labels()); });
-  }
+  ShapeOptions options = config.shapes;
+  inputs.settle(options);
+  const ShapeMethod method = options.dictionary.method;
+  const CopyPlan& augment = config.shape_protocol.augment;
+  const std::vector<Specimen> specimens = with_copies(inputs.entries(), augment);
+  naming(arguments.data, [&] {
+    require_copyable(inputs.entries(), augment, "augment");
+    if (method == ShapeMethod::supervised) require_triplets(labels_of(specimens));
+  });
 
   Stopwatch stopwatch;
-  const std::vector<Shape> shapes = inputs.load(config.shapes, console);
+  ShapeStore store(options, config.seed, arguments.cache);
+  const TrainingSet set = {shapes_in(store.get(specimens, console)), labels_of(specimens)};
   const double describe_seconds = stopwatch.lap();
-  auto [model, history] = train_shape_model(*backend, {pointers_to(shapes), inputs.labels()},
-                                            config.shapes, Random(config.seed), console);
+  auto [model, history] = train_shape_model(*backend, set, options, Random(config.seed), console);
   const double train_seconds = stopwatch.lap();
   model.from_descriptor_files = !inputs.has_meshes();
   write_model(arguments.out, to_stored(model));
 
+  const Index copies = std::ssize(specimens) - inputs.size();
   Outcome outcome;
   outcome.json = {
       {"model", arguments.out},
       {"method", name_of(method, shape_method_names())},
       {"shapes", inputs.size()},
+      {"copies", copies},
       {"atoms", model.dictionary.rows()},
       {"dimension", model.dictionary.cols()},
       {"seed", config.seed},
@@ -39,8 +46,9 @@ Outcome train_shapes(const Arguments& arguments, Config config, Console& console
       {"loss", Json::array()}};
   for (const StepRecord& step : history) outcome.json["loss"].push_back(step.loss);
   outcome.text =
-      fmt::format("Learnt {} atoms from {} shapes on {} in {:.1f} s.\n", model.dictionary.rows(),
-                  inputs.size(), backend->name(), describe_seconds + train_seconds);
+      fmt::format("Learnt {} atoms from {} shapes{} on {} in {:.1f} s.\n", model.dictionary.rows(),
+                  inputs.size(), copies == 0 ? "" : fmt::format(" and {} copies", copies),
+                  backend->name(), describe_seconds + train_seconds);
   if (!history.empty()) {
     outcome.text += fmt::format("The triplet loss went from {:.4f} to {:.4f}.\n",
                                 history.front().loss, history.back().loss);

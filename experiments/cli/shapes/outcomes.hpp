@@ -1,0 +1,19 @@
+// What a trial keeps of a shape method: scores, curves and files.
+#pragma once
+
+#include "engine/trials.hpp"
+#include "protocols/shape_search.hpp"
+#include "shapes/model.hpp"
+
+namespace taskdict {
+
+/// The model, and the loss of supervised training.
+void record_training(Trial& trial, const TrainedShapeModel& trained);
+
+/// Every measure for all queries; the mAP for each transformation and each strength; the curves of
+/// Figures 6 and 7; and each query's best matches.
+void record_test(Trial& trial, const ShapeSearch& search);
+
+void record_validation(Trial& trial, const ShapeSearch& search);
+
+}  // namespace taskdict

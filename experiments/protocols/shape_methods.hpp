@@ -1,0 +1,47 @@
+// The methods that `run` compares. Each turns a shape into one vector.
+#pragma once
+
+#include "config/config.hpp"
+#include "evaluation/retrieval.hpp"
+#include "protocols/shape_specimens.hpp"
+#include "shapes/model.hpp"
+
+namespace taskdict {
+
+using DescribedShapes = std::span<const DescribedShape* const>;
+
+/// False if the key cannot change the method's results.
+bool method_uses(RetrievalMethod method, std::string_view key);
+
+/// The keys that `wanted` accepts, with their values: equal texts mean equal settings.
+std::string settings_text(Config config, const std::function<bool(std::string_view)>& wanted);
+
+/// Trains the methods that learn. The unsupervised dictionary of a split is learnt once, and serves
+/// its own method and every supervised one that starts from it.
+class ShapeLearner {
+ public:
+  /// `options` are the config's, with the scale of the meshes settled.
+  TrainedShapeModel train(Backend& backend, RetrievalMethod method, const TrainingSet& set,
+                          const Config& config, const ShapeOptions& options, Index split,
+                          Progress& progress);
+
+ private:
+  std::map<std::pair<std::string, Index>, Matrix<float>> unsupervised_;
+};
+
+/// ShapeDNA (Reuter et al. 2006): the first `count` eigenvalues above 0, or as many as all shapes
+/// have. By Weyl's law the k-th grows as k, so each is divided by k to give all an equal say.
+Matrix<double> shape_dna(DescribedShapes shapes, Index count);
+
+/// The area-weighted mean of each shape's descriptors.
+Matrix<double> mean_descriptors(DescribedShapes shapes);
+
+/// A row for each shape. A method that does not learn ignores the model.
+Matrix<double> vectors_of(Backend& backend, RetrievalMethod method, const ShapeModel& model,
+                          DescribedShapes shapes, const Config& config);
+
+constexpr Metric metric_of(RetrievalMethod method) {
+  return method == RetrievalMethod::shapedna ? Metric::l2 : Metric::l1;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,65 @@
+// The shapes of an experiment: files, and transformed copies that exist only in memory.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "config/shape_protocol.hpp"
+#include "core/progress.hpp"
+#include "files/shape_folder.hpp"
+#include "shapes/sampler.hpp"
+
+namespace taskdict {
+
+/// A distractor has no label.
+struct Specimen : ShapeEntry {
+  struct Recipe {
+    std::string file;  ///< The name of the mesh at `path`.
+    Transformation transformation;
+  };
+  std::optional<Recipe> recipe;  ///< Of a copy that is made in the run.
+};
+
+/// The name that a mesh shares with all its copies.
+const std::string& origin_of(const ShapeEntry& shape);
+
+/// Each file, followed by its copies unless it is a transformed shape already.
+std::vector<Specimen> with_copies(std::span<const ShapeEntry> files, const CopyPlan& plan);
+
+/// Throws InputError, which names the keys under `section`, if the files cannot serve the plan.
+void require_copyable(std::span<const ShapeEntry> files, const CopyPlan& plan,
+                      std::string_view section);
+
+/// Numbered from 0.
+std::vector<int> labels_of(std::span<const Specimen> specimens);
+
+/// A copy is the one that the command `perturb` makes of its file with this seed.
+Mesh mesh_of(const Specimen& specimen, std::uint64_t seed);
+
+struct DescribedShape {
+  Shape shape;
+  std::vector<double> eigenvalues;  ///< Empty for a descriptor file.
+};
+
+/// Describes each specimen once, when it is first wanted.
+class ShapeStore {
+ public:
+  /// `cache` is a folder of spectra, or empty.
+  ShapeStore(const ShapeOptions& options, std::uint64_t seed, Path cache)
+      : options_(options), seed_(seed), cache_(std::move(cache)) {}
+
+  /// Valid as long as the store.
+  std::vector<const DescribedShape*> get(std::span<const Specimen> specimens, Progress& progress);
+
+ private:
+  DescribedShape load(const Specimen& specimen) const;
+
+  ShapeOptions options_;
+  std::uint64_t seed_;
+  Path cache_;
+  std::map<std::pair<Path, std::string>, DescribedShape> described_;  ///< By path and name.
+};
+
+std::vector<const Shape*> shapes_in(std::span<const DescribedShape* const> described);
+
+}  // namespace taskdict

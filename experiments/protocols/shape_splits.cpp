@@ -1,0 +1,159 @@
+#include "protocols/shape_splits.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/error.hpp"
+#include "evaluation/classes.hpp"
+#include "evaluation/splits.hpp"
+#include "shapes/description_file.hpp"
+
+namespace taskdict {
+namespace {
+
+// A family is a mesh and its copies. Splits deal families.
+struct Families {
+  std::vector<std::vector<Index>> members;
+  std::vector<int> labels;
+};
+
+Families find_families(std::span<const ShapeEntry> files) {
+  Words origins;
+  for (const ShapeEntry& file : files) origins.push_back(origin_of(file));
+  Families families = {members_by_class(number_classes(origins)), {}};
+  Words labels;
+  for (const std::vector<Index>& members : families.members) {
+    const ShapeEntry& first = files[members.front()];
+    labels.push_back(first.label);
+    for (const Index i : members) {
+      if (files[i].label == first.label) continue;
+      throw InputError(
+          "{} and {} are of different classes but have one source, {}; rename the column `source` "
+          "if it does not name the mesh that a shape was copied from",
+          first.name, files[i].name, origins[i]);
+    }
+  }
+  families.labels = number_classes(labels);
+  return families;
+}
+
+Split deal_families(std::span<const int> labels, const ShapeProtocol& protocol, Random random) {
+  if (std::ranges::max(labels) == 0) {
+    throw InputError("all shapes are of one class, so every ranking would be right");
+  }
+  if (protocol.train_classes > 0) {
+    return naming("split.train_classes", [&] {
+      return split_between_classes(labels, protocol.train_classes, random, protocol.validation);
+    });
+  }
+  Split split = split_within_classes(labels, protocol.train_per_class, random, protocol.validation);
+  if (split.train.empty() && std::ranges::any_of(protocol.methods, learns)) {
+    throw InputError("no class has more than the two shapes that it keeps for testing");
+  }
+  if (std::ranges::max(labels) + 1 == std::ssize(labels)) {
+    throw InputError("no class has two shapes that are not copies of one mesh");
+  }
+  const std::vector<int> validated = select_items(labels, split.validation);
+  if (protocol.validation > 0 && std::set(validated.begin(), validated.end()).size() < 2) {
+    throw InputError(
+        "split.validation needs two classes that have two shapes to spare, beside {} for training "
+        "and two for testing",
+        protocol.train_per_class);
+  }
+  return split;
+}
+
+void require_usable_files(const ShapeFileSet& files, const ShapeProtocol& protocol) {
+  require_copyable(files.labelled, protocol.augment, "augment");
+  require_copyable(files.labelled, protocol.robustness, "robustness");
+  if (std::ranges::count(protocol.methods, RetrievalMethod::shapedna) == 0) return;
+  for (const auto* list : {&files.labelled, &files.distractors}) {
+    for (const ShapeEntry& file : *list) {
+      if (!is_description_file(file.path)) continue;
+      throw InputError("{} holds descriptors, and the method shapedna needs meshes", file.name);
+    }
+  }
+}
+
+void require_split_triplets(std::span<const Specimen> train, const ShapeProtocol& protocol) {
+  if (std::ranges::count(protocol.methods, RetrievalMethod::supervised) == 0) return;
+  try {
+    require_triplets(labels_of(train));
+  } catch (const InputError& error) {
+    if (protocol.train_classes > 0) throw InputError("{}; raise split.train_classes", error.what());
+    throw InputError(
+        "{}; a class trains on split.train_per_class = {} shapes, or on fewer to keep two for "
+        "testing",
+        error.what(), protocol.train_per_class);
+  }
+}
+
+std::string describe_copies(std::string_view part, const CopyPlan& plan) {
+  if (plan.transformations.empty()) return "";
+  Words names;
+  for (const Transformation transformation : plan.transformations) {
+    names.push_back(name_of(transformation, transformation_names()));
+  }
+  return fmt::format(" The {} shapes include copies of each mesh: {}, at strength {}.", part,
+                     fmt::join(names, ", "), fmt::join(plan.strengths, ", "));
+}
+
+}  // namespace
+
+ShapeSplit draw_shape_split(const ShapeFileSet& files, const Config& config, Index number) {
+  const ShapeProtocol& protocol = config.shape_protocol;
+  require_usable_files(files, protocol);
+  const Families families = find_families(files.labelled);
+  const Split dealt =
+      deal_families(families.labels, protocol, Random(config.seed).fork("split", number));
+
+  const auto gather = [&](std::span<const Index> part, const CopyPlan& plan) {
+    std::vector<Index> members;
+    for (const Index family : part) {
+      std::ranges::copy(families.members[family], std::back_inserter(members));
+    }
+    return with_copies(select_items(files.labelled, members), plan);
+  };
+  ShapeSplit split = {gather(dealt.train, protocol.augment),
+                      gather(dealt.validation, protocol.robustness),
+                      gather(dealt.test, protocol.robustness)};
+  require_split_triplets(split.train, protocol);
+
+  for (const ShapeEntry& file : files.distractors) {
+    const Specimen distractor = {{file.path, Path(protocol.distractors) / file.name, ""}, {}};
+    split.test.push_back(distractor);
+    if (!dealt.validation.empty()) split.validation.push_back(distractor);
+  }
+  return split;
+}
+
+std::string describe_protocol(const ShapeFileSet& files, const Config& config) {
+  const ShapeProtocol& protocol = config.shape_protocol;
+  const Families families = find_families(files.labelled);
+  const ShapeSplit split = draw_shape_split(files, config, 0);
+  const std::size_t distractors = files.distractors.size();
+
+  std::string text = fmt::format("{} shapes in {} classes", files.labelled.size(),
+                                 std::ranges::max(families.labels) + 1);
+  if (distractors > 0) text += fmt::format(", and {} distractors", distractors);
+  text += fmt::format(". In the first split {} train", split.train.size());
+  if (protocol.validation > 0) {
+    text += fmt::format(", {} validate", split.validation.size() - distractors);
+  }
+  text += fmt::format(" and {} test", split.test.size() - distractors);
+  text += protocol.train_classes > 0 ? ", with no class in common." : ".";
+  text += describe_copies("training", protocol.augment);
+  text += describe_copies("test", protocol.robustness);
+
+  const auto has = [&](std::string Provenance::* field) {
+    return std::ranges::any_of(split.test,
+                               [&](auto& of) { return !(of.provenance.*field).empty(); });
+  };
+  return fmt::format("{} Each {}test shape ranks the others{}{}. The mAP is not interpolated.",
+                     text, has(&Provenance::transformation) ? "transformed " : "",
+                     distractors > 0 ? " and the distractors" : "",
+                     has(&Provenance::source) ? ", except those made from its own mesh" : "");
+}
+
+}  // namespace taskdict

@@ -1,0 +1,27 @@
+// Which shapes train, validate and test. A mesh and all its copies stay in one part.
+#pragma once
+
+#include "config/config.hpp"
+#include "protocols/shape_specimens.hpp"
+
+namespace taskdict {
+
+struct ShapeFileSet {
+  std::vector<ShapeEntry> labelled;
+  std::vector<ShapeEntry> distractors;
+};
+
+/// The distractors close `test`, and `validation` unless that is empty.
+struct ShapeSplit {
+  std::vector<Specimen> train;
+  std::vector<Specimen> validation;
+  std::vector<Specimen> test;
+};
+
+/// Throws InputError if the split cannot train the config's methods, or test them.
+ShapeSplit draw_shape_split(const ShapeFileSet& files, const Config& config, Index number);
+
+/// In a few sentences, for the console and the report.
+std::string describe_protocol(const ShapeFileSet& files, const Config& config);
+
+}  // namespace taskdict
