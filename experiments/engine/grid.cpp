@@ -6,8 +6,8 @@ namespace taskdict {
 
 void Grid::put(const std::string& row, const std::string& column, const Series& series) {
   const double scale = is_fraction(series.metric) ? 100 : 1;
-  const report::Figure figure{scale * series.mean(), scale * series.spread(),
-                              series.metric == "rmse" ? 4 : 1};
+  const int decimals = series.metric == "rmse" ? 4 : series.metric == "atoms" ? 0 : 1;
+  const report::Figure figure{scale * series.mean(), scale * series.spread(), decimals};
   entries_[{position_in(rows_, row), position_in(columns_, column)}] = {figure, series.metric};
 }
 

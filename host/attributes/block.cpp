@@ -34,8 +34,12 @@ Projector::Projector(Backend& backend, const BinaryDictionary& dictionary,
       directions_(backend, directions),
       overlaps_(backend, dictionary.atoms.rows(), directions.rows()),
       shift_(backend, product_of(dictionary.offset, directions, {.b = Transpose::yes})) {
-  const DeviceInput atoms(backend, dictionary.atoms.view());
-  backend.multiply(atoms.view(), directions_.view(), {.b = Transpose::yes}, overlaps_.view());
+  const auto overlap = [&](ConstView atoms) {
+    backend.multiply(atoms, directions_.view(), {.b = Transpose::yes}, overlaps_.view());
+  };
+  // A matrix times its own transpose takes half the work.
+  &directions == &dictionary.atoms ? overlap(directions_.view())
+                                   : overlap(DeviceInput(backend, dictionary.atoms.view()).view());
 }
 
 void Projector::see_through(const AffineMap& map) {

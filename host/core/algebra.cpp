@@ -98,6 +98,28 @@ std::pair<Index, Index> tile_shape(Index rows, Index cols, Index depth) {
   return {side(rows, down), side(cols, across)};
 }
 
+// AAᵀ or AᵀA: only the tiles on and above the diagonal are multiplied.
+template <class T>
+bool multiply_if_symmetric(MatrixView<const T> a, MatrixView<const T> b, const Product& product,
+                           Index depth, MatrixView<T> c) {
+  constexpr Index least_order = 1024;
+  const bool is_symmetric =
+      a.data == b.data && a.rows == b.rows && a.cols == b.cols && product.a != product.b;
+  if (!is_symmetric || product.keep != 0 || c.rows < least_order || depth == 0) return false;
+  const Index tiles = std::max<Index>(5, block_count(c.rows, 768));
+  const Index side = block_count(c.rows, 16 * tiles) * 16;
+  parallel_for(tiles * tiles, [&](Index tile) {
+    const Range rows{tile / tiles * side, std::min(side, c.rows - tile / tiles * side)};
+    const Range cols{tile % tiles * side, std::min(side, c.cols - tile % tiles * side)};
+    if (cols.first < rows.first || cols.count <= 0) return;
+    multiply_block(a, b, product, rows, cols, {0, depth}, &c(rows.first, cols.first), c.cols);
+    for (Index j = cols.first; cols.first > rows.first && j < cols.first + cols.count; ++j) {
+      for (Index i = rows.first; i < rows.first + rows.count; ++i) c(j, i) = c(i, j);
+    }
+  });
+  return true;
+}
+
 // False if A is not binary, or the product is too small to repay the tables.
 bool multiply_if_binary(ConstView a, ConstView b, const Product& product, View c) {
   constexpr Index least_side = 96;
@@ -119,6 +141,7 @@ void multiply_into(MatrixView<const T> a, MatrixView<const T> b, const Product& 
     if (multiply_if_binary(a, b, product, c)) return;
   }
   const Index depth = product.a == Transpose::yes ? a.rows : a.cols;
+  if (multiply_if_symmetric(a, b, product, depth, c)) return;
   if (depth == 0 || (depth > least_slab && c.size() <= largest_slab_product)) {
     multiply_by_slabs(a, b, product, depth, c);
     return;
@@ -135,18 +158,40 @@ void multiply_into(MatrixView<const T> a, MatrixView<const T> b, const Product& 
   });
 }
 
+// A panel of columns at a time, with the rows below it shared among the threads. LAPACK's
+// upper triangle, column by column, is our lower one.
+template <class T>
+Index factorise(MatrixView<T> m) {
+  const int stride = m.cols;
+  constexpr Index panel = 256;
+  for (Index first = 0; first < m.rows; first += panel) {
+    const int width = std::min(panel, m.rows - first);
+    int failed_row = 0;
+    Blas<T>::potrf("U", &width, &m(first, first), &stride, &failed_row, 1);
+    if (failed_row != 0) return first + failed_row;
+    const Index next = first + width;
+    parallel_blocks(m.rows - next, panel, [&](Index row, Index count) {
+      Blas<T>::trsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, count, width,
+                    1, &m(first, first), stride, &m(next + row, first), stride);
+    });
+    // From the bottom up, so that the longest rows start first.
+    parallel_blocks(m.rows - next, panel, [&](Index skipped, Index count) {
+      const Index row = m.rows - skipped - count;
+      multiply_block<T>(m, m, {.b = Transpose::yes, .scale = -1, .keep = 1}, {row, count},
+                        {next, row + count - next}, {first, width}, &m(row, next), stride);
+    });
+  }
+  return 0;
+}
+
 template <class T>
 void solve_in_place(MatrixView<T> matrix, MatrixView<T> right) {
   const int order = matrix.rows;
   if (order == 0) return;
-  // LAPACK's upper triangle, column by column, is our lower one: M = LLᵀ.
-  int failed_row = 0;
-  Blas<T>::potrf("U", &order, matrix.data, &order, &failed_row, 1);
-  if (failed_row != 0) {
-    throw std::runtime_error("the matrix is not positive definite, at row " +
-                             std::to_string(failed_row));
+  if (const Index row = factorise(matrix); row != 0) {
+    throw std::runtime_error("the matrix is not positive definite, at row " + std::to_string(row));
   }
-  parallel_blocks(right.cols, 256, [&](Index first, Index count) {
+  parallel_blocks(right.cols, 128, [&](Index first, Index count) {
     for (const CBLAS_TRANSPOSE side : {CblasNoTrans, CblasTrans}) {
       Blas<T>::trsm(CblasRowMajor, CblasLeft, CblasLower, side, CblasNonUnit, order, count, 1,
                     matrix.data, order, right.data + first, right.cols);
@@ -157,6 +202,7 @@ void solve_in_place(MatrixView<T> matrix, MatrixView<T> right) {
 template void multiply_into(ConstView, ConstView, const Product&, View);
 template void multiply_into(MatrixView<const double>, MatrixView<const double>, const Product&,
                             MatrixView<double>);
+template Index factorise(MatrixView<double>);
 template void solve_in_place(View, View);
 template void solve_in_place(MatrixView<double>, MatrixView<double>);
 

@@ -22,6 +22,11 @@ Matrix<T> product_of(const Matrix<T>& a, const Matrix<T>& b, Product product = {
   return c;
 }
 
+/// Leaves L of M = LLᵀ in the lower triangle, which is all that it reads. Returns 0, or the row,
+/// from 1, at which M is not positive definite.
+template <class T>
+Index factorise(MatrixView<T> m);
+
 /// Replaces `right` (K × m) by M⁻¹ · right, and overwrites the symmetric M. Throws
 /// std::runtime_error if M is not positive definite.
 template <class T>

@@ -26,7 +26,8 @@ TEST_F(PositiveDefinite, SolvesForEachColumn) {
 }
 
 TEST_F(PositiveDefinite, RecoversAPlantedSolutionAtAwkwardSizes) {
-  for (const auto& [order, count] : {std::pair{1, 1}, {1, 7}, {33, 1}, {33, 33}, {85, 259}}) {
+  for (const auto& [order, count] :
+       {std::pair{1, 1}, {1, 7}, {33, 1}, {33, 33}, {85, 259}, {300, 2}}) {
     const Matrix<float> root = random_matrix(order, 2 * order + 3, random);
     const Matrix<float> matrix = product_of(root, root, {.b = Transpose::yes});
     const Matrix<float> planted = random_matrix(order, count, random);

@@ -33,6 +33,26 @@ TEST_F(Cpu, DoesNotTabulateSupportsThatNeverRecur) {
   EXPECT_FALSE(cpu::supports_recur(codes.view()));
 }
 
+TEST_F(Cpu, MultipliesALargeMatrixByItsOwnTranspose) {
+  const Matrix<float> tall = random_matrix(1100, 7, random);
+  const Matrix<float> wide = tall.transposed();
+  const Matrix<float> expected = product_of(tall, wide);
+  EXPECT_LT(relative_error(product_of(tall, tall, {.b = Transpose::yes}), expected), 1e-6);
+  EXPECT_LT(relative_error(product_of(wide, wide, {.a = Transpose::yes}), expected), 1e-6);
+}
+
+TEST_F(Cpu, ReusesReleasedMemoryButNeverThatInUse) {
+  constexpr std::size_t bytes = 3 << 20;
+  void* first = backend->allocate(bytes);
+  void* second = backend->allocate(bytes);
+  backend->release(first);
+  void* larger = backend->allocate(bytes + 1);
+  void* again = backend->allocate(bytes - 1);
+  EXPECT_EQ(again, first);
+  EXPECT_THAT(larger, testing::Not(testing::AnyOf(first, second)));
+  for (void* memory : {second, larger, again}) backend->release(memory);
+}
+
 TEST_F(Cpu, TrainsTheSameModelOnAnyNumberOfThreads) {
   const SyntheticShapes shapes(3, 4, 900, random);
   Progress quiet;
