@@ -25,7 +25,7 @@ Entries entries_of(const toml::node& node, const std::string& name, bool flatten
       continue;
     }
     for (const auto& [tail, leaf] : entries_of(inner, head, true)) {
-      entries.emplace_back(head + "." + tail, leaf);
+      entries.emplace_back(fmt::format("{}.{}", head, tail), leaf);
     }
   }
   std::ranges::sort(entries, {}, [](const auto& entry) {
