@@ -1,4 +1,5 @@
 add_subdirectory(attributes)
+add_subdirectory(baselines)
 add_subdirectory(clustering)
 add_subdirectory(core)
 add_subdirectory(cpu)

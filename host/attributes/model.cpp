@@ -58,17 +58,21 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
   return {std::move(model), std::move(learnt.history), std::move(codes)};
 }
 
+// Novel classes lie largely outside what the atoms span, where no code can follow them. So their
+// reconstructions stand in for the samples.
+Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,
+                            const Targets& targets, const PredictorOptions& options,
+                            Random random) {
+  return fit_predictor({reconstruct(dictionary, codes), codes, dictionary.atoms, dictionary.offset},
+                       targets.without_unused_names(), options, random.fork("predictor"));
+}
+
 AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,
                                   const Targets& targets, const PredictorOptions& options,
                                   Random random) {
   const Bits codes = encode_features(backend, model, std::move(features));
-  // Novel classes lie largely outside what the atoms span, where no code can follow them. So their
-  // reconstructions stand in for the samples.
-  const auto& [atoms, offset] = model.encoder.dictionary;
-  const Matrix<float> samples = reconstruct(model.encoder.dictionary, codes);
   model.options.predictor = options;
-  model.predictor = fit_predictor({samples, codes, atoms, offset}, targets.without_unused_names(),
-                                  options, random.fork("predictor"));
+  model.predictor = fit_new_predictor(model.encoder.dictionary, codes, targets, options, random);
   return model;
 }
 

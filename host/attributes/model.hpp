@@ -29,6 +29,10 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
                                             AttributeOptions options, Random random,
                                             Progress& progress);
 
+/// For classes that the dictionary has not seen, from their codes.
+Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,
+                            const Targets& targets, const PredictorOptions& options, Random random);
+
 /// For novel classes: keeps the preprocessing and the dictionary, and fits a new predictor.
 AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,
                                   const Targets& targets, const PredictorOptions& options,

@@ -44,19 +44,32 @@ std::vector<std::string> read_class_list(const Path& file, const KnownClasses& k
   return classes;
 }
 
+KnownClasses numbered_names(const Targets& targets, const std::string& source) {
+  if (targets.labels.empty()) {
+    throw InputError("{}: lists classes, but the samples have no labels", source);
+  }
+  KnownClasses known;
+  for (int label = 0; const std::string& name : targets.names) known[name] = label++;
+  return known;
+}
+
 }  // namespace
 
-std::vector<Index> samples_of_classes(const Targets& targets, const Path& file) {
-  if (targets.labels.empty()) {
-    throw InputError("{}: lists classes, but the samples have no labels", file.string());
-  }
+std::vector<std::string> listed_classes(const Targets& targets, const Path& file) {
+  std::vector<std::string> names =
+      read_class_list(file, numbered_names(targets.without_unused_names(), file.string()));
+  for (std::string& name : names) name = plain_name(name);
+  return names;
+}
+
+std::vector<Index> samples_labelled(const Targets& targets, const std::vector<std::string>& names,
+                                    const std::string& source) {
   const Targets used = targets.without_unused_names();
-  KnownClasses known;
-  for (int label = 0; const std::string& name : used.names) known[name] = label++;
+  const KnownClasses known = numbered_names(used, source);
 
   std::set<int> listed;
   std::vector<std::string> unknown;
-  for (const std::string& name : read_class_list(file, known)) {
+  for (const std::string& name : names) {
     if (const auto found = known.find(plain_name(name)); found != known.end()) {
       listed.insert(found->second);
     } else {
@@ -64,8 +77,8 @@ std::vector<Index> samples_of_classes(const Targets& targets, const Path& file) 
     }
   }
   if (!unknown.empty()) {
-    throw InputError("{}: no sample is labelled {}; the labels are {}", file.string(),
-                     short_list(unknown), short_list(used.names));
+    throw InputError("{}: no sample is labelled {}; the labels are {}", source, short_list(unknown),
+                     short_list(used.names));
   }
 
   std::vector<Index> samples;
@@ -74,6 +87,10 @@ std::vector<Index> samples_of_classes(const Targets& targets, const Path& file) 
     if (std::ranges::any_of(used.labels[i], is_listed)) samples.push_back(i);
   }
   return samples;
+}
+
+std::vector<Index> samples_of_classes(const Targets& targets, const Path& file) {
+  return samples_labelled(targets, listed_classes(targets, file), file.string());
 }
 
 }  // namespace taskdict

@@ -24,6 +24,13 @@ struct FeatureSet {
 /// A matrix with one sample a column is turned, if the number of labels shows that it is one.
 FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files);
 
+/// The classes that `file` lists, in its order. `targets` tells a name from a header or a number.
+std::vector<std::string> listed_classes(const Targets& targets, const Path& file);
+
+/// The samples that have one of these labels. `source` stands before any error.
+std::vector<Index> samples_labelled(const Targets& targets, const std::vector<std::string>& names,
+                                    const std::string& source);
+
 /// The samples that have a label from the list in `file`, which has a class a line. A listed class
 /// that no sample has is an error.
 std::vector<Index> samples_of_classes(const Targets& targets, const Path& file);

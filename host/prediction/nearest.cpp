@@ -3,6 +3,7 @@
 #include "clustering/fitting.hpp"
 #include "clustering/kmeans.hpp"
 #include "core/algebra.hpp"
+#include "core/error.hpp"
 #include "core/vectors.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "evaluation/classes.hpp"
@@ -47,16 +48,24 @@ LinearMap fit_class_means(const CodedSamples& coded, const Targets& targets) {
   return map;
 }
 
-LinearMap fit_clusters(const Axes& axes, const Bits& codes, Index clusters, Random random) {
+Matrix<float> cluster_centres(const Matrix<float>& points, Index clusters, Random random) {
   constexpr Index restarts = 10;
+  if (clusters > points.rows()) {
+    throw InputError("classifier.clusters: {} is more than the number of training samples, {}",
+                     clusters, points.rows());
+  }
   const std::unique_ptr<Backend> backend = make_cpu_backend();
-  const Matrix<float> points = axes.coordinates<float>(codes);
   Clusters best;
   for (Index restart = 0; restart < restarts; ++restart) {
     Clusters found = settled_clusters(*backend, points, clusters, random.fork("restart", restart));
     if (restart == 0 || found.radius < best.radius) best = std::move(found);
   }
-  return axes.from_codes(nearest_centre(best.centres.cast<double>()));
+  return std::move(best.centres);
+}
+
+LinearMap fit_clusters(const Axes& axes, const Bits& codes, Index clusters, Random random) {
+  const Matrix<float> centres = cluster_centres(axes.coordinates<float>(codes), clusters, random);
+  return axes.from_codes(nearest_centre(centres.cast<double>()));
 }
 
 }  // namespace taskdict

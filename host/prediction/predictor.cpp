@@ -14,10 +14,6 @@ Predictor predictor_of(TargetKind kind, std::vector<std::string> names, const Li
 }
 
 Predictor cluster_predictor(const CodedSamples& coded, Index clusters, Random random) {
-  if (clusters > coded.codes.rows()) {
-    throw InputError("classifier.clusters: {} is more than the number of training samples, {}",
-                     clusters, coded.codes.rows());
-  }
   std::vector<std::string> names(clusters);
   for (Index c = 0; c < clusters; ++c) names[c] = fmt::format("cluster{}", c);
   return predictor_of(TargetKind::classes, std::move(names),
