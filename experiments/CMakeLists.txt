@@ -7,11 +7,13 @@ taskdict_library(experiments
   SOURCES config/config.cpp config/design.cpp config/design_toml.cpp config/feature_protocol.cpp
           config/shape_protocol.cpp config/toml.cpp config/toml_nodes.cpp
 
+          protocols/attribute_examples.cpp protocols/attribute_methods.cpp
+          protocols/attribute_scores.cpp protocols/attribute_splits.cpp
           protocols/attribute_trials.cpp
 
           protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
           protocols/shape_splits.cpp
-  PUBLIC taskdict_attributes taskdict_perturbation taskdict_shape_files
+  PUBLIC taskdict_attributes taskdict_baselines taskdict_perturbation taskdict_shape_files
   PRIVATE taskdict_files tomlplusplus::tomlplusplus)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 

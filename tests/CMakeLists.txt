@@ -15,6 +15,7 @@ add_subdirectory(features)
 add_subdirectory(preprocessing)
 add_subdirectory(prediction)
 add_subdirectory(attributes)
+add_subdirectory(baselines)
 add_subdirectory(search)
 add_subdirectory(report)
 add_subdirectory(cuda)
@@ -30,7 +31,8 @@ taskdict_test(host
 target_compile_definitions(host_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 taskdict_test(cli
-  SOURCES cli/accuracy_test.cpp cli/features_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
+  SOURCES cli/accuracy_test.cpp cli/feature_experiments_test.cpp
+          cli/features_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
           cli/shape_experiments_test.cpp cli/tools_test.cpp cli/usage_test.cpp
   LIBRARIES taskdict_files nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE

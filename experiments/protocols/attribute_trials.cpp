@@ -1,171 +1,165 @@
 #include "protocols/attribute_trials.hpp"
 
-#include "attributes/model_file.hpp"
-#include "evaluation/agreement.hpp"
-#include "evaluation/classes.hpp"
-#include "evaluation/retrieval.hpp"
+#include "core/error.hpp"
+#include "core/stopwatch.hpp"
+#include "files/matrix_source.hpp"
 
 namespace taskdict {
 namespace {
 
-std::vector<Index> novel_samples(const FeatureSet& set, const Path& folder,
-                                 const FeatureProtocol& protocol) {
-  if (protocol.novel_classes.empty()) return {};
-  if (set.targets.kind != TargetKind::classes)
-    throw InputError("data.novel_classes needs one label a sample");
-  return samples_of_classes(set.targets, folder / protocol.novel_classes);
+// Equal for two configs that learn the same from the known classes.
+std::string known_keys(Config config) {
+  FeatureProtocol& protocol = config.feature_protocol;
+  protocol.novel_sizes.train = protocol.novel_sizes.validation = 0;
+  protocol.methods = {FeatureMethod::attributes};
+  return to_toml(std::move(config));
 }
 
-// Within each class, or among all the rows if they have no single class.
-Split split_rows(const Targets& targets, std::span<const Index> rows, const SplitSizes& sizes,
-                 Random random) {
-  const bool by_class = targets.kind == TargetKind::classes;
-  const std::vector<int> labels =
-      by_class ? targets.select(rows).classes() : std::vector<int>(rows.size());
-  const std::vector<std::vector<Index>> groups = members_by_class(labels);
-  Split split;
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    if (groups[group].empty()) continue;
-    naming(by_class ? "class " + targets.names[group] : "the data set",
-           [&] { deal(select_items(rows, groups[group]), sizes, random, split); });
-  }
-  if (!rows.empty() && split.test.empty())
-    throw InputError("no class has a sample to spare for testing");
-  for (std::vector<Index>* part : {&split.train, &split.validation, &split.test})
-    std::ranges::sort(*part);
-  return split;
+bool fixes_size(const Config& config) {
+  const ObjectiveOptions& objective = config.attributes.objective;
+  return objective.min_atoms == objective.max_atoms && config.feature_protocol.dictionary.empty();
 }
 
-std::vector<std::pair<std::string, double>> judge_predictions(const Targets& predicted,
-                                                              const Targets& truth,
-                                                              bool are_clusters) {
-  if (are_clusters) return {{"clustering_accuracy", matched_accuracy(predicted, truth)}};
-  if (truth.kind == TargetKind::classes) return {{"accuracy", accuracy(predicted, truth)}};
-  if (truth.kind == TargetKind::label_sets) return {{"f1", label_f1(predicted, truth)}};
-  return {{"rmse", root_mean_square_error(predicted.scores, truth.scores)},
-          {"rank_correlation", rank_correlation(predicted.scores, truth.scores)}};
+bool takes_learners_size(FeatureMethod method) {
+  return method != FeatureMethod::features && method != FeatureMethod::manual_attributes;
 }
 
-/// Scores one model on the held-out parts of one split.
-struct Judge {
-  Backend& backend;
-  const FeatureSet& set;
-  Index shared_labels;
-  std::vector<Score> scores;
+Random training_random(const Config& config, Index split) {
+  return Random(config.seed).fork("training", split);
+}
 
-  Bits encode(const AttributeModel& model, std::span<const Index> rows) const {
-    return encode_features(backend, model, set.features.select_rows(rows));
-  }
+template <class T>
+std::uint64_t hash_of(std::span<const T> items) {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
 
-  void add_predictions(const std::string& setting, const AttributeModel& model, const Bits& codes,
-                       std::span<const Index> rows) {
-    for (const auto& [metric, value] :
-         judge_predictions(predict(model.predictor, codes), set.targets.select(rows),
-                           model.options.predictor.clusters > 0)) {
-      scores.push_back({setting, metric, value});
+void check_baselines(const FeatureSet& set, const Path& folder, const FeatureProtocol& protocol,
+                     const Split& known) {
+  for (const FeatureMethod method : protocol.methods) {
+    if (method == FeatureMethod::attributes) continue;
+    const Words names = set.targets.select(known.train).without_unused_names().names;
+    if (set.targets.kind == TargetKind::scores || names.size() < 2) {
+      throw InputError("run.methods: {} needs training samples with at least two different labels",
+                       name_of(method, feature_method_names()));
     }
+    if (method == FeatureMethod::manual_attributes)
+      manual_attributes(set.targets, names, folder, protocol);
   }
-
-  /// Held-out samples are classified, and query the training samples by Hamming distance.
-  void add(const std::string& test_setting, const std::string& validation_setting,
-           const AttributeModel& model, const Split& split, const Bits& database) {
-    for (const std::vector<Index>* rows : {&split.test, &split.validation}) {
-      if (rows->empty()) continue;
-      const std::string& setting = rows == &split.test ? test_setting : validation_setting;
-      const Bits codes = encode(model, *rows);
-      add_predictions(setting, model, codes, *rows);
-      if (set.targets.kind == TargetKind::scores) continue;
-      const Retrieval found = hamming_retrieval(codes, set.targets.select(*rows), database,
-                                                set.targets.select(split.train), shared_labels);
-      if (found.queries == 0) {
-        throw InputError(
-            "no held-out sample shares retrieval.shared_labels = {} labels with a training sample",
-            shared_labels);
-      }
-      scores.push_back({setting, "map", found.scores.map});
-    }
-  }
-};
+}
 
 }  // namespace
 
-std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
-                                 const FeatureProtocol& protocol) {
-  std::vector<Index> rows = numbers_between(0, set.features.rows());
-  if (!protocol.classes.empty()) rows = samples_of_classes(set.targets, folder / protocol.classes);
-  std::vector<Index> novel = novel_samples(set, folder, protocol);
-  std::ranges::sort(novel);
-  const auto is_novel = [&](Index row) { return std::ranges::binary_search(novel, row); };
-  if (const auto both = std::ranges::find_if(rows, is_novel);
-      both != rows.end() && !protocol.classes.empty()) {
-    throw InputError("{} and {} both list {}", protocol.classes, protocol.novel_classes,
-                     set.targets.names[set.targets.labels[*both].front()]);
-  }
-  std::erase_if(rows, is_novel);
-  if (rows.empty())
-    throw InputError("{} lists every class, and leaves none to learn from", protocol.novel_classes);
-  return rows;
+const FeatureSet& AttributeTrials::data(const Config& config) {
+  const FeatureFiles& files = config.feature_protocol.files;
+  const Words names = {files.features, files.labels, files.scores};
+  if (!sets_.contains(names)) sets_.emplace(names, read_feature_set(folder_, files));
+  return sets_.at(names);
 }
 
-TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
-                                          std::span<const Index> training, const Path& folder,
-                                          const Config& config, Random random, Progress& progress) {
-  const std::string& earlier = config.feature_protocol.dictionary;
-  if (earlier.empty())
-    return train_attribute_model(backend, set, training, folder, config.attributes, random,
-                                 progress);
-  const AttributeModel model = to_attribute_model(read_model(earlier), earlier);
-  return naming(earlier, [&]() -> TrainedAttributeModel {
-    const Matrix<float> features = set.features.select_rows(training);
-    return {with_new_predictor(backend, model, features, set.targets.select(training),
-                               config.attributes.predictor, random),
-            {},
-            encode_features(backend, model, features)};
-  });
-}
-
-std::vector<FeatureSplit> plan_splits(const FeatureSet& set, const Path& folder,
-                                      const Config& config) {
-  if (set.targets.kind == TargetKind::none)
-    throw InputError("an experiment needs data.labels or data.scores");
-  if (set.targets.kind != TargetKind::classes && config.attributes.predictor.clusters > 0) {
-    throw InputError("classifier.clusters can be scored only against one label a sample");
-  }
+std::vector<FeatureSplit> AttributeTrials::plan(const Config& config) {
+  const FeatureSet& set = data(config);
   const FeatureProtocol& protocol = config.feature_protocol;
-  const std::vector<Index> known = known_samples(set, folder, protocol);
-  const std::vector<Index> novel = novel_samples(set, folder, protocol);
   std::vector<FeatureSplit> splits;
-  splits.reserve(config.splits);
   for (Index i = 0; i < config.splits; ++i) {
-    const Random random = Random(config.seed).fork("split", i);
-    splits.push_back({split_rows(set.targets, known, protocol.sizes, random),
-                      split_rows(set.targets, novel, protocol.novel_sizes, random.fork("novel"))});
+    splits.push_back(naming(folder_, [&] { return plan_feature_split(set, folder_, config, i); }));
+    check_baselines(set, folder_, protocol, splits.back().known);
+  }
+  ++planned_[known_keys(config)];
+  finds_size_ |= !fixes_size(config);
+
+  const RelatednessOptions& relatedness = config.attributes.relatedness;
+  for (const Path& source :
+       {folder_ / protocol.classes, folder_ / protocol.novel_classes, folder_ / protocol.attributes,
+        folder_ / protocol.attribute_classes, folder_ / relatedness.file,
+        folder_ / relatedness.nodes, Path(protocol.dictionary)}) {
+    const Path file = MatrixSource(source).path;
+    if (std::error_code error; other_files_.contains(file) || !is_regular_file(file, error))
+      continue;
+    other_files_[file] = std::hash<std::string>()(read_bytes(file));
   }
   return splits;
 }
 
-std::vector<Score> score_model(Backend& backend, const TrainedAttributeModel& trained,
-                               const FeatureSet& set, const FeatureSplit& split,
-                               const Config& config, Random random) {
-  Judge judge{backend, set, config.feature_protocol.shared_labels, {}};
-  const AttributeModel& model = trained.model;
-  judge.add("default", "validation", model, split.known, trained.codes);
-  judge.scores.push_back({"default", "atoms", static_cast<double>(model.encoder.usage.cols())});
-  const Split& novel = split.novel;
-  if (novel.test.empty()) return judge.scores;
+std::uint64_t AttributeTrials::fingerprint() const {
+  std::vector<std::uint64_t> hashes;
+  for (const auto& [files, set] : sets_) {
+    hashes.push_back(hash_of(set.features.values()));
+    hashes.push_back(hash_of<float>(set.targets.scores));
+    for (const std::string& name : set.targets.names) hashes.push_back(hash_of<char>(name));
+    for (const std::vector<int>& labels : set.targets.labels)
+      hashes.push_back(hash_of<int>(labels));
+  }
+  for (const auto& [file, hash] : other_files_) hashes.push_back(hash);
+  return hash_of<std::uint64_t>(hashes);
+}
 
-  const auto refit = [&](std::span<const Index> rows, const Targets& targets, Index clusters) {
-    PredictorOptions options = config.attributes.predictor;
-    options.clusters = clusters;
-    return with_new_predictor(backend, model, set.features.select_rows(rows), targets, options,
-                              random);
+bool AttributeTrials::uses(FeatureMethod method, const std::string& key) const {
+  const auto is_in = [&](std::initializer_list<std::string_view> groups) {
+    return std::ranges::any_of(groups,
+                               [&](std::string_view group) { return key.starts_with(group); });
   };
-  judge.add("novel", "novel validation", refit(novel.train, set.targets.select(novel.train), 0),
-            novel, judge.encode(model, novel.train));
-  const Index classes = std::ssize(set.targets.select(novel.test).without_unused_names().names);
-  const AttributeModel clustered = refit(novel.test, Targets(), classes);
-  judge.add_predictions("novel", clustered, judge.encode(clustered, novel.test), novel.test);
-  return judge.scores;
+  if (key == "run.methods") return false;
+  if (is_in({"data.attribute"})) return method == FeatureMethod::manual_attributes;
+  if (method == FeatureMethod::attributes) return true;
+  if (is_in({"dictionary.min_atoms", "dictionary.max_atoms"})) return takes_learners_size(method);
+  if (is_in({"dictionary.", "embedding.", "objective.", "relatedness."}))
+    return finds_size_ && takes_learners_size(method);
+  return method != FeatureMethod::features ||
+         !is_in({"classifier.kind", "classifier.regularisation", "retrieval."});
+}
+
+FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, Index split) {
+  const FeatureSet& set = data(config);
+  const FeatureSplit rows = plan_feature_split(set, folder_, config, split);
+  const std::string keys = known_keys(config);
+  Stopwatch stopwatch;
+  double train_seconds = 0;
+  Learnt learnt = std::exchange(kept_[{method, split}], {});
+  if (learnt.keys != keys) {
+    learnt = {
+        keys, method == FeatureMethod::attributes ? train(config, rows.known, split) : nullptr, {}};
+    Representation representation =
+        learnt.trained ? represent(backend_, learnt.trained, training_random(config, split))
+                       : fit_baseline(config, method, rows.known, split);
+    train_seconds = stopwatch.lap();
+    learnt.assessment = assess(std::move(representation), set, rows, config);
+  }
+
+  FeatureOutcome outcome{learnt.assessment.scores, learnt.assessment.retrieval, learnt.trained,
+                         train_seconds};
+  std::ranges::move(score_novel_classes(learnt.assessment, set, rows.novel, config),
+                    std::back_inserter(outcome.scores));
+  outcome.score_seconds = stopwatch.lap();
+  if (planned_[keys] > 1) kept_[{method, split}] = std::move(learnt);
+  return outcome;
+}
+
+std::shared_ptr<const TrainedAttributeModel> AttributeTrials::train(const Config& config,
+                                                                    const Split& known,
+                                                                    Index split) {
+  auto trained = std::make_shared<const TrainedAttributeModel>(
+      fit_attribute_model(backend_, data(config), known.train, folder_, config,
+                          training_random(config, split), progress_));
+  atoms_[{known_keys(config), split}] = trained->codes.cols();
+  return trained;
+}
+
+// A baseline gets as many bits as the learner has in this split, even if that takes training it.
+Representation AttributeTrials::fit_baseline(const Config& config, FeatureMethod method,
+                                             const Split& known, Index split) {
+  const std::pair place(known_keys(config), split);
+  Index bits = config.attributes.objective.max_atoms;
+  if (takes_learners_size(method) && !fixes_size(config)) {
+    if (!atoms_.contains(place)) train(config, known, split);
+    bits = atoms_.at(place);
+  }
+  if (!bench_ || benched_ != place) {
+    bench_ = std::make_unique<BaselineBench>(backend_, data(config), folder_, config, known,
+                                             training_random(config, split), progress_);
+    benched_ = place;
+  }
+  return bench_->represent(method, bits);
 }
 
 }  // namespace taskdict

@@ -1,39 +1,62 @@
 // The experiments of Feng et al.: learn attributes on some samples, and judge the codes of others.
 #pragma once
 
-#include "attributes/model.hpp"
-#include "config/config.hpp"
+#include <map>
+
+#include "protocols/attribute_scores.hpp"
 
 namespace taskdict {
 
-/// The rows of the classes to learn from: those of `data.classes`, or else all but the novel ones.
-std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
-                                 const FeatureProtocol& protocol);
-
-/// A new model from these rows, or a new predictor on the dictionary of `dictionary.from`.
-TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
-                                          std::span<const Index> training, const Path& folder,
-                                          const Config& config, Random random, Progress& progress);
-
-/// Rows of the feature set. `novel` is empty without novel classes.
-struct FeatureSplit {
-  Split known;
-  Split novel;
+struct FeatureOutcome {
+  std::vector<FeatureScore> scores;
+  Retrieval retrieval;
+  std::shared_ptr<const TrainedAttributeModel> trained;  ///< Null for a baseline.
+  double train_seconds = 0;
+  double score_seconds = 0;
 };
 
-/// Throws InputError if the samples are too few for the config's sizes.
-std::vector<FeatureSplit> plan_splits(const FeatureSet& set, const Path& folder,
-                                      const Config& config);
+/// Runs any method with any config on one feature folder, and repeats no work that it can keep.
+class AttributeTrials {
+ public:
+  AttributeTrials(Backend& backend, Path folder, Progress& progress)
+      : backend_(backend), folder_(std::move(folder)), progress_(progress) {}
 
-struct Score {
-  std::string setting;
-  std::string metric;
-  double value;
+  const FeatureSet& data(const Config& config);
+
+  /// Every config is planned before any is run. Throws InputError if the data cannot serve it.
+  std::vector<FeatureSplit> plan(const Config& config);
+  /// Of the features, the labels and every other file that a planned config names.
+  std::uint64_t fingerprint() const;
+  /// False if the key changes nothing for the method, in any of the planned configs.
+  bool uses(FeatureMethod method, const std::string& key) const;
+
+  FeatureOutcome run(const Config& config, FeatureMethod method, Index split);
+
+ private:
+  struct Learnt {
+    std::string keys;
+    std::shared_ptr<const TrainedAttributeModel> trained;
+    Assessment assessment;
+  };
+
+  std::shared_ptr<const TrainedAttributeModel> train(const Config& config, const Split& known,
+                                                     Index split);
+  Representation fit_baseline(const Config& config, FeatureMethod method, const Split& known,
+                              Index split);
+
+  Backend& backend_;
+  Path folder_;
+  Progress& progress_;
+  std::map<Words, FeatureSet> sets_;
+  std::map<Path, std::uint64_t> other_files_;
+  bool finds_size_ = false;  // Whether the learner chooses the number of bits in some config.
+
+  // These are found by the keys that matter to the known classes, and by the split.
+  std::map<std::string, Index> planned_;
+  std::map<std::pair<std::string, Index>, Index> atoms_;
+  std::map<std::pair<FeatureMethod, Index>, Learnt> kept_;
+  std::pair<std::string, Index> benched_;
+  std::unique_ptr<BaselineBench> bench_;
 };
-
-/// Scores the codes of the held-out samples, which are computed from their features alone.
-std::vector<Score> score_model(Backend& backend, const TrainedAttributeModel& trained,
-                               const FeatureSet& set, const FeatureSplit& split,
-                               const Config& config, Random random);
 
 }  // namespace taskdict

@@ -39,7 +39,10 @@ TEST_F(Accuracy, OnTheRobustnessBenchmark) {
 
 TEST_F(Accuracy, OnAwa) {
   REQUIRE_SHARED_DATA();
-  const auto metrics = ask("run \"$CONFIGS/awa.toml\" --data \"$SHARED/data/awa\"");
+  const auto metrics = ask(
+      "run \"$CONFIGS/awa.toml\" --data \"$SHARED/data/awa\" --set run.methods=attributes,cca-itq");
+  EXPECT_GE(mean_of(metrics, "cca-itq", "accuracy"), 0.27);
+  EXPECT_GT(mean_of(metrics, "attributes", "accuracy"), mean_of(metrics, "cca-itq", "accuracy"));
   EXPECT_EQ(mean_of(metrics, "attributes", "atoms"), 85);
   EXPECT_GE(mean_of(metrics, "attributes", "accuracy"), 0.32);
   EXPECT_GE(mean_of(metrics, "attributes", "accuracy", "novel"), 0.44);

@@ -1,73 +1,141 @@
 #include "attributes/model_file.hpp"
 #include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
-#include "cli/run_folder.hpp"
+#include "engine/trials.hpp"
+#include "protocols/attribute_examples.hpp"
 #include "protocols/attribute_trials.hpp"
 
 namespace taskdict::commands {
 namespace {
 
-Json numbered_splits(std::span<const FeatureSplit> splits) {
-  Json listed = Json::array();
-  for (const auto& [known, novel] : splits) {
-    Json split = {{"train", known.train}, {"validation", known.validation}, {"test", known.test}};
-    if (!novel.test.empty()) {
-      split.update({{"novel_train", novel.train},
-                    {"novel_validation", novel.validation},
-                    {"novel_test", novel.test}});
-    }
-    listed.push_back(split);
-  }
-  return listed;
+FeatureMethod feature_method(const std::string& name) {
+  return std::ranges::find(feature_method_names(), name, &Names<FeatureMethod>::value_type::first)
+      ->second;
 }
+
+std::vector<Trial::Curve> pass_curves(std::span<const Terms> history) {
+  Trial::Curve objective{"Objective", "Pass", "Objective", {}, {}};
+  Trial::Curve size{"Size of the dictionary", "Pass", "Atoms", {}, {}};
+  for (const Terms& terms : history) {
+    objective.x.push_back(static_cast<double>(objective.x.size() + 1));
+    objective.y.push_back(terms.total());
+    size.y.push_back(static_cast<double>(terms.atoms));
+  }
+  size.x = objective.x;
+  return {objective, size};
+}
+
+class FeatureTrials final : public Trials {
+ public:
+  FeatureTrials(Backend& backend, const Arguments& arguments, Console& console)
+      : trials_(backend, arguments.data, console), folder_(arguments.data), console_(console) {}
+
+  Json plan(const Config& config) override {
+    Json listed = Json::array();
+    for (const auto& [known, novel] : trials_.plan(config)) {
+      Json split = {{"train", known.train}, {"validation", known.validation}, {"test", known.test}};
+      if (!novel.test.empty()) {
+        split.update({{"novel_train", novel.train},
+                      {"novel_validation", novel.validation},
+                      {"novel_test", novel.test}});
+      }
+      listed.push_back(split);
+    }
+    samples_ = trials_.data(config).features.rows();
+    return listed;
+  }
+
+  std::uint64_t fingerprint() const override { return trials_.fingerprint(); }
+
+  Words methods(const Config& config) const override {
+    Words names;
+    for (const FeatureMethod method : config.feature_protocol.methods) {
+      names.push_back(name_of(method, feature_method_names()));
+    }
+    return names;
+  }
+
+  bool uses(const std::string& method, const std::string& key) const override {
+    return trials_.uses(feature_method(method), key);
+  }
+
+  Trial run(const Config& config, const std::string& method, Index split) override {
+    if (!std::exchange(has_advised_, true)) advise(config);
+    const FeatureOutcome outcome = trials_.run(config, feature_method(method), split);
+    Trial trial;
+    trial.seconds = {{"train", outcome.train_seconds}, {"score", outcome.score_seconds}};
+    for (const auto& [part, metric, value] : outcome.scores)
+      trial.scores.push_back({part, metric, value});
+    if (const auto& [scores, queries, by_recall, by_depth] = outcome.retrieval; queries > 0) {
+      trial.curves = {
+          {"Precision and recall", "Recall", "Precision", by_recall.at, by_recall.precision},
+          {"Precision at N", "N", "Precision", by_depth.at, by_depth.precision}};
+    }
+
+    const auto& trained = outcome.trained;
+    if (!trained) return trial;
+    if (split == 0) advise_after(config, trained->model, console_);
+    trial.files.push_back({"models", "model", [trained](const Path& path) {
+                             write_model(path, to_stored(trained->model));
+                           }});
+    if (trained->history.empty()) return trial;
+    trial.files.push_back({"losses", "csv", [trained](const Path& path) {
+                             write_bytes(path, passes_table(trained->history));
+                           }});
+    std::ranges::move(pass_curves(trained->history), std::back_inserter(trial.curves));
+    return trial;
+  }
+
+  std::string summary(const Config& config) override {
+    const FeatureSet& set = trials_.data(config);
+    const auto [known, novel] = plan_feature_split(set, folder_, config, 0);
+    const auto sizes = [&](const Split& split, std::string_view kind) {
+      const Targets targets = set.targets.select(split.test).without_unused_names();
+      return fmt::format(" {} samples train, {} validate and {} test{}.", split.train.size(),
+                         split.validation.size(), split.test.size(),
+                         targets.kind == TargetKind::classes
+                             ? fmt::format(", in {} {}classes", targets.names.size(), kind)
+                             : "");
+    };
+    return fmt::format("{} samples of {} features.", set.features.rows(), set.features.cols()) +
+           (novel.test.empty() ? sizes(known, "")
+                               : sizes(known, "known ") + sizes(novel, "novel "));
+  }
+
+  Json details() const override { return {{"samples", samples_}}; }
+
+  std::vector<report::Section> illustrate(const Config& config,
+                                          const std::map<std::string, Path>& models) override {
+    const auto file = models.find(name_of(FeatureMethod::attributes, feature_method_names()));
+    if (file == models.end()) return {};
+    const AttributeModel model = to_attribute_model(read_model(file->second), file->second);
+    const FeatureSet& set = trials_.data(config);
+    const std::vector<Index> rows = plan_feature_split(set, folder_, config, 0).known.test;
+    return {{"Atoms", {nearest_samples(model, set, rows)}}};
+  }
+
+ private:
+  void advise(const Config& config) {
+    advise_before(config, trials_.data(config), console_);
+    if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
+      console_.warn(
+          fmt::format("the scores hold only if {} was trained on none of these samples", earlier));
+    }
+  }
+
+  AttributeTrials trials_;
+  Path folder_;
+  Console& console_;
+  Index samples_ = 0;
+  bool has_advised_ = false;
+};
 
 }  // namespace
 
 Outcome run_features(const Arguments& arguments, const Config& config, Console& console) {
-  const std::string method = "attributes";
-  RunFolder folder(arguments, config);
-  const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const FeatureSet set = read_feature_set(arguments.data, config.feature_protocol.files);
-  const std::vector<FeatureSplit> splits =
-      naming(arguments.data, [&] { return plan_splits(set, arguments.data, config); });
-  console.say(fmt::format("{} samples of {} features; {} train and {} test in each split; on {}",
-                          set.features.rows(), set.features.cols(),
-                          splits.front().known.train.size(), splits.front().known.test.size(),
-                          backend->name()));
-
-  advise_before(config, set, console);
-  if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
-    console.warn(
-        fmt::format("the scores hold only if {} was trained on none of these samples", earlier));
-  }
-
-  Results results;
-  double train_seconds = 0;
-  double score_seconds = 0;
-  for (Index i = 0; i < config.splits; ++i) {
-    std::string line = fmt::format("split {}/{}", i + 1, config.splits);
-    console.set_context(line);
-    const Random random = Random(config.seed).fork("training", i);
-    Stopwatch stopwatch;
-    const TrainedAttributeModel trained = fit_attribute_model(
-        *backend, set, splits[i].known.train, arguments.data, config, random, console);
-    const auto& [model, history, codes] = trained;
-    train_seconds += stopwatch.lap();
-    if (i == 0) advise_after(config, model, console);
-    line += ":";
-    for (const Score& score : score_model(*backend, trained, set, splits[i], config, random)) {
-      results.add(method, score.setting, score.metric, score.value);
-      if (score.setting == "default") line += fmt::format("  {} {:.4g}", score.metric, score.value);
-    }
-    score_seconds += stopwatch.lap();
-    write_model(folder.trial_file("models", method, i, "model"), to_stored(model));
-    if (!history.empty())
-      write_bytes(folder.trial_file("losses", method, i, "csv"), passes_table(history));
-    console.say(line);
-  }
-  const Json timings = {{"train_seconds", train_seconds}, {"score_seconds", score_seconds}};
-  return folder.finish(*backend, numbered_splits(splits),
-                       {{"samples", set.features.rows()}, {"timings", timings}}, results);
+  return run_experiment(arguments, config, console, [&](Backend& backend) {
+    return std::make_unique<FeatureTrials>(backend, arguments, console);
+  });
 }
 
 }  // namespace taskdict::commands

@@ -2,7 +2,7 @@
 #include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
-#include "protocols/attribute_trials.hpp"
+#include "protocols/attribute_methods.hpp"
 
 namespace taskdict::commands {
 

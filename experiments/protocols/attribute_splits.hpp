@@ -1,0 +1,22 @@
+#pragma once
+
+#include "config/config.hpp"
+
+namespace taskdict {
+
+/// The rows of the classes to learn from: those of `data.classes`, or else all but the novel ones.
+std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
+                                 const FeatureProtocol& protocol);
+
+/// Rows of the feature set. `novel` is empty without novel classes. Its test rows do not depend on
+/// how many others are labelled.
+struct FeatureSplit {
+  Split known;
+  Split novel;
+};
+
+/// Throws InputError if the samples are too few for the config's sizes.
+FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const Config& config,
+                                Index number);
+
+}  // namespace taskdict
