@@ -13,6 +13,7 @@ from .records import Growth, Quality, Result, Target
 PRODUCT = "Product AᵀX"
 GREEDY = "PyTorch greedy"
 PAPER = "attributes-paper"
+LEAST_LIFT = 2  # Of the accuracy over chance.
 MOST_MEMORY = 3  # In sizes of the features.
 
 
@@ -66,10 +67,13 @@ def encoding_rows(bench: Bench) -> None:
     stored = np.load(model)
     atoms, centred = stored["dictionary"], np.load(path) - stored["offset"]
     figures: dict[str, Any] = {}
+    without_atoms = (
+        np.square(centred - stored["usage"] @ atoms).sum() / np.square(np.load(path)).sum()
+    )
 
     def quality(codes: Array) -> Quality:
         left = np.square(centred - codes @ atoms).sum() / np.square(np.load(path)).sum()
-        return Quality(f"residual {left:.4f}")
+        return Quality(f"residual {left:.4f}", bool(left < without_atoms))
 
     def ours(machine: Machine) -> Trial:
         warm_ups = int(machine.device == "cuda")
@@ -105,7 +109,10 @@ def training_row(bench: Bench, config: str, rows: int) -> Result:
         # Small features weigh less than the program and its model.
         fits = memory <= MOST_MEMORY or not is_full or sizes.name == "quick" or bench.on_gpu
         text = f"accuracy {100 * accuracy:.1f}%, memory {memory:.2f}×"
-        return Quality(text, fits and figures["atoms"] == sizes.bits)
+        return Quality(
+            text,
+            fits and bool(accuracy * sizes.classes > LEAST_LIFT) and figures["atoms"] == sizes.bits,
+        )
 
     def ours(machine: Machine) -> Trial:
         figures = train(bench, config, rows, machine, model)

@@ -45,9 +45,7 @@ class Learning:
     def ours(self, machine: Machine, passes: int, seed: int) -> tuple[float, Array]:
         source = inputs.samples(self.bench, SIHKS)
         options = {"atoms": SIHKS.atoms, "passes": passes, "seed": seed, **SIHKS.weights}
-        job = self.bench.programs.job(
-            "learn", machine, signals=source, **options, warm_ups=1
-        )
+        job = self.bench.programs.job("learn", machine, signals=source, **options, warm_ups=1)
         return job["seconds"], self.bench.programs.output("dictionary")
 
     def theirs(self, machine: Machine, batches: int, seed: int) -> tuple[float, Array]:

@@ -59,6 +59,12 @@ class Growth:
     large: Result
     needed: float = 10  # The growth of the operations that the job needs.
 
+    def is_met(self) -> bool:
+        """With a quarter to spare, for the larger size's leaving the cache."""
+        limit = 1.25 * self.needed
+        fits = self.large.peak_bytes <= limit * self.small.peak_bytes
+        return fits and self.large.seconds <= limit * self.small.seconds
+
 
 @dataclass
 class Report:
@@ -77,4 +83,4 @@ class Report:
     def meets_targets(self) -> bool:
         fast = all(row.meets(each) for row in self.rows for each in row.comparisons)
         parallel = all(gain >= TWO_THREADS for gain in self.thread_speed_ups().values())
-        return self.is_accurate() and fast and parallel
+        return self.is_accurate() and fast and parallel and all(map(Growth.is_met, self.growth))

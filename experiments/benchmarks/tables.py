@@ -7,7 +7,7 @@ from .records import TWO_THREADS, Comparison, Growth, Report, Row
 SPEED_COLUMNS = (
     "Job|Threads|taskdict|Error|Floor|Against|Its time|Its error|Speed-up|Must reach|Aim|Verdict"
 )
-GROWTH_COLUMNS = "Job|Size|Time|Growth|The job needs|Peak memory|Growth"
+GROWTH_COLUMNS = "Job|Size|Time|Growth|The job needs|Peak memory|Growth|Verdict"
 
 
 def rounded(value: float) -> str:
@@ -58,6 +58,7 @@ def growth_line(growth: Growth) -> list[str]:
         f"{growth.needed:.1f}×",
         f"{small.peak_bytes / 1e6:,.0f} → {large.peak_bytes / 1e6:,.0f} MB",
         f"{large.peak_bytes / small.peak_bytes:.1f}×" if small.peak_bytes else "",
+        "met" if growth.is_met() else "**missed**",
     ]
 
 

@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 #include "evaluation/classes.hpp"
-#include "preprocessing/embedding.hpp"
 
 namespace taskdict {
 namespace {
@@ -13,14 +12,6 @@ bool has_tiny_classes(const Targets& targets) {
   const auto members = members_by_class(targets.classes());
   return 2 * std::ranges::count_if(members, [](const auto& own) { return own.size() < 3; }) >
          std::ssize(members);
-}
-
-// Beyond its landmarks the embedding is approximate in any case, and on wide features the kernel
-// would be most of the cost of every code.
-void narrow_for_kernel(PreprocessOptions& options, Index samples, Index columns) {
-  constexpr Index components = 512;
-  if (options.components == 0 && samples > options.embedding.landmarks && columns > 2 * components)
-    options.components = components;
 }
 
 }  // namespace
@@ -36,8 +27,6 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
     throw InputError("all training samples are of the class {}", targets.names.front());
   }
   if (has_tiny_classes(targets)) options.preprocess.embedding.enabled = false;
-  if (options.preprocess.embedding.enabled && targets_vary(targets))
-    narrow_for_kernel(options.preprocess, std::ssize(training), set.features.cols());
   auto [preprocessor, samples] =
       fit_preprocessor(backend, set.features.select_rows(training), targets, options.preprocess,
                        random.fork("preprocess"), progress);

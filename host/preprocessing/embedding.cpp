@@ -74,9 +74,9 @@ Matrix<float> fit_predictions(Backend& backend, FittedPreprocessor& fitted, cons
 
   const std::vector<Index> landmarks =
       draw_subset(samples.rows(), options.landmarks, random.fork("landmarks"));
-  const Matrix<double> centred = centred_targets(targets);
+  const Matrix<float> centred = centred_targets(targets);
   Regression regression =
-      exact ? regress_exactly(samples, centred, smoothing)
+      exact ? regress_exactly(samples, centred.cast<double>(), smoothing)
             : regress_on_landmarks(backend, samples, centred, landmarks, smoothing, progress);
   if (exact) progress.advance(note);
 

@@ -22,11 +22,11 @@ constexpr double most_lost_share = 0.02;
 // Y is the least entry of each column, plus a rest in which labels leave few entries.
 class SparseTargets {
  public:
-  explicit SparseTargets(const Matrix<double>& targets)
-      : floor_(targets.select_rows(numbers_between(0, 1))) {
+  explicit SparseTargets(const Matrix<float>& targets)
+      : floor_(targets.select_rows(numbers_between(0, 1)).cast<double>()) {
     for (Index i = 0; i < targets.rows(); ++i) {
       for (Index c = 0; c < targets.cols(); ++c)
-        floor_(0, c) = std::min(floor_(0, c), targets(i, c));
+        floor_(0, c) = std::min<double>(floor_(0, c), targets(i, c));
     }
     for (Index i = 0; i < targets.rows(); ++i) {
       for (Index c = 0; c < targets.cols(); ++c) {
@@ -78,7 +78,7 @@ Matrix<double> precise_gram(const Kernel& kernel, const Matrix<float>& samples) 
 }  // namespace
 
 NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
-                                 const Matrix<double>& targets, const Matrix<float>& landmarks,
+                                 const Matrix<float>& targets, const Matrix<float>& landmarks,
                                  Smoothing smoothing, Progress& progress) {
   const Index order = landmarks.rows();
   const auto count = static_cast<double>(samples.rows());

@@ -13,7 +13,7 @@ struct NormalEquations {
 /// KᵀK is summed in float32 on the back end; or in float64 on the host, if that is cheap or M has
 /// directions too weak for float32. Advances `progress` once for each batch of samples.
 NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
-                                 const Matrix<double>& targets, const Matrix<float>& landmarks,
+                                 const Matrix<float>& targets, const Matrix<float>& landmarks,
                                  Smoothing smoothing, Progress& progress);
 
 /// L⁻¹. Throws InputError, which blames this ridge, if M is not positive definite.

@@ -59,7 +59,7 @@ double drop_landmark(std::span<float> output, std::span<const double> whitened,
 
 // Turns a sample's output f into (f − h·y) / (1 − h), that of the regression without its target.
 // The leverage is h = kᵀM⁻¹k = ‖L⁻¹k‖².
-void leave_out(std::span<float> output, std::span<const double> target, double leverage) {
+void leave_out(std::span<float> output, std::span<const float> target, double leverage) {
   const double rest = std::max(1 - leverage, 1e-9);
   for (std::size_t c = 0; c < output.size(); ++c) {
     output[c] = static_cast<float>((output[c] - leverage * target[c]) / rest);
@@ -68,11 +68,11 @@ void leave_out(std::span<float> output, std::span<const double> target, double l
 
 }  // namespace
 
-Matrix<double> centred_targets(const Targets& targets) {
+Matrix<float> centred_targets(const Targets& targets) {
   Matrix<float> matrix = targets.matrix();
   const Centring centring = fit_centring(matrix);
   centre(matrix, centring.mean, centring.spread);
-  return matrix.cast<double>();
+  return matrix;
 }
 
 // With M = K + ridge · I and W = M⁻¹Y, leaving out sample i gives yᵢ − wᵢ / (M⁻¹)ᵢᵢ.
@@ -99,7 +99,7 @@ Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& t
 
 // The leverages need M, so the kernel's values are computed twice.
 Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
-                                const Matrix<double>& targets, std::span<const Index> landmarks,
+                                const Matrix<float>& targets, std::span<const Index> landmarks,
                                 Smoothing smoothing, Progress& progress) {
   const Matrix<float> points = samples.select_rows(landmarks);
   const NormalEquations equations =

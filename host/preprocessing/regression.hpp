@@ -20,7 +20,7 @@ struct Regression {
 };
 
 /// Y, of unit mean square norm.
-Matrix<double> centred_targets(const Targets& targets);
+Matrix<float> centred_targets(const Targets& targets);
 
 /// With every sample a landmark.
 Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
@@ -29,7 +29,7 @@ Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& t
 /// The subset of regressors: every sample counts in the loss. `landmarks` are rows of `samples`, in
 /// rising order. Advances `progress` by `landmark_steps`.
 Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
-                                const Matrix<double>& targets, std::span<const Index> landmarks,
+                                const Matrix<float>& targets, std::span<const Index> landmarks,
                                 Smoothing smoothing, Progress& progress);
 Index landmark_steps(Index samples);
 

@@ -74,7 +74,8 @@ Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
   const Index size = std::clamp(options.landmarks, smallest_trial, largest_trial);
   const std::vector<Index> rows = draw_trial_rows(targets, samples.rows(), size, random);
   const Matrix<float> few = samples.select_rows(rows);
-  const Matrix<double> their_targets = centred_targets(targets.select(rows).without_unused_names());
+  const Matrix<double> their_targets =
+      centred_targets(targets.select(rows).without_unused_names()).cast<double>();
 
   std::vector<double> bandwidths{0.1, 0.25, 0.5, 0.7, 1, 1.4, 2};
   std::vector<double> ridges{0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10};

@@ -59,7 +59,8 @@ struct Problem {
     Progress quiet;
     return std::ssize(landmarks) == samples.rows()
                ? regress_exactly(samples, targets, smoothing)
-               : regress_on_landmarks(cpu_backend(), samples, targets, landmarks, smoothing, quiet);
+               : regress_on_landmarks(cpu_backend(), samples, targets.cast<float>(), landmarks,
+                                      smoothing, quiet);
   }
 
   Matrix<float> samples;
