@@ -59,7 +59,8 @@ TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& se
   });
 }
 
-Representation represent(Backend& backend, std::shared_ptr<const TrainedAttributeModel> trained,
+Representation represent(Backend& backend,
+                         const std::shared_ptr<const TrainedAttributeModel>& trained,
                          Random random) {
   const auto encode = [&backend, trained](Matrix<float> features) {
     return Encoded{encode_features(backend, trained->model, std::move(features)), {}};

@@ -36,7 +36,8 @@ struct Representation {
       refit;
 };
 
-Representation represent(Backend& backend, std::shared_ptr<const TrainedAttributeModel> trained,
+Representation represent(Backend& backend,
+                         const std::shared_ptr<const TrainedAttributeModel>& trained,
                          Random random);
 
 /// The rows of `data.attributes` for these classes. Throws InputError if one has none.

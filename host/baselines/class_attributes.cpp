@@ -86,7 +86,7 @@ Matrix<double> proximity_laplacian(const Matrix<float>& samples, const Targets& 
   for (Index c = 0; c < order; ++c) {
     std::vector<Index> others = numbers_between(0, order);
     std::erase(others, c);
-    std::ranges::stable_sort(others, {}, [&](Index d) { return distance(c, d); });
+    std::ranges::sort(others, {}, [&](Index d) { return std::pair(distance(c, d), d); });
     for (const Index d : std::span(others).first(std::min(neighbours, order - 1))) {
       if (laplacian(c, d) != 0) continue;
       const double weight = std::exp(-distance(c, d) / mean);
