@@ -29,7 +29,7 @@ target_compile_options(taskdict_engine PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(taskdict
   cli/code.cpp cli/doctor.cpp cli/evaluate.cpp cli/inspect.cpp cli/main.cpp
-  cli/results.cpp cli/run_folder.cpp cli/usage.cpp
+  cli/usage.cpp
   cli/features/encode.cpp cli/features/predict.cpp cli/features/rows.cpp cli/features/run.cpp
   cli/features/advice.cpp cli/features/train.cpp
   cli/shapes/mesh_outputs.cpp cli/shapes/perturb.cpp

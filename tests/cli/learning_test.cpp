@@ -21,7 +21,7 @@ TEST_F(Learning, RunWritesResultsThatItsOwnFilesReproduce) {
   EXPECT_EQ(metrics["seed"], 5);
   ASSERT_EQ(metrics["results"].size(), 3 * 6);
   EXPECT_THAT(bytes("out/rankings/vq-split1.csv"),
-              testing::StartsWith("query,rank,match,distance,relevant\nfigure00"));
+              testing::StartsWith("query,rank,match,distance,relevant\n\"figure00"));
 
   // The stored model, on the stored split, gives the stored score.
   std::string files;

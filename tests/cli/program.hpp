@@ -21,10 +21,13 @@ class Program : public testing::Test {
 
   /// In the scratch folder. $CONFIGS is the shipped configs, and $SHARED the reference folder.
   Finished run(const std::string& arguments) const {
+    return shell(fmt::format("'{}' {}", TASKDICT_PROGRAM, arguments));
+  }
+
+  Finished shell(const std::string& command) const {
     const int status = std::system(
-        fmt::format("cd '{}' && CONFIGS='{}/configs' SHARED='{}' && '{}' {} >.out 2>.err",
-                    folder.path().string(), TASKDICT_SOURCE_DIR, shared_path("").string(),
-                    TASKDICT_PROGRAM, arguments)
+        fmt::format("cd '{}' && CONFIGS='{}/configs' SHARED='{}' && {} >.out 2>.err",
+                    folder.path().string(), TASKDICT_SOURCE_DIR, shared_path("").string(), command)
             .c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(folder / ".out"),
             read_bytes(folder / ".err")};

@@ -53,8 +53,8 @@ TEST_F(ShapeExperiments, Shrec10RunsOnItsLayout) {
               testing::AllOf(testing::SizeIs(4), testing::Each(testing::StartsWith("000"))));
   EXPECT_EQ(first_split("out")["test"].size(), 11);
   const std::string rankings = read_bytes(folder / "out/rankings/vq-split1.csv");
-  EXPECT_THAT(rankings, testing::HasSubstr(",1002.null.0.off,"));
-  EXPECT_THAT(rankings, testing::Not(testing::ContainsRegex("\n[0-9]+\\.null")));
+  EXPECT_THAT(rankings, testing::HasSubstr("1002.null.0.off\","));
+  EXPECT_THAT(rankings, testing::Not(testing::ContainsRegex("\n\"'?[0-9]+\\.null")));
   EXPECT_THAT(read_bytes(folder / "out/report.html"), Says("Supervised DL", "91.2"));
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/outputs.hpp"
+#include "report/text.hpp"
 #include "shapes/model_file.hpp"
 
 namespace taskdict {
@@ -21,9 +21,10 @@ std::string rankings_table(const ShapeSearch& search) {
     const Index query = search.queries()[i];
     Index rank = 0;
     for (const auto& [sample, distance] : search.nearest(query, matches_listed)) {
-      lines[i] += fmt::format("{},{},{},{:.6g},{:d}\n", csv_cell(search.shapes()[query].name),
-                              ++rank, csv_cell(search.shapes()[sample].name), distance,
-                              search.judge(query, sample) == Relevance::relevant);
+      lines[i] +=
+          fmt::format("{},{},{},{:.6g},{:d}\n", report::csv_text(search.shapes()[query].name),
+                      ++rank, report::csv_text(search.shapes()[sample].name), distance,
+                      search.judge(query, sample) == Relevance::relevant);
     }
   });
   return fmt::format("query,rank,match,distance,relevant\n{}", fmt::join(lines, ""));
