@@ -8,14 +8,6 @@
 
 namespace taskdict {
 
-Matrix<float> reconstruct(const BinaryDictionary& dictionary, const Bits& codes) {
-  Matrix<float> sums = product_of(codes.unpacked(), dictionary.atoms);
-  for (Index i = 0; i < sums.rows(); ++i) {
-    for (Index j = 0; j < sums.cols(); ++j) sums(i, j) += dictionary.offset(0, j);
-  }
-  return sums;
-}
-
 AtomFit fit_atoms(Backend& backend, const Bits& by_atom, Matrix<float> sums, double rho) {
   const Index atoms = by_atom.rows();
   const auto samples = static_cast<double>(by_atom.cols());

@@ -11,9 +11,6 @@ struct BinaryDictionary {
   Matrix<float> offset;  ///< a₀: 1 × D
 };
 
-/// a₀ + Aᵀz for each code.
-Matrix<float> reconstruct(const BinaryDictionary& dictionary, const Bits& codes);
-
 /// The best dictionary for given codes of centred samples, with the sums that it came from.
 struct AtomFit {
   BinaryDictionary dictionary;

@@ -42,8 +42,9 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
   // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
   Bits codes = encode_samples(backend, model.encoder, samples);
   const auto& [atoms, offset] = model.encoder.dictionary;
-  model.predictor = fit_predictor({samples, codes, atoms, offset}, targets, options.predictor,
-                                  random.fork("predictor"));
+  model.predictor =
+      fit_predictor({samples, codes, atoms, offset, options.preprocess.embedding.enabled}, targets,
+                    options.predictor, random.fork("predictor"));
   return {std::move(model), std::move(learnt.history), std::move(codes)};
 }
 
@@ -52,7 +53,7 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
 Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,
                             const Targets& targets, const PredictorOptions& options,
                             Random random) {
-  return fit_predictor({reconstruct(dictionary, codes), codes, dictionary.atoms, dictionary.offset},
+  return fit_predictor({Matrix<float>(), codes, dictionary.atoms, dictionary.offset},
                        targets.without_unused_names(), options, random.fork("predictor"));
 }
 

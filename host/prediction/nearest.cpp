@@ -2,20 +2,12 @@
 
 #include "clustering/fitting.hpp"
 #include "clustering/kmeans.hpp"
-#include "core/algebra.hpp"
 #include "core/error.hpp"
 #include "core/vectors.hpp"
 #include "cpu/cpu_backend.hpp"
-#include "evaluation/classes.hpp"
 
 namespace taskdict {
 namespace {
-
-LinearMap nearest_centre(const Matrix<double>& centres) {
-  LinearMap map{centres.transposed(), {1, centres.rows()}};
-  for (Index c = 0; c < centres.rows(); ++c) map.biases(0, c) = -squared_norm(centres.row(c)) / 2;
-  return map;
-}
 
 Clusters settled_clusters(Backend& backend, const Matrix<float>& points, Index count,
                           Random random) {
@@ -35,16 +27,9 @@ Clusters settled_clusters(Backend& backend, const Matrix<float>& points, Index c
 
 }  // namespace
 
-// With a₀ as the origin, the reconstruction is Aᵀz.
-LinearMap fit_class_means(const CodedSamples& coded, const Targets& targets) {
-  Matrix<double> means(std::ssize(targets.names), coded.samples.cols());
-  const std::vector<std::vector<Index>> members = members_by_class(targets.classes());
-  for (Index c = 0; c < means.rows(); ++c) {
-    const std::vector<double> mean = column_means(coded.samples.select_rows(members[c]));
-    for (Index j = 0; j < means.cols(); ++j) means(c, j) = mean[j] - coded.offset(0, j);
-  }
-  LinearMap map = nearest_centre(means);
-  map.weights = product_of(coded.atoms.cast<double>(), map.weights);
+LinearMap nearest_centre(const Matrix<double>& centres) {
+  LinearMap map{centres.transposed(), {1, centres.rows()}};
+  for (Index c = 0; c < centres.rows(); ++c) map.biases(0, c) = -squared_norm(centres.row(c)) / 2;
   return map;
 }
 

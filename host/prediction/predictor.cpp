@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "prediction/class_means.hpp"
 #include "prediction/margin.hpp"
 #include "prediction/nearest.hpp"
 #include "prediction/ridge.hpp"
@@ -24,7 +25,10 @@ LinearMap supervised_map(const CodedSamples& coded, const Targets& targets,
                          const PredictorOptions& options, Random random) {
   const PredictorKind kind =
       targets.kind == TargetKind::classes ? options.kind : PredictorKind::ridge;
-  if (kind == PredictorKind::means) return fit_class_means(coded, targets);
+  if (kind == PredictorKind::means) {
+    if (coded.samples.rows() > 0) return fit_class_means(coded, targets);
+    return fit_discriminant({coded.codes, coded.atoms}, coded.codes, targets);
+  }
   const auto fit = kind == PredictorKind::svm ? fit_margin : fit_ridge;
   return fit({coded.codes, coded.atoms}, coded.codes, targets, options.regularisation, random);
 }

@@ -34,10 +34,12 @@ struct Predictor {
 
 /// The training samples as the dictionary sees them.
 struct CodedSamples {
-  const Matrix<float>& samples;  ///< N × D
+  const Matrix<float>& samples;  ///< N × D; with no rows, the reconstructions stand in for them.
   const Bits& codes;             ///< N × K
   const Matrix<float>& atoms;    ///< A: K × D
   const Matrix<float>& offset;   ///< a₀: 1 × D
+  /// Whether the first columns of the samples are centred predictions, one for each class.
+  bool predict_labels = false;
 };
 
 /// Every name in `targets` has a sample.

@@ -4,12 +4,21 @@
 
 #include "attributes/growth.hpp"
 #include "attributes/pace.hpp"
+#include "core/algebra.hpp"
 #include "core/vectors.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "support/planted.hpp"
 
 namespace taskdict {
 namespace {
+
+Matrix<float> reconstruct(const BinaryDictionary& dictionary, const Bits& codes) {
+  Matrix<float> sums = product_of(codes.unpacked(), dictionary.atoms);
+  for (Index i = 0; i < sums.rows(); ++i) {
+    for (Index j = 0; j < sums.cols(); ++j) sums(i, j) += dictionary.offset(0, j);
+  }
+  return sums;
+}
 
 // Each term from its definition, for samples that are related when their classes are equal.
 Terms terms_by_definition(const FeatureSet& set, const State& state,

@@ -2,5 +2,5 @@
 find_library(LIBLINEAR linear REQUIRED)
 
 taskdict_test(prediction
-  SOURCES agreement_test.cpp label_retrieval_test.cpp predictor_test.cpp svm_test.cpp
+  SOURCES agreement_test.cpp class_means_test.cpp label_retrieval_test.cpp predictor_test.cpp svm_test.cpp
   LIBRARIES taskdict_prediction taskdict_evaluation ${LIBLINEAR})
