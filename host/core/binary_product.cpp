@@ -7,10 +7,8 @@
 
 #include "core/parallel.hpp"
 
-// Registers are kept in arrays below, which vectors without a fixed size do not allow. The x86 sets
-// left out would add build time and no speed.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
+#include "core/instruction_sets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/binary_product.cpp"
 #include <hwy/foreach_target.h>

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "core/instruction_sets.hpp"
 #include "core/vectors.hpp"
-#include "cpu/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/pivoting.cpp"

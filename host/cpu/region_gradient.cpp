@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "cpu/targets.hpp"
+#include "core/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/region_gradient.cpp"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-// Vectors without a fixed size cannot be members of a `Quad`.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#include "core/instruction_sets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/ldlt.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.

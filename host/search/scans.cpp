@@ -6,9 +6,8 @@
 #include <array>
 #include <bit>
 
-// Registers are kept in arrays below, which vectors without a fixed size do not allow.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_AVX3_DL)
+#include "core/instruction_sets.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "search/scans.cpp"
 #include <hwy/foreach_target.h>
