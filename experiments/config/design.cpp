@@ -43,6 +43,10 @@ std::vector<Setting> cross(const std::vector<Variant>& variants, const std::vect
   return settings;
 }
 
+bool can_name_part(const Design& design, const std::string& column) {
+  return design.sweep.empty() && column != "default" && column.find('=') == std::string::npos;
+}
+
 std::string label_of(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);

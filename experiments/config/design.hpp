@@ -51,6 +51,9 @@ struct Setting {
 /// Each variant with each combination of the axes' values, of which the last changes fastest.
 std::vector<Setting> cross(const std::vector<Variant>& variants, const std::vector<Axis>& axes);
 
+/// Whether a quoted column that is no setting of the run is taken as the name of a part.
+bool can_name_part(const Design& design, const std::string& column);
+
 /// A value as a name shows it: with no quotes, and no ".0".
 std::string label_of(const Value& value);
 

@@ -36,6 +36,8 @@ Entries entries_of(const toml::node& node, const std::string& name, bool flatten
 
 void refuse_fixed_key(const std::string& key) {
   if (key == "task" || key == "split.count") throw InputError("{} cannot vary within a run", key);
+  if (key == "dictionary.method")
+    throw InputError("{} is for `train`; a run compares run.methods", key);
 }
 
 void release_key(Design& design, const std::string& key) {
@@ -204,6 +206,13 @@ bool assign_to_design(Design& design, const std::string& assignment, const Setti
     const Axis axis = make_axis(
         key.substr(key.find('.') + 1), values.size(), scratch,
         [&](const std::string& varied, std::size_t i) { apply_text(scratch, varied, values[i]); });
+    for (const Variant& variant : design.variants) {
+      for (const auto& [changed, value] : variant.changes) {
+        if (std::ranges::count(axis.keys, changed) == 0) continue;
+        throw InputError("{} is varied twice: the variant \"{}\" sets it too", changed,
+                         variant.name);
+      }
+    }
     std::vector<Axis>& axes = key.starts_with("sweep.") ? design.sweep : design.choose;
     // The first axis of a sweep gives the tables their columns, so an axis keeps its place.
     if (const auto same = std::ranges::find(axes, axis.keys, &Axis::keys); same != axes.end()) {

@@ -15,6 +15,17 @@ const Trial::Score& validation_score(const Trial& trial) {
   return *score;
 }
 
+void warn_of_stray_columns(const Design& design, const Words& settings, Console& console) {
+  for (const Quotation& quoted : design.quoted) {
+    const auto stray = std::ranges::find_if(quoted.columns, [&](const std::string& column) {
+      return std::ranges::count(settings, column) == 0 && !can_name_part(design, column);
+    });
+    if (stray == quoted.columns.end()) continue;
+    console.warn(fmt::format("{}: this run has no setting \"{}\", so that column is left out",
+                             quoted.source, *stray));
+  }
+}
+
 class Experiment {
  public:
   Experiment(const Config& config, Trials& trials, ResultFolder& folder, Console& console)
@@ -70,14 +81,19 @@ class Experiment {
     return settings_[settings_.size() / std::max<std::size_t>(config_.design.variants.size(), 1) -
                      1];
   }
-  Config shown_config() const { return resolve(shown_setting(), candidates_.front()); }
 
+  /// With the candidate that its last method to make a choice took in the first split, if any has
+  /// yet.
+  Config shown_config() const { return resolve(shown_setting(), shown_candidate()); }
+
+  /// Those that were trained with the shown config.
   std::map<std::string, Path> shown_models() const {
     std::map<std::string, Path> models;
     for (const std::string& method : trials_.methods(shown_config())) {
-      const Path model = folder_.file(
-          "models", trial_name(method, &shown_setting() - settings_.data(), 0), "model");
-      if (exists(model)) models[method] = model;
+      const Path model = folder_.file("models", shown_trial(method), "model");
+      const std::string& chosen = records_.at(shown_trial(method)).chosen;
+      if (exists(model) && (chosen.empty() || chosen == seen_by(method, shown_candidate()).name()))
+        models[method] = model;
     }
     return models;
   }
@@ -101,6 +117,22 @@ class Experiment {
     Changes changes = setting.changes();
     std::ranges::copy(candidate.changes(), std::back_inserter(changes));
     return with_changes(config_, changes);
+  }
+
+  std::string shown_trial(const std::string& method) const {
+    return trial_name(method, &shown_setting() - settings_.data(), 0);
+  }
+
+  Setting shown_candidate() const {
+    Setting shown = candidates_.front();
+    for (const std::string& method : trials_.methods(resolve(shown_setting(), shown))) {
+      const auto record = records_.find(shown_trial(method));
+      if (record == records_.end() || record->second.chosen.empty()) continue;
+      shown = *std::ranges::find(candidates_, record->second.chosen, [&](const Setting& other) {
+        return seen_by(method, other).name();
+      });
+    }
+    return shown;
   }
 
   Setting seen_by(const std::string& method, Setting setting) const {
@@ -213,7 +245,12 @@ Outcome run_experiment(const Arguments& arguments, const Config& config, Console
   const std::unique_ptr<Trials> trials = open(*backend);
   Experiment experiment(config, *trials, folder, console);
   const std::vector<Json> splits = experiment.plan();
-  const std::string summary = trials->summary(experiment.shown_config());
+  const Words settings = experiment.setting_names();
+  warn_of_stray_columns(config.design, settings, console);
+  std::string summary = trials->summary(experiment.shown_config());
+  if (settings.size() > 1)
+    summary += fmt::format(" These counts, and the examples, are for {}.",
+                           experiment.shown_setting().name());
   console.say(fmt::format("{} On {}.", summary, backend->name()));
   const std::vector<Finding> findings = experiment.run();
   console.set_context("report");
@@ -232,14 +269,10 @@ Outcome run_experiment(const Arguments& arguments, const Config& config, Console
   std::ranges::move(trials->illustrate(experiment.shown_config(), experiment.shown_models()),
                     std::back_inserter(document.sections));
 
-  Json metrics = {{"version", TASKDICT_VERSION},
-                  {"seed", config.seed},
-                  {"device", backend->name()},
-                  {"threads", thread_count()},
-                  {"data", arguments.data},
-                  {"out", folder.path().string()},
-                  {"settings", experiment.setting_names()},
-                  {"timings", experiment.timings()}};
+  Json metrics = {{"version", TASKDICT_VERSION}, {"seed", config.seed},
+                  {"device", backend->name()},   {"threads", thread_count()},
+                  {"data", arguments.data},      {"out", folder.path().string()},
+                  {"settings", settings},        {"timings", experiment.timings()}};
   metrics.update(trials->details(), true);
   metrics["timings"]["total_seconds"] = stopwatch.seconds();
   metrics["results"] = results_to_json(findings);

@@ -129,7 +129,6 @@ class Presenter {
     }
   }
 
-  // A column that names nothing in this run, as after --set, is left out.
   void quote(const Quotation& quoted) {
     for (const auto& [name, values] : quoted.rows) {
       for (std::size_t j = 0; j < values.size(); ++j) {
@@ -137,12 +136,12 @@ class Presenter {
         const auto finding = std::ranges::find(
             findings_, column, [](const Finding& other) { return other.setting.name(); });
         const bool is_setting = finding != findings_.end();
+        if (!is_setting && !can_name_part(design_, column)) continue;
         Setting rest = is_setting ? finding->setting : Setting();
         if (axis_ && is_setting) rest.points.erase(rest.points.begin());
         const std::string row = rest.name() == "default" ? name : name + ", " + rest.name();
         const std::string part = is_setting ? quoted.part : column == "test" ? "" : column;
         if (axis_ != nullptr) {
-          if (!is_setting) continue;
           sweep_grid(quoted.metric, part)
               .quote(row, label_of(finding->setting.points.front().second), values[j],
                      quoted.source);

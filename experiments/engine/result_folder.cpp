@@ -77,6 +77,15 @@ ResultFolder::ResultFolder(const Arguments& arguments, const Config& config)
   }
   for (const Path& earlier : earlier_results())
     check_output(earlier, arguments.overwrite || resumes_);
+  const auto is_input = [&](const Path& earlier) {
+    std::error_code missing;
+    return equivalent(earlier, config.feature_protocol.dictionary, missing);
+  };
+  if (std::ranges::any_of(earlier_results(), is_input)) {
+    throw InputError(
+        "{}: the run would replace the model that it starts from; choose another --out",
+        config.feature_protocol.dictionary);
+  }
   const Path resolved = path_ / "config.toml";
   if (!exists(resolved) || read_bytes(resolved) == config_) return;
   if (resumes_) {

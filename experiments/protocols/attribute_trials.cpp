@@ -48,6 +48,19 @@ void check_baselines(const FeatureSet& set, const Path& folder, const FeaturePro
   }
 }
 
+// The learner would miss these files only when its turn came, after other settings had run.
+void check_learner_files(const FeatureSet& set, const Path& folder, const Config& config,
+                         const Split& known) {
+  const AttributeOptions& options = config.attributes;
+  if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
+    read_model(earlier);
+  } else if (options.objective.beta > 0 && !options.relatedness.file.empty() &&
+             options.relatedness.source != RelatednessSource::neighbours) {
+    make_relatedness(options.relatedness, folder, set.targets, set.features.rows(), known.train,
+                     {});
+  }
+}
+
 }  // namespace
 
 const FeatureSet& AttributeTrials::data(const Config& config) {
@@ -65,7 +78,8 @@ std::vector<FeatureSplit> AttributeTrials::plan(const Config& config) {
     splits.push_back(naming(folder_, [&] { return plan_feature_split(set, folder_, config, i); }));
     check_baselines(set, folder_, protocol, splits.back().known);
   }
-  ++planned_[known_keys(config)];
+  if (planned_[known_keys(config)]++ == 0)
+    check_learner_files(set, folder_, config, splits.front().known);
   finds_size_ |= !fixes_size(config);
 
   const RelatednessOptions& relatedness = config.attributes.relatedness;

@@ -97,6 +97,9 @@ TEST_F(Designs, NameTheLineOfEachMistake) {
     EXPECT_THAT([&] { load(mistake.first); }, IsRefusedWith("config.toml:2:", mistake.second));
   }
   EXPECT_THAT([&] { load("", {"sweep.seed=1,x"}); }, IsRefusedWith("--set sweep.seed=1,x"));
+  EXPECT_THAT([&] { load("variant.a.seed = 2", {"sweep.seed=1,3"}); },
+              IsRefusedWith("varied twice"));
+  EXPECT_THAT([&] { load("", {"sweep.dictionary.method=vq"}); }, IsRefusedWith("run.methods"));
 }
 
 }  // namespace taskdict

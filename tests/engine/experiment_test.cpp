@@ -10,6 +10,7 @@ struct Laboratory {
   std::size_t fails_after = 1000;
   std::uint64_t data = 1;
   Json validation = {1};
+  double shown_alpha = -1;
 };
 
 /// The learner's test score rises with α, while its validation score peaks at α = 0.25 (1 + split).
@@ -43,8 +44,9 @@ class Formulas final : public Trials {
 
   std::string summary(const Config& /*config*/) override { return "Formulas."; }
   Json details() const override { return Json::object(); }
-  std::vector<report::Section> illustrate(const Config& /*config*/,
+  std::vector<report::Section> illustrate(const Config& config,
                                           const std::map<std::string, Path>& /*models*/) override {
+    laboratory_.shown_alpha = config.shapes.loss.alpha;
     return {};
   }
 
@@ -98,6 +100,7 @@ TEST_F(Experiments, ChooseInEachSplitByValidationAndNotByTest) {
   EXPECT_NEAR(learner["values"][0], 0.145, 1e-12);
   EXPECT_NEAR(learner["values"][1], 0.28, 1e-12);
   EXPECT_EQ(read_bytes(scratch / "out/models/learner-split1.model"), "0.250000");
+  EXPECT_EQ(laboratory.shown_alpha, 0.25);
   EXPECT_EQ(std::ranges::count(laboratory.runs, "baseline"), 2);
 }
 
