@@ -13,7 +13,7 @@ from .records import Growth, Quality, Result, Target
 PRODUCT = "Product AᵀX"
 GREEDY = "PyTorch greedy"
 PAPER = "attributes-paper"
-LEAST_LIFT = 2  # Of the accuracy over chance.
+LEAST_LEAD = 5  # Of the accuracy over chance, in standard errors.
 MOST_MEMORY = 3  # In sizes of the features.
 
 
@@ -105,13 +105,15 @@ def training_row(bench: Bench, config: str, rows: int) -> Result:
         files = (model, f"{held_out}:features", "--out", answers)
         bench.programs.taskdict("predict", *files, *machine_flags(bench.machine))
         accuracy = np.mean(np.loadtxt(answers, int) == np.load(held_out)["labels"])
+        chance = 1 / sizes.classes
+        lead = (accuracy - chance) / np.sqrt(chance * (1 - chance) / sizes.held_out)
         memory = figures["peak_bytes"] / feature_bytes
         # Small features weigh less than the program and its model.
         fits = memory <= MOST_MEMORY or not is_full or sizes.name == "quick" or bench.on_gpu
         text = f"accuracy {100 * accuracy:.1f}%, memory {memory:.2f}×"
         return Quality(
             text,
-            fits and bool(accuracy * sizes.classes > LEAST_LIFT) and figures["atoms"] == sizes.bits,
+            fits and bool(lead > LEAST_LEAD) and figures["atoms"] == sizes.bits,
         )
 
     def ours(machine: Machine) -> Trial:
