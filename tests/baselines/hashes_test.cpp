@@ -55,7 +55,8 @@ TEST(SpectralHashing, CutsABoxByItsSlowestModes) {
   Matrix<float> grid(36 * 12, 2);
   for (Index i = 0; i < grid.rows(); ++i) {
     grid(i, 0) = static_cast<float>(i % 12) / 11 - 0.5F;
-    grid(i, 1) = static_cast<float>(i / 12) / 10 - 1.75F;
+    const Index line = i / 12;
+    grid(i, 1) = static_cast<float>(line) / 10 - 1.75F;
   }
   const Components components = principal_components(grid, 2);
   const Bits codes = hash_samples(spectral_hash(grid, components, 4), grid);
