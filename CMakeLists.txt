@@ -4,6 +4,7 @@ project(taskdict VERSION 0.1.0 LANGUAGES C CXX)
 option(TASKDICT_CUDA "Build the CUDA back end when a toolkit of version 12.0 or later is found" ON)
 option(TASKDICT_TESTS "Build the tests and the benchmarks" OFF)
 option(TASKDICT_WERROR "Treat compiler warnings as errors" OFF)
+option(TASKDICT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,6 +19,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/Targets.cmake)
+if(TASKDICT_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)

@@ -113,13 +113,23 @@ class CudaBackend final : public Backend {
     if (sums.size() > 0) gpu::pool(stream_, codes, segments, activation, sums);
   }
 
-  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) override {
-    check_back_propagate(forward, sum_slopes, gradient);
+  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient,
+                      View signal_slopes) override {
+    check_back_propagate(forward, sum_slopes, gradient, signal_slopes);
     if (forward.signals.rows == 0) {
       scale(stream_, 0, gradient);
     } else {
       gpu::back_propagate(stream_, blas_, limits_, forward, sum_slopes, gradient);
     }
+  }
+
+  void normalise(View, View) override { throw std::logic_error("normalise"); }
+  void normalise_adjoint(ConstView, ConstView, View) override {
+    throw std::logic_error("normalise_adjoint");
+  }
+  void unroll(ConstView, const Network&, View) override { throw std::logic_error("unroll"); }
+  void unroll_adjoint(const UnrolledForward&, ConstView, View) override {
+    throw std::logic_error("unroll_adjoint");
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {

@@ -61,9 +61,19 @@ class CpuBackend final : public Backend {
     cpu::pool(codes, segments, activation, sums);
   }
 
-  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) override {
-    check_back_propagate(forward, sum_slopes, gradient);
+  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient,
+                      View signal_slopes) override {
+    check_back_propagate(forward, sum_slopes, gradient, signal_slopes);
     cpu::back_propagate(forward, sum_slopes, regions_, gradient);
+  }
+
+  void normalise(View, View) override { throw std::logic_error("normalise"); }
+  void normalise_adjoint(ConstView, ConstView, View) override {
+    throw std::logic_error("normalise_adjoint");
+  }
+  void unroll(ConstView, const Network&, View) override { throw std::logic_error("unroll"); }
+  void unroll_adjoint(const UnrolledForward&, ConstView, View) override {
+    throw std::logic_error("unroll_adjoint");
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {

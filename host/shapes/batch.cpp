@@ -89,7 +89,7 @@ void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionar
   sums_.upload((normalised ? normalise_adjoint(host_sums_, bag_slopes) : bag_slopes).cast<float>());
   backend_.back_propagate(
       {signals_.view(), dictionary, coding_.lambda2, codes_.view(), segments(), activation()},
-      sums_.view(), gradient);
+      sums_.view(), gradient, {});
 }
 
 }  // namespace taskdict

@@ -19,8 +19,8 @@ void require_finite(const Matrix<float>& dictionary) {
 }  // namespace
 
 TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
-                                    const ShapeOptions& options, Random random,
-                                    Progress& progress) {
+                                    const ShapeOptions& options, Random random, Progress& progress,
+                                    Checkpoint& checkpoint) {
   const DictionaryOptions& learning = options.dictionary;
   Random sampling = random.fork("samples");
   const Matrix<float> samples = sample_descriptors(set.shapes, learning.samples, sampling);
@@ -40,14 +40,14 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
   }
   require_finite(model.dictionary);
   if (learning.method != ShapeMethod::supervised) return {std::move(model), {}};
-  return supervise_shape_model(backend, set, std::move(model), random, progress);
+  return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
 }
 
 TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set, ShapeModel model,
-                                        Random random, Progress& progress) {
+                                        Random random, Progress& progress, Checkpoint& checkpoint) {
   model.options.dictionary.method = ShapeMethod::supervised;
   SupervisedResult result = learn_supervised(backend, set, model.dictionary, model.options,
-                                             random.fork("supervised"), progress);
+                                             random.fork("supervised"), progress, checkpoint);
   model.dictionary = std::move(result.dictionary);
   require_finite(model.dictionary);
   return {std::move(model), std::move(result.history)};

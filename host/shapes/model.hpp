@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/checkpoint.hpp"
 #include "shapes/supervised.hpp"
 
 namespace taskdict {
@@ -21,14 +22,16 @@ struct TrainedShapeModel {
 /// Learns a dictionary by `options.dictionary.method`. With one generator, the supervised method
 /// starts from the very dictionary that the unsupervised method returns.
 TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
-                                    const ShapeOptions& options, Random random, Progress& progress);
+                                    const ShapeOptions& options, Random random, Progress& progress,
+                                    Checkpoint& checkpoint = no_checkpoint());
 
 /// A device holds about this many entries of signals and codes at a time, however many there are.
 constexpr Index usual_block_entries = 1 << 24;
 
 /// The supervised method's second half: it goes on from what the unsupervised method returned.
 TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set, ShapeModel model,
-                                        Random random, Progress& progress);
+                                        Random random, Progress& progress,
+                                        Checkpoint& checkpoint = no_checkpoint());
 
 /// The bag of features of each shape, from all its vertices.
 Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,

@@ -89,7 +89,7 @@ class Trainer {
 
 SupervisedResult learn_supervised(Backend& backend, const TrainingSet& set,
                                   const Matrix<float>& initial, const ShapeOptions& options,
-                                  Random random, Progress& progress) {
+                                  Random random, Progress& progress, Checkpoint& /*checkpoint*/) {
   require_triplets(set.labels);
   const TrainingOptions& training = options.training;
   const Index steps =

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "contract/backend.hpp"
+#include "core/checkpoint.hpp"
 #include "core/progress.hpp"
 #include "shapes/sampler.hpp"
 
@@ -22,6 +23,7 @@ struct SupervisedResult {
 /// Equation 9: lowers the triplet loss of the bags over the dictionary, from `initial`.
 SupervisedResult learn_supervised(Backend& backend, const TrainingSet& set,
                                   const Matrix<float>& initial, const ShapeOptions& options,
-                                  Random random, Progress& progress);
+                                  Random random, Progress& progress,
+                                  Checkpoint& checkpoint = no_checkpoint());
 
 }  // namespace taskdict

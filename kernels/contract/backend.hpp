@@ -5,6 +5,7 @@
 
 #include "contract/assignment.hpp"
 #include "contract/matrix_view.hpp"
+#include "contract/network.hpp"
 #include "contract/options.hpp"
 
 namespace taskdict {
@@ -52,8 +53,20 @@ class Backend {
   /// Turns the slopes of a loss in `pool`'s sums into its gradient in the dictionary:
   /// gradient = Σ β(x − Dᵀz)ᵀ − z(Dᵀβ)ᵀ over the rows. On the support Λ of the code z of a row of
   /// segment s, β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ (weight · activation′(z) ⊙ sum_slopes[s])_Λ, and elsewhere
-  /// β is 0.
-  virtual void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient) = 0;
+  /// β is 0. Unless `signal_slopes` has no rows, each gets the slope in its signal, Dᵀβ.
+  virtual void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient,
+                              View signal_slopes) = 0;
+
+  /// Scales each row y to x = y / ‖y‖, and writes the norms (n × 1). A row of zeros stays one.
+  virtual void normalise(View rows, View norms) = 0;
+  /// Turns each slope g in x into the slope in y, (g − (g · x) x) / ‖y‖, or 0 where ‖y‖ = 0.
+  virtual void normalise_adjoint(ConstView rows, ConstView norms, View slopes) = 0;
+
+  /// The network's code of each signal.
+  virtual void unroll(ConstView signals, const Network& network, View codes) = 0;
+  /// Turns the slopes of a loss in `pool`'s sums of those codes into its gradient in the weights.
+  virtual void unroll_adjoint(const UnrolledForward& forward, ConstView sum_slopes,
+                              View gradient) = 0;
 
   /// One step on the unit spheres of the atoms. For each atom d, g = gradient − (gradient · d) d;
   /// d moves by −rate · g, or by −rate times Adam's direction for g unless `adam` is null; and d is

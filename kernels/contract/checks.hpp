@@ -6,6 +6,7 @@
 
 #include "contract/assignment.hpp"
 #include "contract/matrix_view.hpp"
+#include "contract/network.hpp"
 #include "contract/options.hpp"
 
 namespace taskdict {
@@ -42,12 +43,46 @@ inline void check_pool(ConstView codes, const Segments& segments, ConstView sums
   check_shape("pool", "sums", sums, segments.count, codes.cols);
 }
 
-inline void check_back_propagate(const Forward& forward, ConstView sum_slopes, ConstView gradient) {
+inline void check_back_propagate(const Forward& forward, ConstView sum_slopes, ConstView gradient,
+                                 ConstView signal_slopes) {
   const char* operation = "back_propagate";
   const ConstView dictionary = forward.dictionary;
   check_coding(operation, forward.signals, dictionary, forward.codes);
   check_shape(operation, "sum slopes", sum_slopes, forward.segments.count, dictionary.rows);
   check_shape(operation, "a gradient", gradient, dictionary.rows, dictionary.cols);
+  if (signal_slopes.rows == 0) return;
+  check_shape(operation, "signal slopes", signal_slopes, forward.signals.rows, dictionary.cols);
+}
+
+inline void check_normalise(ConstView rows, ConstView norms) {
+  check_shape("normalise", "norms", norms, rows.rows, 1);
+}
+
+inline void check_normalise_adjoint(ConstView rows, ConstView norms, ConstView slopes) {
+  check_shape("normalise_adjoint", "norms", norms, rows.rows, 1);
+  check_shape("normalise_adjoint", "slopes", slopes, rows.rows, rows.cols);
+}
+
+inline void check_network(const char* operation, ConstView signals, const Network& network) {
+  if (network.layers < 1 || network.atoms() < 1 || signals.cols < 1) {
+    throw std::invalid_argument(std::string(operation) + ": the network is empty");
+  }
+  check_shape(operation, "weights", network.weights,
+              Network::rows_for(signals.cols, network.atoms(), network.layers), network.atoms());
+}
+
+inline void check_unroll(ConstView signals, const Network& network, ConstView codes) {
+  check_network("unroll", signals, network);
+  check_shape("unroll", "codes", codes, signals.rows, network.atoms());
+}
+
+inline void check_unroll_adjoint(const UnrolledForward& forward, ConstView sum_slopes,
+                                 ConstView gradient) {
+  const char* operation = "unroll_adjoint";
+  const ConstView weights = forward.network.weights;
+  check_network(operation, forward.signals, forward.network);
+  check_shape(operation, "sum slopes", sum_slopes, forward.segments.count, weights.cols);
+  check_shape(operation, "a gradient", gradient, weights.rows, weights.cols);
 }
 
 inline void check_descend(ConstView gradient, const AdamState* adam, ConstView dictionary) {

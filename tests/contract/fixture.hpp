@@ -30,7 +30,7 @@ struct GradientProblem {
         up({dictionary.rows(), dictionary.cols(), std::vector<float>(dictionary.size(), NAN)});
     on.back_propagate({up(signals).view(), up(dictionary).view(), lambda2, up(codes).view(),
                        Segments{starts.data(), up(weights).data(), sum_slopes.rows()}, activation},
-                      up(sum_slopes).view(), gradient.view());
+                      up(sum_slopes).view(), gradient.view(), {});
     return gradient.download();
   }
 };

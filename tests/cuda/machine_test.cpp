@@ -29,7 +29,7 @@ class Machine : public SolverTest {
     backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
     backend->pool(codes.view(), segments, Activation::atan, sums.view());
     backend->back_propagate({x.view(), atoms.view(), 0.1, codes.view(), segments, Activation::atan},
-                            sums.view(), gradient.view());
+                            sums.view(), gradient.view(), {});
     backend->descend(gradient.view(), 0.1F, nullptr, atoms.view());
     atoms.download();
   }

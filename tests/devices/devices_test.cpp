@@ -32,8 +32,16 @@ class FaultyBackend final : public Backend {
   void pool(ConstView z, const Segments& s, Activation a, View h) override {
     cpu_->pool(z, s, a, h);
   }
-  void back_propagate(const Forward& f, ConstView h, View g) override {
-    cpu_->back_propagate(f, h, g);
+  void back_propagate(const Forward& f, ConstView h, View g, View x) override {
+    cpu_->back_propagate(f, h, g, x);
+  }
+  void normalise(View y, View n) override { cpu_->normalise(y, n); }
+  void normalise_adjoint(ConstView x, ConstView n, View g) override {
+    cpu_->normalise_adjoint(x, n, g);
+  }
+  void unroll(ConstView x, const Network& w, View z) override { cpu_->unroll(x, w, z); }
+  void unroll_adjoint(const UnrolledForward& f, ConstView h, View g) override {
+    cpu_->unroll_adjoint(f, h, g);
   }
   void descend(ConstView g, float r, const AdamState* a, View d) override {
     cpu_->descend(g, r, a, d);
