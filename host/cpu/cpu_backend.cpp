@@ -64,16 +64,28 @@ class CpuBackend final : public Backend {
   void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient,
                       View signal_slopes) override {
     check_back_propagate(forward, sum_slopes, gradient, signal_slopes);
-    cpu::back_propagate(forward, sum_slopes, regions_, gradient);
+    cpu::back_propagate(forward, sum_slopes, regions_, gradient, signal_slopes);
   }
 
-  void normalise(View, View) override { throw std::logic_error("normalise"); }
-  void normalise_adjoint(ConstView, ConstView, View) override {
-    throw std::logic_error("normalise_adjoint");
+  void normalise(View rows, View norms) override {
+    check_normalise(rows, norms);
+    cpu::normalise(rows, norms);
   }
-  void unroll(ConstView, const Network&, View) override { throw std::logic_error("unroll"); }
-  void unroll_adjoint(const UnrolledForward&, ConstView, View) override {
-    throw std::logic_error("unroll_adjoint");
+
+  void normalise_adjoint(ConstView rows, ConstView norms, View slopes) override {
+    check_normalise_adjoint(rows, norms, slopes);
+    cpu::normalise_adjoint(rows, norms, slopes);
+  }
+
+  void unroll(ConstView signals, const Network& network, View codes) override {
+    check_unroll(signals, network, codes);
+    cpu::unroll(signals, network, codes);
+  }
+
+  void unroll_adjoint(const UnrolledForward& forward, ConstView sum_slopes,
+                      View gradient) override {
+    check_unroll_adjoint(forward, sum_slopes, gradient);
+    cpu::unroll_adjoint(forward, sum_slopes, gradient);
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {

@@ -20,7 +20,7 @@ class RowGradient {
         residual_(gram.dimension()),
         image_(gram.dimension()) {}
 
-  void add(Index row, const float* sum_slope, View gradient) {
+  void add(Index row, const float* sum_slope, View gradient, View signal_slopes) {
     const float* code = forward_.codes.row(row);
     const Index size = simd_.nonzeros(code, forward_.codes.cols, support_.data());
     for (Index i = 0; i < size; ++i) {
@@ -43,6 +43,7 @@ class RowGradient {
       simd_.add_floats(static_cast<float>(beta_[i]), residual_.data(), q, sum);
       simd_.add_floats(-code[support_[i]], image_.data(), q, sum);
     }
+    if (signal_slopes.rows > 0) std::ranges::copy(image_, signal_slopes.row(row));
   }
 
  private:
@@ -63,8 +64,8 @@ class RowGradient {
 
 }  // namespace
 
-void back_propagate(const Forward& forward, ConstView sum_slopes, RegionTable& table,
-                    View gradient) {
+void back_propagate(const Forward& forward, ConstView sum_slopes, RegionTable& table, View gradient,
+                    View signal_slopes) {
   const Gram gram(forward.dictionary, forward.lambda2);
   const bool tabulate = supports_recur(forward.codes);
   if (tabulate) table.clear();
@@ -76,11 +77,10 @@ void back_propagate(const Forward& forward, ConstView sum_slopes, RegionTable& t
     const Piece& piece = pieces[p];
     const float* sum_slope = sum_slopes.row(piece.segment);
     const View part{parts.row(p).data(), gradient.rows, gradient.cols};
-    for (const Index row : tabulate
-                               ? gradient_by_regions(forward, piece, sum_slope, gram, table, part)
-                               : numbers_between(piece.first, piece.first + piece.count)) {
-      workspaces.own().add(row, sum_slope, part);
-    }
+    const std::vector<Index> left =
+        tabulate ? gradient_by_regions(forward, piece, sum_slope, gram, table, part, signal_slopes)
+                 : numbers_between(piece.first, piece.first + piece.count);
+    for (const Index row : left) workspaces.own().add(row, sum_slope, part, signal_slopes);
   });
 
   Matrix<double> total(1, gradient.size());

@@ -17,8 +17,16 @@ void quantise(ConstView signals, ConstView centres, float sigma, View codes);
 
 void pool(ConstView codes, const Segments& segments, Activation activation, View sums);
 
-void back_propagate(const Forward& forward, ConstView sum_slopes, RegionTable& table,
-                    View gradient);
+void back_propagate(const Forward& forward, ConstView sum_slopes, RegionTable& table, View gradient,
+                    View signal_slopes);
+
+void normalise(View rows, View norms);
+
+void normalise_adjoint(ConstView rows, ConstView norms, View slopes);
+
+void unroll(ConstView signals, const Network& network, View codes);
+
+void unroll_adjoint(const UnrolledForward& forward, ConstView sum_slopes, View gradient);
 
 void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary);
 

@@ -37,7 +37,8 @@ class GradientSum {
     std::iota(everyone_, everyone_ + group_size, 0);
   }
 
-  std::vector<Index> add_up(const Piece& piece, View gradient) {
+  std::vector<Index> add_up(const Piece& piece, View gradient, View signal_slopes) {
+    keeps_images_ = signal_slopes.rows > 0;
     const Index end = piece.first + piece.count;
     for (first_ = piece.first; first_ < end; first_ += group_size) {
       const int count = std::min<Index>(group_size, end - first_);
@@ -47,6 +48,9 @@ class GradientSum {
       read_supports(forward_.codes.slice(first_, count), supports_);
       sorter_.sort(std::span(everyone_).first(count), supports_);
       sorter_.drain(*this);
+      for (int i = 0; keeps_images_ && i < count; ++i) {
+        copy_floats(&signals_[i * stride_], gradient.cols, signal_slopes.row(first_ + i));
+      }
     }
     for (Index k = 0; k < gradient.rows; ++k) {
       std::copy_n(&sum_[k * stride_], gradient.cols, gradient.row(k));
@@ -110,7 +114,7 @@ class GradientSum {
       prefetch(forward_.codes.row(ahead), forward_.codes.cols);
     }
     const Index stride = stride_;
-    const float* signal = &signals_[member.signal * stride];
+    float* signal = &signals_[member.signal * stride];
     const float* atoms = gram_.atom(0);
     float* sum = sum_.data();
     Index offsets[Width];
@@ -132,6 +136,9 @@ class GradientSum {
           image[p] = hn::MulAdd(beta, atom, image[p]);
         }
       }
+      if (keeps_images_) {
+        for (int p = 0; p < count; ++p) hn::Store(image[p], floats, signal + at + p * float_lanes);
+      }
       for (int i = 0; i < Width; ++i) {
         const Floats code = hn::Set(floats, terms.code[i]);
         const Floats beta = hn::Set(floats, terms.beta[i]);
@@ -152,7 +159,9 @@ class GradientSum {
   std::vector<Index> left_;
   int everyone_[group_size];
 
-  // The group, from row `first_` on. Its signals are kept padded.
+  // The group, from row `first_` on. Its signals are kept padded, and give way to Dᵀβ if that is
+  // wanted.
+  bool keeps_images_ = false;
   Index first_ = 0;
   AlignedFloats signals_;
   SignedSupport supports_[group_size];
@@ -162,8 +171,9 @@ class GradientSum {
 };
 
 std::vector<Index> sum_gradient(const Forward& forward, const Piece& piece, const float* sum_slope,
-                                const Gram& gram, RegionTable& table, View gradient) {
-  return GradientSum(forward, sum_slope, gram, table).add_up(piece, gradient);
+                                const Gram& gram, RegionTable& table, View gradient,
+                                View signal_slopes) {
+  return GradientSum(forward, sum_slope, gram, table).add_up(piece, gradient, signal_slopes);
 }
 
 }  // namespace taskdict::cpu::HWY_NAMESPACE
@@ -176,8 +186,9 @@ HWY_EXPORT(sum_gradient);
 
 std::vector<Index> gradient_by_regions(const Forward& forward, const Piece& piece,
                                        const float* sum_slope, const Gram& gram, RegionTable& table,
-                                       View gradient) {
-  return HWY_DYNAMIC_DISPATCH(sum_gradient)(forward, piece, sum_slope, gram, table, gradient);
+                                       View gradient, View signal_slopes) {
+  return HWY_DYNAMIC_DISPATCH(sum_gradient)(forward, piece, sum_slope, gram, table, gradient,
+                                            signal_slopes);
 }
 
 }  // namespace taskdict::cpu

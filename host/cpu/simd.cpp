@@ -158,6 +158,42 @@ void pool(ConstView codes, const float* weights, Activation activation, float* s
   pool_strips<4>(floats, 0, codes, weights, activation, sum);
 }
 
+// In float64, where no product of two float32 numbers overflows or vanishes.
+HWY_INLINE double wide_dot(const float* a, const float* b, Index size) {
+  const hn::Rebind<float, decltype(doubles)> narrow;
+  Doubles sums = hn::Zero(doubles);
+  Index j = 0;
+  for (; j + lanes <= size; j += lanes) {
+    sums = hn::MulAdd(hn::PromoteTo(doubles, hn::LoadU(narrow, a + j)),
+                      hn::PromoteTo(doubles, hn::LoadU(narrow, b + j)), sums);
+  }
+  double sum = hn::GetLane(hn::SumOfLanes(doubles, sums));
+  for (; j < size; ++j) sum += static_cast<double>(a[j]) * b[j];
+  return sum;
+}
+
+void normalise_rows(View rows, float* norms) {
+  for (Index i = 0; i < rows.rows; ++i) {
+    float* row = rows.row(i);
+    const double norm = std::sqrt(wide_dot(row, row, rows.cols));
+    const double scale = norm == 0 ? 0 : 1 / norm;
+    for (Index j = 0; j < rows.cols; ++j) row[j] = static_cast<float>(row[j] * scale);
+    norms[i] = static_cast<float>(norm);
+  }
+}
+
+void undo_normalising(ConstView rows, const float* norms, float* slopes) {
+  for (Index i = 0; i < rows.rows; ++i) {
+    const float* HWY_RESTRICT row = rows.row(i);
+    float* HWY_RESTRICT slope = slopes + i * rows.cols;
+    const double along = wide_dot(row, slope, rows.cols);
+    const double scale = norms[i] == 0 ? 0 : 1.0 / norms[i];
+    for (Index j = 0; j < rows.cols; ++j) {
+      slope[j] = static_cast<float>((slope[j] - along * row[j]) * scale);
+    }
+  }
+}
+
 // Plain enough for the compiler to vectorise, for each instruction set.
 void add_floats(float weight, const float* HWY_RESTRICT source, Index size,
                 float* HWY_RESTRICT target) {
@@ -197,6 +233,8 @@ Simd loops() {
           largest_above,
           nonzeros,
           pool,
+          normalise_rows,
+          undo_normalising,
           add_floats,
           largest_sum,
           first_above};

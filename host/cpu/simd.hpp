@@ -42,6 +42,9 @@ struct Simd {
 
   /// sum = Σᵢ weights[i] · activation(codes[i]).
   void (*pool)(ConstView codes, const float* weights, Activation activation, float* sum);
+  /// `Backend`'s calls of these names, on one thread.
+  void (*normalise)(View rows, float* norms);
+  void (*normalise_adjoint)(ConstView rows, const float* norms, float* slopes);
 
   /// target += weight · source.
   void (*add_floats)(float weight, const float* source, Index size, float* target);

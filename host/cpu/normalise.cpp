@@ -1,0 +1,21 @@
+#include "core/parallel.hpp"
+#include "cpu/operations.hpp"
+#include "cpu/simd.hpp"
+
+namespace taskdict::cpu {
+
+constexpr Index rows_normalised_at_once = 2048;
+
+void normalise(View rows, View norms) {
+  parallel_blocks(rows.rows, rows_normalised_at_once, [&](Index first, Index count) {
+    simd().normalise(rows.slice(first, count), norms.row(first));
+  });
+}
+
+void normalise_adjoint(ConstView rows, ConstView norms, View slopes) {
+  parallel_blocks(rows.rows, rows_normalised_at_once, [&](Index first, Index count) {
+    simd().normalise_adjoint(rows.slice(first, count), norms.row(first), slopes.row(first));
+  });
+}
+
+}  // namespace taskdict::cpu
