@@ -41,6 +41,7 @@ HWY_NOINLINE void multiply_tiles(Strided a, ConstView b, Start start, Finish fin
         for (int j = 0; j < 2; ++j) sums[i][j] = start(corner + i * b.cols + j * float_lanes);
       }
       const float* left = a.data + row * a.down;
+#pragma GCC unroll 4
       for (Index k = 0; k < b.rows; ++k) {
         const float* right = b.row(k) + column;
         const Floats pair[2] = {hn::Load(floats, right), hn::Load(floats, right + float_lanes)};
