@@ -25,6 +25,7 @@ from .eigenpairs import eigenpair_rows
 from .growth import growth_rows
 from .hamming import hamming_rows
 from .learning import learning_rows
+from .network import network_rows
 from .programs import BenchmarkError, Programs
 from .sizes import FULL, QUICK
 from .tables import markdown
@@ -33,6 +34,7 @@ ROOT = Path(__file__).resolve().parents[2]
 GROUPS: dict[str, Callable[[Bench], None]] = {
     "cold": cold_rows,
     "patches": patch_rows,
+    "fast": network_rows,
     "steps": step_rows,
     "unsupervised": learning_rows,
     "eigenpairs": eigenpair_rows,

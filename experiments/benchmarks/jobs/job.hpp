@@ -41,6 +41,7 @@ class Job {
 };
 
 Figures code_signals(const Job& job);
+Figures unroll_signals(const Job& job);
 Figures take_steps(const Job& job);
 Figures encode_collection(const Job& job);
 Figures learn_atoms(const Job& job);

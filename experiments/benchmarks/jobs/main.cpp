@@ -16,6 +16,7 @@ namespace {
 
 void run_job(std::span<char*> words) {
   const std::map<std::string, Figures (*)(const Job&)> jobs = {{"code", code_signals},
+                                                               {"unroll", unroll_signals},
                                                                {"steps", take_steps},
                                                                {"bags", encode_collection},
                                                                {"learn", learn_atoms},

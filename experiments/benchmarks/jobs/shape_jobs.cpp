@@ -43,25 +43,37 @@ Matrix<double> list_entries(const SparseMatrix& matrix) {
   return entries;
 }
 
+// The codes' memory is allocated within the time, as the peers' is.
+Figures time_codes(const Job& job, Index rows, Index atoms, const std::function<void(View)>& fill) {
+  std::optional<DeviceMatrix<>> codes;
+  Figures figures = job.medians([&] {
+    codes.reset();
+    const auto work = [&] { fill(codes.emplace(job.backend(), rows, atoms).view()); };
+    return Figures{{"seconds", job.time(work)}};
+  });
+  if (codes) job.save("codes", codes->download());
+  return figures;
+}
+
 }  // namespace
 
-// The codes' memory is allocated within the time, as the peers' is.
 Figures code_signals(const Job& job) {
   Backend& backend = job.backend();
   const CodingOptions coding = shape_options(job).coding;
   const DeviceMatrix<> signals(backend, job.matrix("signals"));
   const DeviceMatrix<> dictionary(backend, job.matrix("dictionary"));
-  std::optional<DeviceMatrix<>> codes;
-  Figures figures = job.medians([&] {
-    codes.reset();
-    return Figures{{"seconds", job.time([&] {
-                      codes.emplace(backend, signals.rows(), dictionary.rows());
-                      backend.code(signals.view(), dictionary.view(), coding, Start::cold,
-                                   codes->view());
-                    })}};
+  return time_codes(job, signals.rows(), dictionary.rows(), [&](View codes) {
+    backend.code(signals.view(), dictionary.view(), coding, Start::cold, codes);
   });
-  if (codes) job.save("codes", codes->download());
-  return figures;
+}
+
+Figures unroll_signals(const Job& job) {
+  Backend& backend = job.backend();
+  const DeviceMatrix<> signals(backend, job.matrix("signals"));
+  const DeviceMatrix<> weights(backend, job.matrix("weights"));
+  const Network network{weights.view(), job.count("layers")};
+  return time_codes(job, signals.rows(), network.atoms(),
+                    [&](View codes) { backend.unroll(signals.view(), network, codes); });
 }
 
 // Shapes 3t, 3t + 1 and 3t + 2 are a triplet. Each trial replays Adam's steps from the start and
