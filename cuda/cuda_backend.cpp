@@ -119,17 +119,33 @@ class CudaBackend final : public Backend {
     if (forward.signals.rows == 0) {
       scale(stream_, 0, gradient);
     } else {
-      gpu::back_propagate(stream_, blas_, limits_, forward, sum_slopes, gradient);
+      gpu::back_propagate(stream_, blas_, limits_, forward, sum_slopes, gradient, signal_slopes);
     }
   }
 
-  void normalise(View, View) override { throw std::logic_error("normalise"); }
-  void normalise_adjoint(ConstView, ConstView, View) override {
-    throw std::logic_error("normalise_adjoint");
+  void normalise(View rows, View norms) override {
+    check_normalise(rows, norms);
+    if (norms.size() > 0) gpu::normalise(stream_, rows, norms);
   }
-  void unroll(ConstView, const Network&, View) override { throw std::logic_error("unroll"); }
-  void unroll_adjoint(const UnrolledForward&, ConstView, View) override {
-    throw std::logic_error("unroll_adjoint");
+
+  void normalise_adjoint(ConstView rows, ConstView norms, View slopes) override {
+    check_normalise_adjoint(rows, norms, slopes);
+    if (slopes.size() > 0) gpu::normalise_adjoint(stream_, rows, norms, slopes);
+  }
+
+  void unroll(ConstView signals, const Network& network, View codes) override {
+    check_unroll(signals, network, codes);
+    if (codes.size() > 0) gpu::unroll(stream_, blas_, limits_, signals, network, codes);
+  }
+
+  void unroll_adjoint(const UnrolledForward& forward, ConstView sum_slopes,
+                      View gradient) override {
+    check_unroll_adjoint(forward, sum_slopes, gradient);
+    if (forward.signals.rows == 0) {
+      scale(stream_, 0, gradient);
+    } else {
+      gpu::unroll_adjoint(stream_, blas_, limits_, forward, sum_slopes, gradient);
+    }
   }
 
   void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {

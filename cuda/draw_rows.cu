@@ -25,6 +25,16 @@ struct ShareOfTotal {
   __host__ __device__ double operator()(float fraction) const { return fraction * *total; }
 };
 
+/// Thrust's errors name its inner steps, and not the algorithm that was called.
+template <class Call>
+void call_thrust(const char* algorithm, const Call& call) {
+  try {
+    call();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(std::string("thrust::") + algorithm + " failed: " + error.what());
+  }
+}
+
 void draw_rows(const Stream& stream, ConstView rows, const float* points, View drawn) {
   const Buffer<double> weights(stream, rows.rows);
   const Buffer<Index> choices(stream, drawn.rows);
@@ -41,8 +51,10 @@ void draw_rows(const Stream& stream, ConstView rows, const float* points, View d
   double* const first = weights.data();
   double* const last = first + rows.rows;
   const auto places = thrust::make_transform_iterator(points, ShareOfTotal{last - 1});
-  thrust::inclusive_scan(policy, first, last, first);
-  thrust::upper_bound(policy, first, last, places, places + drawn.rows, choices.data());
+  call_thrust("inclusive_scan", [&] { thrust::inclusive_scan(policy, first, last, first); });
+  call_thrust("upper_bound", [&] {
+    thrust::upper_bound(policy, first, last, places, places + drawn.rows, choices.data());
+  });
   gather(rows, choices.data(), drawn);
 }
 

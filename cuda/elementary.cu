@@ -5,6 +5,8 @@
 #include "descend.cuh"
 #include "dictionary.hpp"
 #include "launch.cuh"
+#include "normalise.cuh"
+#include "normalise_adjoint.cuh"
 #include "operations.hpp"
 #include "quantise.cuh"
 #include "scale.cuh"
@@ -16,6 +18,17 @@ void quantise(const Stream& stream, ConstView signals, ConstView centres, float 
   const Columns columns(stream, centres);
   const Launch launch(stream, "quantise", kernels::quantise, blocks_for_rows(signals.rows));
   launch(signals, columns.view(), sigma, codes);
+}
+
+void normalise(const Stream& stream, View rows, View norms) {
+  const Launch launch(stream, "normalise", kernels::normalise, blocks_for_rows(rows.rows));
+  launch(rows, norms.data);
+}
+
+void normalise_adjoint(const Stream& stream, ConstView rows, ConstView norms, View slopes) {
+  const Launch launch(stream, "normalise_adjoint", kernels::normalise_adjoint,
+                      blocks_for_rows(rows.rows));
+  launch(rows, norms.data, slopes);
 }
 
 void descend(const Stream& stream, ConstView gradient, float rate, const AdamState* adam,

@@ -14,6 +14,7 @@ struct Propagator {
   kernels::Hessian hessian;
   const Forward& forward;
   ConstView sum_slopes;
+  View signal_slopes;
 
   /// As many warps as have room for their sums in a block, which may be none.
   Index fused_warps() const {
@@ -30,14 +31,14 @@ struct Propagator {
     const Launch launch(stream, "small_gradient", kernels::small_gradient, divide_up(count, warps),
                         {static_cast<int>(warps * kernels::warp_size),
                          warps * kernels::GradientSum::doubles(forward.dictionary)});
-    launch(hessian, forward, sum_slopes, parts);
+    launch(hessian, forward, sum_slopes, parts, signal_slopes);
     sum_parts(stream, parts, {gradient.data, 1, gradient.size()});
   }
 
   /// βᵀ(X − ZD) − ZᵀβD = βᵀX − (βᵀZ)D − (βᵀZ)ᵀD, with β for a chunk of the rows at a time.
   void by_products(const Blas& blas, View gradient) const {
     const auto [codes, rows, atoms] = forward.codes;
-    const Index chunk = std::clamp<Index>(limits.beta_entries / atoms, 1, rows);
+    const Index chunk = std::clamp<Index>(limits.chunk_entries / atoms, 1, rows);
     const Buffer<float> values(stream, (atoms + chunk) * atoms);
     const View beta_codes{values.data(), atoms, atoms};
     for (Index first = 0; first < rows; first += chunk) {
@@ -46,6 +47,8 @@ struct Propagator {
       const Product sum{.a = Transpose::yes, .keep = first == 0 ? 0.0F : 1.0F};
       blas.multiply(betas, forward.signals.slice(first, betas.rows), sum, betas.rows, gradient);
       blas.multiply(betas, forward.codes.slice(first, betas.rows), sum, betas.rows, beta_codes);
+      if (signal_slopes.rows == 0) continue;
+      blas.multiply(betas, forward.dictionary, {}, atoms, signal_slopes.slice(first, betas.rows));
     }
     for (const Transpose transpose : {Transpose::no, Transpose::yes}) {
       blas.multiply(beta_codes, forward.dictionary, {.a = transpose, .scale = -1, .keep = 1}, atoms,
@@ -71,10 +74,11 @@ struct Propagator {
 }  // namespace
 
 void back_propagate(const Stream& stream, const Blas& blas, const Limits& limits,
-                    const Forward& forward, ConstView sum_slopes, View gradient) {
+                    const Forward& forward, ConstView sum_slopes, View gradient,
+                    View signal_slopes) {
   const DictionaryTables tables(stream, forward.dictionary, forward.lambda2);
-  const Propagator propagator{
-      stream, limits, {tables.hessian(), tables.ridges()}, forward, sum_slopes};
+  const Propagator propagator{stream,  limits,     {tables.hessian(), tables.ridges()},
+                              forward, sum_slopes, signal_slopes};
   if (propagator.fused_warps() > 0) {
     propagator.in_one_pass(gradient);
   } else {

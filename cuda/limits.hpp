@@ -16,8 +16,9 @@ struct Limits {
   Index chunk_rows = Index{1} << 20;
   /// The workspace of a launch in global memory, unless a single block needs more.
   Index workspace_bytes = Index{512} << 20;
-  /// Entries of β that a gradient holds at once, unless a single row has more.
-  Index beta_entries = Index{1} << 24;
+  /// Entries of β, or of a network's layers, that a call holds at once, unless a single row has
+  /// more.
+  Index chunk_entries = Index{1} << 24;
   /// Pinned memory for uploads and downloads.
   Index staging_bytes = Index{16} << 20;
   /// FISTA iterations before the active-set steps, for a support too large for shared memory.

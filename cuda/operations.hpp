@@ -4,6 +4,7 @@
 
 #include "blas.hpp"
 #include "contract/assignment.hpp"
+#include "contract/network.hpp"
 #include "contract/options.hpp"
 #include "limits.hpp"
 #include "stream.hpp"
@@ -21,7 +22,19 @@ void pool(const Stream& stream, ConstView codes, const Segments& segments, Activ
 
 /// There must be a signal.
 void back_propagate(const Stream& stream, const Blas& blas, const Limits& limits,
-                    const Forward& forward, ConstView sum_slopes, View gradient);
+                    const Forward& forward, ConstView sum_slopes, View gradient,
+                    View signal_slopes);
+
+void normalise(const Stream& stream, View rows, View norms);
+
+void normalise_adjoint(const Stream& stream, ConstView rows, ConstView norms, View slopes);
+
+void unroll(const Stream& stream, const Blas& blas, const Limits& limits, ConstView signals,
+            const Network& network, View codes);
+
+/// There must be a signal.
+void unroll_adjoint(const Stream& stream, const Blas& blas, const Limits& limits,
+                    const UnrolledForward& forward, ConstView sum_slopes, View gradient);
 
 void descend(const Stream& stream, ConstView gradient, float rate, const AdamState* adam,
              View dictionary);

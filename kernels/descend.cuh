@@ -29,11 +29,7 @@ struct Direction {
 __global__ void descend(ConstView gradient, double rate, Direction direction, View dictionary) {
   for (Index row = warp_in_grid(); row < dictionary.rows; row += warps_in_grid()) {
     float* atom = dictionary.row(row);
-    double radial = 0;
-    for (Index j = lane(); j < dictionary.cols; j += warp_size) {
-      radial += double{gradient(row, j)} * atom[j];
-    }
-    radial = warp_sum(radial);
+    const double radial = warp_dot(gradient.row(row), atom, dictionary.cols);
     double squares = 0;
     for (Index j = lane(); j < dictionary.cols; j += warp_size) {
       const double tangent = gradient(row, j) - radial * atom[j];

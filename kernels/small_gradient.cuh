@@ -26,9 +26,15 @@ class GradientSum {
     for_own_sums([&](int entry) { sum_[entry] = 0; });
   }
 
-  /// `code` and `slope` are the entries of z and ∂ℓ/∂z for this lane's atom.
-  __device__ void add(const float* signal, float code, float slope) {
-    if (!__any_sync(all_lanes, code != 0 && slope != 0)) return;
+  /// `code` and `slope` are the entries of z and ∂ℓ/∂z for this lane's atom. `signal_slope` gets
+  /// Dᵀβ, unless it is null.
+  __device__ void add(const float* signal, float code, float slope, float* signal_slope) {
+    if (!__any_sync(all_lanes, code != 0 && slope != 0)) {
+      for (int j = lane(); signal_slope != nullptr && j < length_; j += warp_size) {
+        signal_slope[j] = 0;
+      }
+      return;
+    }
     tableau_.assign(code != 0);
     const double beta = tableau_.solve(slope, 0);
     for (int first = 0; first < length_; first += warp_size) {
@@ -40,6 +46,9 @@ class GradientSum {
         residual -= its_code * entry;
         image += its_beta * entry;
       });
+      if (signal_slope != nullptr && j == first + lane()) {
+        signal_slope[j] = static_cast<float>(image);
+      }
       for_support(code, beta, [&](int atom, double its_code, double its_beta) {
         if (j == first + lane()) sum_[atom * length_ + j] += its_beta * residual - its_code * image;
       });
@@ -76,8 +85,8 @@ class GradientSum {
 
 /// Each row of `parts` gets the gradient of an equal share of the signals.
 __global__ void __launch_bounds__(block_size, solver_blocks<Memory::shared>)
-    small_gradient(Hessian hessian, Forward forward, ConstView sum_slopes,
-                   MatrixView<double> parts) {
+    small_gradient(Hessian hessian, Forward forward, ConstView sum_slopes, MatrixView<double> parts,
+                   View signal_slopes) {
   const Workspace<Memory::shared> workspace{GradientSum::doubles(forward.dictionary)};
   GradientSum sum(hessian, forward.dictionary, Arena(workspace.slice()));
   const bool has_atom = lane() < hessian.atoms();
@@ -89,7 +98,8 @@ __global__ void __launch_bounds__(block_size, solver_blocks<Memory::shared>)
       while (forward.segments.offsets[segment + 1] <= row) ++segment;
       const float code = has_atom ? forward.codes(row, lane()) : 0;
       const float sum_slope = has_atom ? sum_slopes(segment, lane()) : 0;
-      sum.add(forward.signals.row(row), code, code_slope(forward, row, code, sum_slope));
+      sum.add(forward.signals.row(row), code, code_slope(forward, row, code, sum_slope),
+              signal_slopes.rows > 0 ? signal_slopes.row(row) : nullptr);
     }
     sum.store(parts.row(part));
   }

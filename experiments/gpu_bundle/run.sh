@@ -80,7 +80,7 @@ stage attributes 35 "${start[@]}" "$bin/taskdict" run "$bundle/configs/mirflickr
 
 # The check that precedes a run uses every call, and the rest reach the kernels' other paths.
 sanitized='Training.PassesTheCheck*:Boundaries.*:Packing.*:Drawing.*:PositiveDefinite.Recovers*'
-sanitized+=':AssignBits.*AwkwardSizes:AssignBits.Accepts*'
+sanitized+=':AssignBits.*AwkwardSizes:AssignBits.Accepts*:Normalise.*:Unroll.*AwkwardSizes'
 if command -v compute-sanitizer >/dev/null; then
   for tool in memcheck racecheck synccheck initcheck; do
     stage "$tool" 40 compute-sanitizer --tool "$tool" --error-exitcode 1 \

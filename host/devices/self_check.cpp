@@ -65,6 +65,39 @@ void take_adam_steps(Backend& backend, Results& results) {
   results.emplace_back("Adam steps", dictionary.download());
 }
 
+// The network works in whole numbers, so rounding cannot move an input across its threshold.
+void take_filter_and_network_steps(Backend& backend, Results& results) {
+  constexpr Index count = 70;
+  Random random(4);
+  DeviceMatrix<> signals(backend, small_integers(count, dimension, random));
+  const DeviceMatrix<Index> offsets(backend, {1, 3, {0, 29, count}});
+  const DeviceMatrix<> areas(backend, unit_rows(1, count, random));
+  const Segments segments{offsets.data(), areas.data(), 2};
+  const DeviceMatrix<> sum_slopes(backend, unit_rows(2, atoms, random));
+  DeviceMatrix<> codes(backend, count, atoms);
+
+  const DeviceMatrix<> weights(
+      backend, small_integers(Network::rows_for(dimension, atoms, 2), atoms, random));
+  const Network network{weights.view(), 2};
+  DeviceMatrix<> gradient(backend, weights.rows(), atoms);
+  backend.unroll(signals.view(), network, codes.view());
+  results.emplace_back("fast codes", codes.download());
+  backend.unroll_adjoint({signals.view(), network, segments}, sum_slopes.view(), gradient.view());
+  results.emplace_back("weight slopes", gradient.download());
+
+  const DeviceMatrix<> dictionary(backend, unit_rows(atoms, dimension, random));
+  DeviceMatrix<> norms(backend, count, 1);
+  DeviceMatrix<> slopes(backend, count, dimension);
+  const CodingOptions coding;
+  backend.normalise(signals.view(), norms.view());
+  backend.code(signals.view(), dictionary.view(), coding, Start::cold, codes.view());
+  backend.back_propagate(
+      {signals.view(), dictionary.view(), coding.lambda2, codes.view(), segments},
+      sum_slopes.view(), DeviceMatrix<>(backend, atoms, dimension).view(), slopes.view());
+  backend.normalise_adjoint(signals.view(), norms.view(), slopes.view());
+  results.emplace_back("signal slopes", slopes.download());
+}
+
 // All that decides a row or a bit is exact, so rounding cannot tip a tie.
 void take_a_binary_step(Backend& backend, Results& results) {
   constexpr Index count = 200;
@@ -124,6 +157,7 @@ Results take_steps(Backend& backend) {
   Results results;
   take_a_shape_step(backend, results);
   take_adam_steps(backend, results);
+  take_filter_and_network_steps(backend, results);
   take_a_binary_step(backend, results);
   return results;
 }

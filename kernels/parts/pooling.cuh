@@ -12,8 +12,10 @@ __device__ inline float activate(Activation activation, float z) {
   return activation == Activation::atan ? two_over_pi * atanf(z) : z;
 }
 
-/// ∂ℓ/∂z for an entry z of a row's code, from the slope of that atom's sum.
-__device__ inline float code_slope(const Forward& forward, Index row, float z, float sum_slope) {
+/// ∂ℓ/∂z for an entry z of a row's code, from the slope of that atom's sum. `Pass` is Forward or
+/// UnrolledForward.
+template <class Pass>
+__device__ float code_slope(const Pass& forward, Index row, float z, float sum_slope) {
   const float gain = forward.activation == Activation::atan ? two_over_pi / (1 + z * z) : 1;
   return forward.segments.weights[row] * gain * sum_slope;
 }

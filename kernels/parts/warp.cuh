@@ -76,6 +76,13 @@ __device__ inline double warp_sum(double value) {
   return value;
 }
 
+/// Lane l reads the entries l, l + 32 … alone.
+__device__ inline double warp_dot(const float* a, const float* b, Index length) {
+  double sum = 0;
+  for (Index j = lane(); j < length; j += warp_size) sum += double{a[j]} * b[j];
+  return warp_sum(sum);
+}
+
 template <class T>
 __device__ T warp_min(T value) {
   for (int distance = warp_size / 2; distance > 0; distance /= 2) {

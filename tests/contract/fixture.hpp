@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "contract/gradient_problem.hpp"
 #include "core/algebra.hpp"
 #include "core/device_matrix.hpp"
 #include "files/matrix_file.hpp"
@@ -11,29 +12,6 @@ namespace taskdict {
 
 /// The back end under test, or null when this machine cannot run it.
 std::unique_ptr<Backend> make_test_backend();
-
-/// The arguments of `back_propagate`, on the host.
-struct GradientProblem {
-  Matrix<float> signals;
-  Matrix<float> dictionary;
-  double lambda2;
-  Matrix<float> codes;
-  std::vector<Index> offsets;
-  Matrix<float> weights;
-  Activation activation;
-  Matrix<float> sum_slopes;
-
-  Matrix<float> solve(Backend& on) const {
-    const DeviceMatrix<Index> starts(on, {std::ssize(offsets), 1, offsets});
-    const auto up = [&](const Matrix<float>& host) { return DeviceMatrix<>(on, host); };
-    auto gradient =
-        up({dictionary.rows(), dictionary.cols(), std::vector<float>(dictionary.size(), NAN)});
-    on.back_propagate({up(signals).view(), up(dictionary).view(), lambda2, up(codes).view(),
-                       Segments{starts.data(), up(weights).data(), sum_slopes.rows()}, activation},
-                      up(sum_slopes).view(), gradient.view(), {});
-    return gradient.download();
-  }
-};
 
 class BackendTest : public testing::Test {
  protected:
@@ -45,9 +23,7 @@ class BackendTest : public testing::Test {
   DeviceMatrix<> upload(const Matrix<float>& host) { return {*backend, host}; }
 
   /// Memory in which an entry that a call fails to write, or reads when it should not, shows.
-  DeviceMatrix<> poisoned(Index rows, Index cols) {
-    return upload({rows, cols, std::vector<float>(rows * cols, NAN)});
-  }
+  DeviceMatrix<> poisoned(Index rows, Index cols) { return upload(nans(rows, cols)); }
 
   Matrix<float> code(const Matrix<float>& signals, const Matrix<float>& dictionary,
                      const CodingOptions& options, const Matrix<float>* guess = nullptr) {

@@ -7,38 +7,6 @@
 #include "shapes/triplets.hpp"
 
 namespace taskdict {
-namespace {
-
-/// Adds the term β(x − Dᵀz)ᵀ − z(Dᵀβ)ᵀ of one row, from a dense solve in float64.
-void add_term(const GradientProblem& problem, Index segment, Index row, Matrix<double>& gradient) {
-  std::vector<Index> support;
-  for (Index k = 0; k < gradient.rows(); ++k) {
-    if (problem.codes(row, k) != 0) support.push_back(k);
-  }
-  const Index size = std::ssize(support);
-  const Matrix<double> atoms = problem.dictionary.select_rows(support).cast<double>();
-  Matrix<double> system = product_of(atoms, atoms, {.b = Transpose::yes});
-  Matrix<double> code(size, 1);
-  Matrix<double> beta(size, 1);
-  for (Index i = 0; i < size; ++i) {
-    const double z = code(i, 0) = problem.codes(row, support[i]);
-    const bool plain = problem.activation == Activation::identity;
-    system(i, i) += problem.lambda2;
-    beta(i, 0) = (plain ? 1 : 2 / std::numbers::pi / (1 + z * z)) * problem.weights(row, 0) *
-                 problem.sum_slopes(segment, support[i]);
-  }
-  solve_in_place(system.view(), beta.view());
-  const Matrix<double> fit = product_of(atoms, code, {.a = Transpose::yes});
-  const Matrix<double> image = product_of(atoms, beta, {.a = Transpose::yes});
-  for (Index i = 0; i < size; ++i) {
-    for (Index j = 0; j < gradient.cols(); ++j) {
-      gradient(support[i], j) +=
-          beta(i, 0) * (problem.signals(row, j) - fit(j, 0)) - code(i, 0) * image(j, 0);
-    }
-  }
-}
-
-}  // namespace
 
 class Gradient : public BackendTest {
  protected:
@@ -103,13 +71,11 @@ TEST_F(Gradient, MatchesItsDefinitionOnUnevenSegments) {
                               .activation = activation,
                               .sum_slopes = random_matrix(6, atoms, random)};
       for (float& entry : problem.codes.values()) entry = random.uniform() < 0.15 ? entry : 0;
-      Matrix<double> expected(atoms, 7);
-      for (Index s = 0; s < 6; ++s) {
-        for (Index i = problem.offsets[s]; i < problem.offsets[s + 1]; ++i) {
-          add_term(problem, s, i, expected);
-        }
-      }
-      EXPECT_LT(relative_error(problem.solve(*backend), expected), 1e-5) << atoms;
+      const PlainSlopes expected = plain_slopes(problem);
+      Matrix<float> signal_slopes;
+      const Matrix<float> gradient = problem.solve(*backend, &signal_slopes);
+      EXPECT_LT(relative_error(gradient, expected.dictionary), 1e-5) << atoms;
+      EXPECT_LT(relative_error(signal_slopes, expected.signals), 1e-5) << atoms;
     }
   }
 }
@@ -166,16 +132,44 @@ TEST_F(Gradient, MatchesFiniteDifferences) {
       const auto at = [&](const Matrix<float>& point) {
         return differentiate(shapes, point, {0.1, 0.1, nonnegative}, pooling, {0.3, 5});
       };
-      constexpr float step = 3e-4F;
-      Matrix<double> differences(5, 3);
-      for (Index i = 0; i < dictionary.size(); ++i) {
-        Matrix<float> above = dictionary;
-        Matrix<float> below = dictionary;
-        above.data()[i] += step;
-        below.data()[i] -= step;
-        differences.data()[i] = (at(above).loss - at(below).loss) / (2 * step);
-      }
+      const Matrix<double> differences = central_differences(
+          dictionary, 3e-4F, [&](const Matrix<float>& point) { return at(point).loss; });
       EXPECT_LT(relative_error(at(dictionary).gradient, differences), 5e-3);
+    }
+  }
+}
+
+TEST_F(Gradient, InTheSignalsMatchesFiniteDifferences) {
+  for (const Index atoms : {4, 33}) {
+    const Index length = 37 - atoms;  // More entries than a warp has lanes, and then more atoms.
+    GradientProblem problem{.signals = random_unit_rows(3, length, random),
+                            .dictionary = random_unit_rows(atoms, length, random),
+                            .lambda2 = 0.1,
+                            .codes = {},
+                            .offsets = {0, 0, 3},
+                            .weights = random_matrix(3, 1, random),
+                            .activation = Activation::identity,
+                            .sum_slopes = random_matrix(2, atoms, random)};
+    for (const bool nonnegative : {false, true}) {
+      const CodingOptions options{0.1, 0.1, nonnegative};
+      problem.codes = code(problem.signals, problem.dictionary, options);
+      for (const Activation activation : {Activation::identity, Activation::atan}) {
+        const auto loss = [&](const Matrix<float>& point) {
+          const Matrix<double> codes = code(point, problem.dictionary, options).cast<double>();
+          double sum = 0;
+          for (Index i = 0; i < codes.size(); ++i) {
+            const double z = codes.data()[i];
+            sum += (activation == Activation::atan ? 2 / std::numbers::pi * std::atan(z) : z) *
+                   problem.weights(i / atoms, 0) * problem.sum_slopes(1, i % atoms);
+          }
+          return sum;
+        };
+        problem.activation = activation;
+        Matrix<float> slopes;
+        problem.solve(*backend, &slopes);
+        EXPECT_LT(relative_error(slopes, central_differences(problem.signals, 3e-4F, loss)), 2e-3)
+            << atoms;
+      }
     }
   }
 }

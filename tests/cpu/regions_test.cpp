@@ -1,29 +1,13 @@
 // The solvers that work from a table of regions, on each instruction set that this processor has.
-#include <hwy/targets.h>
-
-#include "contract/fixture.hpp"
+#include "cpu/instruction_sets.hpp"
 #include "cpu/pivoting.hpp"
 #include "evaluation/optimality.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {
 
-class Regions : public BackendTest {
+class Regions : public VectorTest {
  protected:
-  void TearDown() override { hwy::DisableTargets(0); }
-
-  /// Runs a check with the best instruction set, and then without it, and so on.
-  static void on_each_instruction_set(const std::function<void()>& check) {
-    std::int64_t disabled = 0;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      SCOPED_TRACE(hwy::TargetName(target));
-      hwy::DisableTargets(disabled);
-      check();
-      disabled |= target;
-    }
-    hwy::DisableTargets(0);
-  }
-
   /// Every third row is negated, so that codes have both signs.
   Matrix<float> signed_descriptors(Index rows, Index cols, float scale = 1) {
     Matrix<float> signals = smooth_descriptors(rows, cols, random);

@@ -16,8 +16,9 @@ target_compile_options(taskdict_boundary_suite PRIVATE -O1)
 set_target_properties(taskdict_boundary_suite PROPERTIES UNITY_BUILD ON)
 
 taskdict_test(emulated
-  SOURCES emulator_test.cpp machine_test.cpp sample_kernels.cu traffic_test.cpp
+  SOURCES emulator_test.cpp failure_test.cpp machine_test.cpp sample_kernels.cu traffic_test.cpp
   LIBRARIES taskdict_contract_suite taskdict_boundary_suite taskdict_emulated_fixture)
+target_compile_definitions(emulated_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 taskdict_emulate(sample_kernels.cu)
 
 if(TARGET taskdict_cuda)

@@ -1,72 +1,18 @@
 // What only the emulator can show of the back end: other machines, other limits, and failures.
-#include "cuda/solver_checks.hpp"
-#include "cuda_backend.hpp"
-#include "emulator.hpp"
+#include "cuda/machine_fixture.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {
 
-using emulator::machine;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-class Machine : public SolverTest {
- protected:
-  void TearDown() override { machine() = {}; }
-
-  /// Makes every call of the shape method, and waits once.
-  void take_a_shape_step(Index count = 40) {
-    const auto x = upload(signals);
-    auto atoms = upload(dictionary.select_rows(numbers_between(0, count)));
-    const auto weights = upload(random_matrix(1, x.rows(), random));
-    const DeviceMatrix<Index> offsets(*backend, {1, 2, {0, x.rows()}});
-    const Segments segments{offsets.data(), weights.data(), 1};
-    DeviceMatrix<> codes(*backend, x.rows(), atoms.rows());
-    DeviceMatrix<> sums(*backend, 1, atoms.rows());
-    DeviceMatrix<> gradient(*backend, atoms.rows(), atoms.cols());
-    waits_before_the_step = machine().counts.waits;
-    backend->quantise(x.view(), atoms.view(), 0, codes.view());
-    backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
-    backend->pool(codes.view(), segments, Activation::atan, sums.view());
-    backend->back_propagate({x.view(), atoms.view(), 0.1, codes.view(), segments, Activation::atan},
-                            sums.view(), gradient.view(), {});
-    backend->descend(gradient.view(), 0.1F, nullptr, atoms.view());
-    atoms.download();
-  }
-
-  /// The same for binary codes.
-  void take_a_binary_step() {
-    const auto x = upload(signals);
-    const auto points = upload({1, 2, {0.25F, 0.75F}});
-    const DeviceMatrix<int> labels(*backend, Matrix<int>(x.rows(), 1));
-    auto matrix = upload({2, 2, {2, 1, 1, 2}});
-    const auto gram = upload({2, 2, {1, 0, 0, 1}});
-    auto scores = upload({x.rows(), 2});
-    DeviceMatrix<> atoms(*backend, 2, x.cols());
-    DeviceMatrix<> slopes(*backend, x.rows(), 2);
-    DeviceMatrix<> changes(*backend, x.rows(), 1);
-    DeviceMatrix<Word> bits(*backend, x.rows(), 1);
-    waits_before_the_step = machine().counts.waits;
-    backend->draw_rows(x.view(), points.data(), atoms.view());
-    backend->solve_positive_definite(matrix.view(), atoms.view());
-    backend->multiply(x.view(), atoms.view(), {.b = Transpose::yes}, slopes.view());
-    backend->pack(slopes.view(), bits.view());
-    backend->assign_bits(
-        {gram.view(), slopes.view(), {1, gram.view(), labels.data(), scores.view()}, {}},
-        bits.view(), changes.view());
-    backend->unpack(bits.view(), slopes.view());
-    slopes.download();
-  }
-
-  const Matrix<float> signals = random_unit_rows(11, 6, random);
-  const Matrix<float> dictionary = random_unit_rows(40, 6, random);
-  int waits_before_the_step = 0;
-};
 
 TEST_F(Machine, AStepWaitsOnlyForItsResult) {
   take_a_shape_step();
   EXPECT_EQ(machine().counts.waits - waits_before_the_step, 1);
   take_a_binary_step();
+  EXPECT_EQ(machine().counts.waits - waits_before_the_step, 1);
+  take_a_network_step();
   EXPECT_EQ(machine().counts.waits - waits_before_the_step, 1);
 }
 
@@ -84,31 +30,6 @@ TEST_F(Machine, FindsAFailedFactorThatCusolverDoesNotReport) {
   backend->solve_positive_definite(upload({2, 2, {1, 2, 2, 1}}).view(), upload({2, 1}).view());
   EXPECT_THAT([&] { backend->synchronise(); },
               ThrowsMessage<std::runtime_error>(HasSubstr("not positive definite, at row 2")));
-}
-
-TEST_F(Machine, EveryFailedCallIsNamedAndNothingLeaks) {
-  backend.reset();
-  int call = 0;
-  for (bool failed = true; failed; ++call) {
-    machine() = {.calls_before_failure = call, .failed_call = ""};
-    std::string message;
-    try {
-      backend = make_test_backend();
-      take_a_binary_step();
-      take_a_shape_step();
-      take_a_shape_step(5);
-    } catch (const std::runtime_error& error) {
-      message = error.what();
-    }
-    machine().calls_before_failure = -1;  // A destructor can report nothing.
-    backend.reset();
-    failed = !machine().failed_call.empty();
-    ASSERT_EQ(failed, !message.empty()) << machine().failed_call << message;
-    ASSERT_THAT(message, HasSubstr(machine().failed_call));
-    ASSERT_EQ(emulator::allocated_bytes(), 0) << message;
-    ASSERT_EQ(emulator::live_handles(), 0) << message;
-  }
-  EXPECT_GT(call, 50);
 }
 
 TEST_F(Machine, WorksAgainAfterRunningOutOfMemory) {
@@ -186,13 +107,28 @@ TEST_F(Machine, EveryWayToTheGradientAgreesAndGivesTheSameBitsOnAnyGrid) {
                                 .weights = random_matrix(70, 1, random),
                                 .activation = Activation::atan,
                                 .sum_slopes = random_matrix(4, 20, random)};
-  const Matrix<float> expected = problem.solve(*backend);
+  Matrix<float> expected_slopes;
+  const Matrix<float> expected = problem.solve(*backend, &expected_slopes);
   machine().multiprocessors = 1;
   EXPECT_EQ(problem.solve(*make_test_backend()), expected);
   for (const Index support : {3, 32}) {
     backend = gpu::make_cuda_backend(
-        {.small_atoms = 0, .shared_support = support, .beta_entries = Index{16} * 20});
+        {.small_atoms = 0, .shared_support = support, .chunk_entries = Index{16} * 20});
+    Matrix<float> slopes;
+    EXPECT_LT(relative_error(problem.solve(*backend, &slopes), expected), 1e-5);
+    EXPECT_LT(relative_error(slopes, expected_slopes), 1e-5);
     EXPECT_LT(relative_error(problem.solve(*backend), expected), 1e-5);
+  }
+}
+
+TEST_F(Machine, ANetworkGivesTheSameBitsOnAnyGridAndWorksInChunks) {
+  const NetworkProblem problem({150, 5, 33, 3}, random);
+  const Matrix<float> expected = problem.gradient(*backend);
+  machine().seed = 1234;
+  machine().multiprocessors = 1;
+  EXPECT_EQ(problem.gradient(*make_test_backend()), expected);
+  for (const Index rows : {16, 70}) {
+    expect_plain_answers(problem, *gpu::make_cuda_backend({.chunk_entries = 8 * rows * 33}));
   }
 }
 

@@ -9,7 +9,8 @@ taskdict_library(gpu_emulator
 target_include_directories(taskdict_gpu_emulator PUBLIC include)
 target_include_directories(taskdict_gpu_emulator SYSTEM INTERFACE ${TASKDICT_THRUST_HEADERS})
 target_compile_definitions(taskdict_gpu_emulator
-  INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+  INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP
+  PRIVATE $<$<BOOL:${TASKDICT_SANITIZE}>:TASKDICT_SANITIZE>)
 
 # Compiles the .cu files among these sources as C++, with every access shown to the emulator.
 function(taskdict_emulate)

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "fiber_stack.hpp"
 #include "machine.hpp"
 #include "watcher.hpp"
 
@@ -20,6 +21,7 @@ namespace context = boost::context;
 
 struct Thread {
   context::fiber fiber;  ///< Empty while it runs.
+  FiberStack stack;
   const void* stack_top = nullptr;
   std::uint64_t offered = 0;
   std::uint64_t received = 0;
@@ -114,8 +116,11 @@ class Scheduler {
         yield();
       }
     };
-    threads_[index].fiber = {std::allocator_arg,
-                             context::protected_fixedsize_stack(Watcher::stack_bytes), body};
+    context::protected_fixedsize_stack allocator(Watcher::stack_bytes);
+    const context::stack_context stack = allocator.allocate();
+    threads_[index].stack = {static_cast<char*>(stack.sp) - stack.size, stack.size};
+    threads_[index].fiber = {std::allocator_arg, context::preallocated(stack.sp, stack.size, stack),
+                             allocator, body};
   }
 
   void finish_meeting(int warp, Collective collective) {
@@ -158,10 +163,12 @@ class Scheduler {
     const int next = ready_count_ > 0 ? ready_[--ready_count_] : host;
     if (next == running) return;
     previous_ = std::exchange(running, next);
+    threads_[previous_].stack.leave_for(threads_[next].stack);
     arrive(std::move(threads_[next].fiber).resume());
   }
 
   void arrive(context::fiber&& previous) {
+    threads_[running].stack.enter_from(threads_[previous_].stack);
     threads_[previous_].fiber.swap(previous);
     watcher.switch_to(running, threads_[running].stack_top);
   }
@@ -178,7 +185,8 @@ class Scheduler {
   std::uint64_t random_ = 0;
 };
 
-Scheduler scheduler;
+// Never destroyed: a fiber would unwind its stack, with no switch that a sanitizer is told of.
+Scheduler& scheduler = *new Scheduler;
 
 }  // namespace
 

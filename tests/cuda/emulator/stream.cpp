@@ -8,6 +8,7 @@
 
 struct CUstream_st {
   std::vector<std::function<void()>> queue;
+  bool has_failed = false;  ///< A fault in queued work fails every later wait too.
 };
 
 namespace taskdict::emulator {
@@ -58,7 +59,7 @@ void queue_algorithm(const char* name, cudaStream_t stream, std::span<const std:
     work();
   };
   if (fails_now(name) || last_error != cudaSuccess || enqueue(stream, checked) != cudaSuccess) {
-    throw std::runtime_error(std::string(name) + " failed");
+    throw std::runtime_error("parallel_for failed");
   }
 }
 
@@ -85,7 +86,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   if (stream == nullptr) return cudaErrorInvalidResourceHandle;
   drain(stream);
   ++machine().counts.waits;
-  return fails_now(__func__) ? cudaErrorUnknown : cudaSuccess;
+  if (fails_now(__func__)) stream->has_failed = true;
+  return stream->has_failed ? cudaErrorUnknown : cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
