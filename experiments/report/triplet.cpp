@@ -13,20 +13,6 @@ constexpr std::array<const char*, 3> roles = {"anchor", "positive", "negative"};
 constexpr Index atoms_shown = 4;
 constexpr std::array<int, 3> percentiles = {10, 50, 90};
 
-Matrix<float> codes_of(Backend& backend, const ShapeModel& model,
-                       const Matrix<float>& descriptors) {
-  const DeviceMatrix<> signals(backend, descriptors);
-  const DeviceMatrix<> dictionary(backend, model.dictionary);
-  DeviceMatrix<> codes(backend, signals.rows(), dictionary.rows());
-  if (model.options.dictionary.method == ShapeMethod::vq) {
-    backend.quantise(signals.view(), dictionary.view(), model.sigma, codes.view());
-  } else {
-    backend.code(signals.view(), dictionary.view(), model.options.coding, Start::cold,
-                 codes.view());
-  }
-  return codes.download();
-}
-
 std::vector<Index> heaviest_atoms(const Matrix<double>& bags) {
   std::vector<double> weights(bags.cols());
   for (Index i = 0; i < bags.size(); ++i) weights[i % bags.cols()] += std::abs(bags.data()[i]);
@@ -127,7 +113,7 @@ Section atoms_section(Backend& backend, const TestedShapes& tested, const Exampl
     Gallery gallery = {"Atoms: " + method_name(method), "", {}, "|code| = 0", "the atom's largest"};
     for (Index k = 0; k < 3; ++k) {
       const ShapeEntry& entry = examples.entry(triplet[k]);
-      const Matrix<float> codes = codes_of(backend, model, descriptions[k].descriptors);
+      const Matrix<float> codes = vertex_codes(backend, model, descriptions[k].descriptors);
       gallery.rows.push_back({fmt::format("{}\n{}", roles[k], entry.name), {}});
       for (const Index atom : atoms) {
         gallery.rows.back().pictures.push_back({meshes[k], fmt::format("atom {}", atom + 1),
@@ -168,7 +154,7 @@ Section triplet_section(Backend& backend, const TestedShapes& tested, const Exam
   for (const auto& [method, model] : tested.models) {
     section.blocks.emplace_back(
         plot_of_roles({"Codes: " + method_name(method), "atom", "code", Plot::Style::bars, {}},
-                      codes_of(backend, model, middle)));
+                      vertex_codes(backend, model, middle)));
   }
 
   section.blocks.emplace_back(Paragraph{

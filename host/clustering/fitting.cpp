@@ -1,5 +1,7 @@
 #include "clustering/fitting.hpp"
 
+#include <bit>
+
 #include "core/vectors.hpp"
 
 namespace taskdict {
@@ -12,6 +14,39 @@ Fitting::Fitting(Backend& backend, const Matrix<float>& samples, Index atoms)
       dictionary_(backend, atoms, samples.cols()),
       codes_by_codes_(backend, atoms, atoms),
       codes_by_samples_(backend, atoms, samples.cols()) {}
+
+void Fitting::iterate(std::string_view stage, Index count, Matrix<float>& dictionary,
+                      Random& random, Progress& progress, Checkpoint& checkpoint,
+                      const std::function<void(Index)>& pass) {
+  std::uint64_t done = 0;
+  if (const std::optional<Snapshot> saved = checkpoint.recall(stage)) {
+    dictionary = saved->array<float>("dictionary", dictionary.rows(), dictionary.cols());
+    done = saved->array<std::uint64_t>("passes", 1, 1)(0, 0);
+    random = Random(saved->array<std::uint64_t>("random", 1, 1)(0, 0));
+    if (saved->arrays.contains("codes")) {
+      codes_.upload(saved->array<float>("codes", codes_.rows(), codes_.cols()));
+      start_ = Start::warm;
+    }
+  }
+  const auto snapshot = [&] {
+    Snapshot taken{
+        {{"dictionary", dictionary},
+         {"passes", Matrix<std::uint64_t>(1, 1, {done})},
+         {"random", Matrix<std::uint64_t>(1, 1, {std::bit_cast<std::uint64_t>(random)})}}};
+    // The last bit of a code can depend on where its solver started.
+    if (start_ == Start::warm && std::cmp_less(done, count))
+      taken.arrays["codes"] = codes_.download();
+    return taken;
+  };
+
+  if (std::cmp_greater_equal(done, count)) return;
+  progress.begin(stage, count - static_cast<Index>(done));
+  while (std::cmp_less(done, count)) {
+    pass(static_cast<Index>(done++));
+    progress.advance("");
+    if (std::cmp_equal(done, count) || checkpoint.is_due()) checkpoint.keep(stage, snapshot());
+  }
+}
 
 void Fitting::code(const Matrix<float>& dictionary, const CodingOptions& options) {
   dictionary_.upload(dictionary);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "clustering/seeds.hpp"
+#include "core/checkpoint.hpp"
 #include "core/device_matrix.hpp"
+#include "core/progress.hpp"
 #include "core/random.hpp"
 
 namespace taskdict {
@@ -11,6 +13,11 @@ namespace taskdict {
 class Fitting {
  public:
   Fitting(Backend& backend, const Matrix<float>& samples, Index atoms);
+
+  /// A stage that calls pass(0) … pass(count − 1), or those that its checkpoint has not seen. A
+  /// pass may change only the dictionary, the generator and Z.
+  void iterate(std::string_view stage, Index count, Matrix<float>& dictionary, Random& random,
+               Progress& progress, Checkpoint& checkpoint, const std::function<void(Index)>& pass);
 
   /// Sets Z to the elastic-net codes, starting from those of the previous call.
   void code(const Matrix<float>& dictionary, const CodingOptions& options);

@@ -8,10 +8,9 @@
 namespace taskdict {
 
 Clusters k_means(Backend& backend, const Matrix<float>& samples, Matrix<float> centres,
-                 Index iterations, Random random, Progress& progress) {
+                 Index iterations, Random random, Progress& progress, Checkpoint& checkpoint) {
   Fitting fitting(backend, samples, centres.rows());
-  progress.begin("k-means", iterations);
-  for (Index iteration = 0; iteration < iterations; ++iteration) {
+  fitting.iterate("k-means", iterations, centres, random, progress, checkpoint, [&](Index) {
     fitting.assign(centres);
     const Matrix<float> counts = fitting.codes_by_codes();
     const Matrix<float> sums = fitting.codes_by_samples();
@@ -24,8 +23,7 @@ Clusters k_means(Backend& backend, const Matrix<float>& samples, Matrix<float> c
       for (Index j = 0; j < centres.cols(); ++j) centres(k, j) = sums(k, j) / counts(k, k);
     }
     fitting.reseed(empty, centres, random);
-    progress.advance("");
-  }
+  });
 
   fitting.assign(centres);
   const std::vector<double> errors = fitting.squared_errors();

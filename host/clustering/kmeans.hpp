@@ -1,6 +1,7 @@
 #pragma once
 
 #include "contract/backend.hpp"
+#include "core/checkpoint.hpp"
 #include "core/matrix.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
@@ -14,6 +15,7 @@ struct Clusters {
 
 /// Lloyd's algorithm from these centres. One that loses all its samples is reseeded.
 Clusters k_means(Backend& backend, const Matrix<float>& samples, Matrix<float> centres,
-                 Index iterations, Random random, Progress& progress);
+                 Index iterations, Random random, Progress& progress,
+                 Checkpoint& checkpoint = no_checkpoint());
 
 }  // namespace taskdict

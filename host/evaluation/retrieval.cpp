@@ -14,13 +14,6 @@ namespace {
 
 constexpr Index recall_levels = 20;
 
-double distance(std::span<const double> a, std::span<const double> b, Metric metric) {
-  if (metric == Metric::l1) return l1_distance(a, b);
-  if (metric == Metric::l2) return std::sqrt(squared_distance(a, b));
-  return std::inner_product(a.begin(), a.end(), b.begin(), Index{0}, std::plus(),
-                            std::not_equal_to());
-}
-
 std::vector<Index> curve_depths() {
   std::vector<Index> depths = numbers_between(1, 20);
   for (Index depth = 20; depth <= 1000; depth += depth < 100 ? 5 : 50) depths.push_back(depth);

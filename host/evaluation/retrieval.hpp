@@ -10,14 +10,9 @@
 #include "core/bits.hpp"
 #include "core/matrix.hpp"
 #include "core/targets.hpp"
+#include "evaluation/metric.hpp"
 
 namespace taskdict {
-
-enum class Metric {
-  l1,
-  l2,
-  hamming,  ///< The number of entries that differ.
-};
 
 /// The measures of the Princeton Shape Benchmark, for a query with C relevant samples.
 struct RetrievalScores {

@@ -154,11 +154,8 @@ void store_unit(std::span<const double> row, std::span<float> unit) {
   }
 }
 
-}  // namespace
-
-Matrix<float> spectral_descriptors(std::span<const double> eigenvalues,
-                                   const Matrix<float>& eigenvectors,
-                                   const DescriptorOptions& options) {
+Matrix<float> of_one_kind(std::span<const double> eigenvalues, const Matrix<float>& eigenvectors,
+                          const DescriptorOptions& options) {
   const Filters filters = make_filters(eigenvalues, options);
   const std::vector<Index> depths = filter_depths(filters);
   const bool is_sihks = options.kind == DescriptorKind::sihks;
@@ -178,6 +175,23 @@ Matrix<float> spectral_descriptors(std::span<const double> eigenvalues,
     if (is_sihks) rows = fourier_magnitudes(rows, basis);
     for (Index x = 0; x < count; ++x) store_unit(rows.row(x), descriptors.row(first + x));
   });
+  return descriptors;
+}
+
+}  // namespace
+
+Matrix<float> spectral_descriptors(std::span<const double> eigenvalues,
+                                   const Matrix<float>& eigenvectors,
+                                   const DescriptorOptions& options) {
+  Matrix<float> descriptors = of_one_kind(eigenvalues, eigenvectors, options);
+  if (options.joined.empty()) return descriptors;
+  DescriptorOptions other = options;
+  for (const DescriptorKind kind : options.joined) {
+    other.kind = kind;
+    descriptors = side_by_side(descriptors, of_one_kind(eigenvalues, eigenvectors, other));
+  }
+  const float share = 1 / std::sqrt(static_cast<float>(1 + options.joined.size()));
+  for (float& entry : descriptors.values()) entry *= share;
   return descriptors;
 }
 

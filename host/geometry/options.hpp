@@ -1,6 +1,8 @@
 // All that decides a mesh's descriptors. A model stores these settings.
 #pragma once
 
+#include <vector>
+
 #include "contract/matrix_view.hpp"
 
 namespace taskdict {
@@ -21,6 +23,8 @@ enum class DescriptorKind { sihks, hks, wks };
 
 struct DescriptorOptions {
   DescriptorKind kind = DescriptorKind::sihks;
+  std::vector<DescriptorKind> joined =
+      {};  ///< Further kinds, whose entries follow with equal weight.
   HeatTimes hks_times = {7, 13, 31};
   HeatTimes sihks_times = {1, 20, 96};
   Index sihks_frequencies = 16;

@@ -1,5 +1,6 @@
 taskdict_library(shapes
-  SOURCES batch.cpp model.cpp sampler.cpp shape.cpp supervised.cpp triplets.cpp unsupervised.cpp
+  SOURCES bags.cpp batch.cpp encoder.cpp filters.cpp model.cpp parameter.cpp sampler.cpp shape.cpp
+          steps.cpp supervised.cpp triplets.cpp unsupervised.cpp
   PUBLIC taskdict_clustering taskdict_evaluation)
 
 # Apart from the learners, so that testing a back end needs no geometry.

@@ -1,9 +1,7 @@
 #include "shapes/batch.hpp"
 
-#include <cmath>
-
 #include "contract/checks.hpp"
-#include "core/vectors.hpp"
+#include "shapes/bags.hpp"
 
 namespace taskdict {
 namespace {
@@ -14,35 +12,6 @@ Index count_vertices(Shapes shapes) {
   return count;
 }
 
-// 1 for a shape whose codes are all zero, so that its bag is zero too.
-double l1_norm_or_one(std::span<const double> sum) {
-  double norm = 0;
-  for (const double entry : sum) norm += std::abs(entry);
-  return norm > 0 ? norm : 1;
-}
-
-// h = u / ‖u‖₁
-Matrix<double> normalise(Matrix<double> sums) {
-  for (Index s = 0; s < sums.rows(); ++s) {
-    const double norm = l1_norm_or_one(sums.row(s));
-    for (double& entry : sums.row(s)) entry /= norm;
-  }
-  return sums;
-}
-
-// ∂ℓ/∂u = (∂ℓ/∂h − (∂ℓ/∂h · h) sign(u)) / ‖u‖₁
-Matrix<double> normalise_adjoint(const Matrix<double>& sums, Matrix<double> slopes) {
-  for (Index s = 0; s < sums.rows(); ++s) {
-    const double norm = l1_norm_or_one(sums.row(s));
-    double along = 0;
-    for (Index j = 0; j < sums.cols(); ++j) along += slopes(s, j) * sums(s, j) / norm;
-    for (Index j = 0; j < sums.cols(); ++j) {
-      slopes(s, j) = (slopes(s, j) - along * sign(sums(s, j))) / norm;
-    }
-  }
-  return slopes;
-}
-
 }  // namespace
 
 Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& coding,
@@ -50,18 +19,18 @@ Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& 
     : backend_(backend),
       coding_(coding),
       pooling_(pooling),
-      signals_(backend, count_vertices(shapes), shapes.front()->descriptors.cols()),
-      weights_(backend, signals_.rows(), 1),
+      descriptors_(backend, count_vertices(shapes), shapes.front()->descriptors.cols()),
+      weights_(backend, descriptors_.rows(), 1),
       offsets_(backend, std::ssize(shapes) + 1, 1),
-      codes_(backend, signals_.rows(), atoms),
+      codes_(backend, descriptors_.rows(), atoms),
       sums_(backend, std::ssize(shapes), atoms) {
   Matrix<Index> offsets(offsets_.rows(), 1);
   for (Index s = 0; s < std::ssize(shapes); ++s) {
     const ConstView descriptors = shapes[s]->descriptors.view();
     const std::vector<float>& weights = shapes[s]->weights;
-    check_shape("batch", "descriptors", descriptors, std::ssize(weights), signals_.cols());
+    check_shape("batch", "descriptors", descriptors, std::ssize(weights), descriptors_.cols());
     const Index first = offsets(s, 0);
-    backend.upload(descriptors.data, signals_.view().row(first),
+    backend.upload(descriptors.data, descriptors_.view().row(first),
                    descriptors.size() * sizeof(float));
     backend.upload(weights.data(), weights_.view().row(first), weights.size() * sizeof(float));
     offsets(s + 1, 0) = first + descriptors.rows;
@@ -69,27 +38,58 @@ Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& 
   offsets_.upload(offsets);
 }
 
+void Batch::filter(ConstView filters) {
+  const Index rows = descriptors_.rows();
+  if (!filtered_) filtered_ = {{backend_, rows, filters.cols}, {backend_, rows, 1}};
+  backend_.multiply(descriptors_.view(), filters, {}, filtered_->signals.view());
+  backend_.normalise(filtered_->signals.view(), filtered_->norms.view());
+}
+
 void Batch::code(ConstView dictionary) {
-  backend_.code(signals_.view(), dictionary, coding_, start_, codes_.view());
+  backend_.code(signals(), dictionary, coding_, start_, codes_.view());
   start_ = Start::warm;
 }
 
 void Batch::quantise(ConstView centres, float sigma) {
-  backend_.quantise(signals_.view(), centres, sigma, codes_.view());
+  backend_.quantise(signals(), centres, sigma, codes_.view());
+}
+
+void Batch::unroll(const Network& network) {
+  backend_.unroll(signals(), network, codes_.view());
 }
 
 Matrix<double> Batch::pool() {
   backend_.pool(codes_.view(), segments(), activation(), sums_.view());
   host_sums_ = sums_.download().cast<double>();
-  return pooling_ == Pooling::atan ? normalise(host_sums_) : host_sums_;
+  return pooling_ == Pooling::atan ? normalised(host_sums_) : host_sums_;
 }
 
-void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient) {
-  const bool normalised = pooling_ == Pooling::atan;
-  sums_.upload((normalised ? normalise_adjoint(host_sums_, bag_slopes) : bag_slopes).cast<float>());
-  backend_.back_propagate(
-      {signals_.view(), dictionary, coding_.lambda2, codes_.view(), segments(), activation()},
-      sums_.view(), gradient, {});
+ConstView Batch::sum_slopes(const Matrix<double>& bag_slopes) {
+  const bool is_normalised = pooling_ == Pooling::atan;
+  sums_.upload(
+      (is_normalised ? normalised_adjoint(host_sums_, bag_slopes) : bag_slopes).cast<float>());
+  return sums_.view();
+}
+
+void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient,
+                           View filter_gradient) {
+  const Forward forward{signals(),     dictionary, coding_.lambda2,
+                        codes_.view(), segments(), activation()};
+  if (filter_gradient.size() == 0) {
+    backend_.back_propagate(forward, sum_slopes(bag_slopes), gradient, {});
+    return;
+  }
+  if (!signal_slopes_) signal_slopes_.emplace(backend_, signals().rows, signals().cols);
+  const View slopes = signal_slopes_->view();
+  backend_.back_propagate(forward, sum_slopes(bag_slopes), gradient, slopes);
+  backend_.normalise_adjoint(signals(), filtered_->norms.view(), slopes);
+  backend_.multiply(descriptors_.view(), slopes, {.a = Transpose::yes}, filter_gradient);
+}
+
+void Batch::back_propagate(const Matrix<double>& bag_slopes, const Network& network,
+                           View gradient) {
+  backend_.unroll_adjoint({signals(), network, segments(), activation()}, sum_slopes(bag_slopes),
+                          gradient);
 }
 
 }  // namespace taskdict

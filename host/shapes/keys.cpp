@@ -19,10 +19,10 @@ void bind_geometry(Settings& settings, ShapeOptions& options) {
   settings.bind("mesh.eigenpairs", options.describe.spectrum.eigenpairs, 2, 10'000);
 
   DescriptorOptions& descriptor = options.describe.descriptor;
-  settings.bind("descriptor.kind", descriptor.kind,
-                {{"sihks", DescriptorKind::sihks},
-                 {"hks", DescriptorKind::hks},
-                 {"wks", DescriptorKind::wks}});
+  const Names<DescriptorKind> kinds = {
+      {"sihks", DescriptorKind::sihks}, {"hks", DescriptorKind::hks}, {"wks", DescriptorKind::wks}};
+  settings.bind("descriptor.kind", descriptor.kind, kinds);
+  settings.bind("descriptor.join", descriptor.joined, kinds, true);
   settings.bind("descriptor.normalise_files", options.normalise_files);
   bind_heat_times(settings, "descriptor.sihks", descriptor.sihks_times);
   settings.bind("descriptor.sihks.frequencies", descriptor.sihks_frequencies, 1, 5'000);
@@ -81,9 +81,19 @@ void bind_keys(Settings& settings, ShapeOptions& options) {
   bind_keys(settings, options.coding);
   settings.bind("pooling.kind", options.pooling,
                 {{"atan", Pooling::atan}, {"mean", Pooling::mean}});
+  settings.bind("pooling.learn_weights", options.learn_weights);
   settings.bind("loss.alpha", options.loss.alpha, {0, 1});
   settings.bind("loss.margin", options.loss.margin, positive);
+  settings.bind("distance.kind", options.loss.metric,
+                {{"l1", Metric::l1}, {"l2", Metric::l2}, {"chi2", Metric::chi2}});
   bind_training(settings, options.training);
+  settings.bind("filters.learn", options.filters.learn);
+  settings.bind("filters.count", options.filters.count, 0, 10'000);
+  settings.bind("filters.rate", options.filters.rate, {0, 1, true});
+  settings.bind("encoder.layers", options.encoder.layers, 0, 16);
+  settings.bind("encoder.imitation_steps", options.encoder.imitation_steps, 0);
+  settings.bind("encoder.steps", options.encoder.steps, 0);
+  settings.bind("encoder.rate", options.encoder.rate, {0, 1, true});
 }
 
 void check_together(const ShapeOptions& options) {
@@ -94,6 +104,14 @@ void check_together(const ShapeOptions& options) {
     throw InputError(
         "descriptor.sihks.frequencies ({}) must be at most half of descriptor.sihks.times ({})",
         descriptor.sihks_frequencies, descriptor.sihks_times.count);
+  }
+  if (std::ranges::count(descriptor.joined, descriptor.kind) > 0) {
+    throw InputError("descriptor.join lists the kinds to add, and must not repeat descriptor.kind");
+  }
+  if (options.filters.learn && !options.normalise_files) {
+    throw InputError(
+        "learnt filters give descriptors of unit norm, so descriptor.normalise_files = false needs "
+        "filters.learn = false");
   }
   if (const Index faces = options.describe.spectrum.max_faces; faces > 0 && faces < 4) {
     throw InputError("mesh.max_faces must be 0, for no decimation, or at least 4, not {}", faces);

@@ -35,8 +35,13 @@ double collection_scale(std::span<const FileCheck> checks, double area) {
 }
 
 Index descriptor_dimension(const DescriptorOptions& options) {
-  if (options.kind == DescriptorKind::sihks) return options.sihks_frequencies;
-  return options.kind == DescriptorKind::hks ? options.hks_times.count : options.wks_energies;
+  const auto entries = [&](DescriptorKind kind) {
+    if (kind == DescriptorKind::sihks) return options.sihks_frequencies;
+    return kind == DescriptorKind::hks ? options.hks_times.count : options.wks_energies;
+  };
+  Index total = entries(options.kind);
+  for (const DescriptorKind kind : options.joined) total += entries(kind);
+  return total;
 }
 
 Description describe_file(const Path& path, const DescribeOptions& options, const Path& cache) {

@@ -2,19 +2,49 @@
 
 #include "clustering/fitting.hpp"
 #include "clustering/kmeans.hpp"
-#include "core/error.hpp"
 #include "core/stopwatch.hpp"
-#include "core/vectors.hpp"
+#include "shapes/bags.hpp"
 #include "shapes/batch.hpp"
+#include "shapes/divergence.hpp"
+#include "shapes/encoder.hpp"
+#include "shapes/supervised.hpp"
 #include "shapes/unsupervised.hpp"
 
 namespace taskdict {
 namespace {
 
-void require_finite(const Matrix<float>& dictionary) {
-  if (std::isfinite(squared_norm(dictionary.values()))) return;
-  throw InputError("training diverged: scale the descriptors down, or lower the step size");
-}
+/// A model's matrices on a device.
+class Coder {
+ public:
+  Coder(Backend& backend, const ShapeModel& model)
+      : backend_(backend),
+        model_(model),
+        filters_(backend, model.filters),
+        dictionary_(backend, model.dictionary),
+        network_(backend, model.network) {}
+
+  Batch code(Shapes shapes) const {
+    const bool quantises = model_.options.dictionary.method == ShapeMethod::vq;
+    Batch batch(backend_, shapes, dictionary_.rows(), model_.options.coding,
+                quantises ? Pooling::mean : model_.options.pooling);
+    if (filters_.rows() > 0) batch.filter(filters_.view());
+    if (quantises) {
+      batch.quantise(dictionary_.view(), model_.sigma);
+    } else if (network_.rows() > 0) {
+      batch.unroll(model_.network_of(network_.view()));
+    } else {
+      batch.code(dictionary_.view());
+    }
+    return batch;
+  }
+
+ private:
+  Backend& backend_;
+  const ShapeModel& model_;
+  DeviceMatrix<> filters_;
+  DeviceMatrix<> dictionary_;
+  DeviceMatrix<> network_;
+};
 
 }  // namespace
 
@@ -29,16 +59,16 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
   ShapeModel model;
   model.options = options;
   if (learning.method == ShapeMethod::vq) {
-    Clusters clusters =
-        k_means(backend, samples, seeds, learning.iterations, random.fork("k-means"), progress);
+    Clusters clusters = k_means(backend, samples, seeds, learning.iterations,
+                                random.fork("k-means"), progress, checkpoint);
     model.dictionary = std::move(clusters.centres);
     model.sigma = static_cast<float>(learning.softness * clusters.radius);
   } else {
     model.dictionary =
         learn_unsupervised(backend, samples, seeds, options.coding, learning.iterations,
-                           random.fork("unsupervised"), progress);
+                           random.fork("unsupervised"), progress, checkpoint);
   }
-  require_finite(model.dictionary);
+  stop_if_diverged(model.dictionary);
   if (learning.method != ShapeMethod::supervised) return {std::move(model), {}};
   return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
 }
@@ -46,29 +76,35 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
 TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set, ShapeModel model,
                                         Random random, Progress& progress, Checkpoint& checkpoint) {
   model.options.dictionary.method = ShapeMethod::supervised;
-  SupervisedResult result = learn_supervised(backend, set, model.dictionary, model.options,
-                                             random.fork("supervised"), progress, checkpoint);
-  model.dictionary = std::move(result.dictionary);
-  require_finite(model.dictionary);
-  return {std::move(model), std::move(result.history)};
+  std::vector<StepRecord> history =
+      learn_supervised(backend, set, model, random.fork("supervised"), progress, checkpoint);
+  if (model.options.encoder.layers > 0) {
+    std::ranges::copy(
+        learn_encoder(backend, set, model, random.fork("encoder"), progress, checkpoint),
+        std::back_inserter(history));
+  }
+  return {std::move(model), std::move(history)};
 }
 
 Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,
                             Index block_entries) {
-  const bool quantised = model.options.dictionary.method == ShapeMethod::vq;
-  const Pooling pooling = quantised ? Pooling::mean : model.options.pooling;
-  const DeviceMatrix<> dictionary(backend, model.dictionary);
-  Matrix<float> bags(std::ssize(shapes), dictionary.rows());
+  const Coder coder(backend, model);
+  Matrix<float> bags(std::ssize(shapes), model.dictionary.rows());
   for (Index first = 0, end = 0; first < bags.rows(); first = end) {
     for (Index entries = 0; end < bags.rows() && entries < block_entries; ++end) {
-      entries += shapes[end]->descriptors.rows() * (dictionary.rows() + dictionary.cols());
+      entries += shapes[end]->descriptors.rows() *
+                 (bags.cols() + model.dimension() + model.filters.cols());
     }
-    Batch batch(backend, shapes.subspan(first, end - first), dictionary.rows(),
-                model.options.coding, pooling);
-    quantised ? batch.quantise(dictionary.view(), model.sigma) : batch.code(dictionary.view());
-    std::ranges::copy(batch.pool().values(), &bags(first, 0));
+    const Matrix<double> pooled = coder.code(shapes.subspan(first, end - first)).pool();
+    std::ranges::copy(weighted(pooled, model.log_weights).values(), &bags(first, 0));
   }
   return bags;
+}
+
+Matrix<float> vertex_codes(Backend& backend, const ShapeModel& model,
+                           const Matrix<float>& descriptors) {
+  const Shape shape{descriptors, std::vector<float>(descriptors.rows(), 1)};
+  return Coder(backend, model).code(pointers_to({&shape, 1})).codes().download();
 }
 
 CodedSignals code_signals(Backend& backend, const ShapeModel& model, const Matrix<float>& signals,

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "contract/backend.hpp"
 #include "core/checkpoint.hpp"
-#include "shapes/supervised.hpp"
+#include "core/progress.hpp"
+#include "shapes/sampler.hpp"
 
 namespace taskdict {
 
@@ -12,11 +14,27 @@ struct ShapeModel {
   bool from_descriptor_files = false;
   Matrix<float> dictionary;  ///< Atoms, or the centres of vector quantisation.
   float sigma = 0;           ///< Of soft quantisation.
+  // The next three are empty unless the options ask for them.
+  Matrix<float> filters;      ///< F, one a column.
+  Matrix<float> log_weights;  ///< One row, with an entry for each atom.
+  Matrix<float> network;      ///< The fast encoder's weights.
+
+  /// The entries of the descriptors that it takes.
+  Index dimension() const { return filters.size() > 0 ? filters.rows() : dictionary.cols(); }
+  Network network_of(ConstView weights) const {
+    return {weights, options.encoder.layers, options.coding.nonnegative};
+  }
+};
+
+/// The state of a step's batch, before the step.
+struct StepRecord {
+  double loss = 0;       ///< The mean over all its triplets.
+  double violating = 0;  ///< The share of them inside the margin.
 };
 
 struct TrainedShapeModel {
   ShapeModel model;
-  std::vector<StepRecord> history;  ///< Of supervised training.
+  std::vector<StepRecord> history;  ///< Of supervised training, and then of the fast encoder's.
 };
 
 /// Learns a dictionary by `options.dictionary.method`. With one generator, the supervised method
@@ -37,12 +55,16 @@ TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set
 Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,
                             Index block_entries = usual_block_entries);
 
+/// The codes that a model pools, one for each descriptor.
+Matrix<float> vertex_codes(Backend& backend, const ShapeModel& model,
+                           const Matrix<float>& descriptors);
+
 struct CodedSignals {
   Matrix<float> codes;
   double solve_seconds = 0;  ///< Without the transfers.
 };
 
-/// The elastic-net code of each signal.
+/// The elastic-net code of each signal in the model's dictionary. Its filters are not applied.
 CodedSignals code_signals(Backend& backend, const ShapeModel& model, const Matrix<float>& signals,
                           Index block_entries = usual_block_entries);
 

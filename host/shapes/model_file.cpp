@@ -3,6 +3,20 @@
 #include "shapes/keys.hpp"
 
 namespace taskdict {
+namespace {
+
+void restore_learnt_parts(const StoredModel& stored, ShapeModel& model) {
+  const ShapeOptions& options = model.options;
+  const Index v = model.dictionary.rows();
+  const Index q = model.dictionary.cols();
+  if (options.filters.learn) model.filters = stored.array("filters", -1, q);
+  if (options.learn_weights) model.log_weights = stored.array("log_weights", 1, v);
+  if (options.encoder.layers > 0) {
+    model.network = stored.array("network", Network::rows_for(q, v, options.encoder.layers), v);
+  }
+}
+
+}  // namespace
 
 StoredModel to_stored(const ShapeModel& model) {
   StoredModel stored;
@@ -15,6 +29,9 @@ StoredModel to_stored(const ShapeModel& model) {
                   {"collection_scale", options.describe.scale},
                   {"sigma", double{model.sigma}}};
   stored.arrays["dictionary"] = model.dictionary;
+  if (model.filters.size() > 0) stored.arrays["filters"] = model.filters;
+  if (model.log_weights.size() > 0) stored.arrays["log_weights"] = model.log_weights;
+  if (model.network.size() > 0) stored.arrays["network"] = model.network;
   return stored;
 }
 
@@ -30,6 +47,8 @@ ShapeModel to_shape_model(const StoredModel& stored, const std::string& name) {
     model.options.describe.scale = stored.fact<double>("collection_scale");
     model.sigma = static_cast<float>(stored.fact<double>("sigma"));
     model.dictionary = stored.array("dictionary", model.options.dictionary.atoms);
+    if (model.options.dictionary.method == ShapeMethod::supervised)
+      restore_learnt_parts(stored, model);
     return model;
   });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contract/options.hpp"
+#include "evaluation/metric.hpp"
 #include "geometry/options.hpp"
 
 namespace taskdict {
@@ -27,10 +28,26 @@ enum class Pooling {
   atan,  ///< The area-weighted mean of (2/π)·atan(z), scaled to unit L1 norm.
 };
 
+/// Learnt descriptors: x = yF / ‖yF‖ for the given descriptor y.
+struct FilterOptions {
+  bool learn = false;
+  Index count = 0;  ///< The most columns of F; 0 for as many as y has entries.
+  double rate = 0.003;
+};
+
+/// The fast encoder, which takes the place of the exact solver.
+struct EncoderOptions {
+  Index layers = 0;              ///< 0 learns none.
+  Index imitation_steps = 3000;  ///< Towards the exact codes,
+  Index steps = 200;             ///< and then on the triplets.
+  double rate = 0.001;           ///< Of the latter.
+};
+
 /// ℓ = α·d₊ + (1 − α)·max(0, μ + d₊ − d₋)
 struct LossOptions {
   double alpha = 0.5;
-  double margin = 0.2;  ///< μ
+  double margin = 0.2;         ///< μ
+  Metric metric = Metric::l1;  ///< Of d₊ and d₋, and so of all comparisons of the bags.
 };
 
 enum class Optimiser {
@@ -63,11 +80,14 @@ struct ShapeOptions {
   Scaling scaling = Scaling::each;
   DescribeOptions describe;
   bool normalise_files = true;  ///< Scale descriptors that are read from files to unit norm.
+  FilterOptions filters;
   DictionaryOptions dictionary;
   CodingOptions coding;
   Pooling pooling = Pooling::atan;
+  bool learn_weights = false;  ///< One for each atom, on its entry of a bag.
   LossOptions loss;
   TrainingOptions training;
+  EncoderOptions encoder;
 };
 
 }  // namespace taskdict

@@ -1,15 +1,13 @@
 #include "shapes/triplets.hpp"
 
-#include "core/vectors.hpp"
-
 namespace taskdict {
 namespace {
 
-Matrix<double> pairwise_distances(const Matrix<double>& bags) {
+Matrix<double> pairwise_distances(const Matrix<double>& bags, Metric metric) {
   Matrix<double> distances(bags.rows(), bags.rows());
   for (Index i = 0; i < bags.rows(); ++i) {
     for (Index j = 0; j < i; ++j) {
-      distances(i, j) = distances(j, i) = l1_distance(bags.row(i), bags.row(j));
+      distances(i, j) = distances(j, i) = distance(bags.row(i), bags.row(j), metric);
     }
   }
   return distances;
@@ -31,7 +29,7 @@ Term evaluate(const Matrix<double>& distances, Triplet triplet, const LossOption
 
 Violations find_violations(const Matrix<double>& bags, std::span<const int> labels,
                            const LossOptions& options) {
-  const Matrix<double> distances = pairwise_distances(bags);
+  const Matrix<double> distances = pairwise_distances(bags, options.metric);
   Violations found;
   Index count = 0;
   for (int anchor = 0; anchor < bags.rows(); ++anchor) {
@@ -55,7 +53,7 @@ Violations find_violations(const Matrix<double>& bags, std::span<const int> labe
 
 Loss triplet_loss(const Matrix<double>& bags, std::span<const Triplet> triplets,
                   const LossOptions& options) {
-  const Matrix<double> distances = pairwise_distances(bags);
+  const Matrix<double> distances = pairwise_distances(bags, options.metric);
   Loss loss{0, Matrix<double>(bags.rows(), bags.cols())};
 
   // There are far more triplets than pairs, so ∂ℓ/∂d is gathered for each pair first.
@@ -71,9 +69,8 @@ Loss triplet_loss(const Matrix<double>& bags, std::span<const Triplet> triplets,
     for (Index other = 0; other < bags.rows(); ++other) {
       const double slope = distance_slopes(i, other) + distance_slopes(other, i);
       if (slope == 0) continue;
-      for (Index j = 0; j < bags.cols(); ++j) {
-        loss.bag_slopes(i, j) += slope / triplets.size() * sign(bags(i, j) - bags(other, j));
-      }
+      add_distance_slopes(bags.row(i), bags.row(other), options.metric, slope / triplets.size(),
+                          loss.bag_slopes.row(i));
     }
   }
   return loss;

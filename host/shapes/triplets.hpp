@@ -30,7 +30,7 @@ struct Loss {
   Matrix<double> bag_slopes;  ///< ∂ℓ/∂h
 };
 
-/// The mean loss of these triplets, with d₊ and d₋ the L1 distances from the anchor's bag to the
+/// The mean loss of these triplets, with d₊ and d₋ the distances from the anchor's bag to the
 /// positive's and the negative's.
 Loss triplet_loss(const Matrix<double>& bags, std::span<const Triplet> triplets,
                   const LossOptions& options);

@@ -33,11 +33,11 @@ void normalise_atoms(Matrix<float>& dictionary) {
 
 Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
                                  Matrix<float> dictionary, const CodingOptions& coding,
-                                 Index iterations, Random random, Progress& progress) {
+                                 Index iterations, Random random, Progress& progress,
+                                 Checkpoint& checkpoint) {
   normalise_atoms(dictionary);
   Fitting fitting(backend, samples, dictionary.rows());
-  progress.begin("unsupervised", iterations);
-  for (Index iteration = 0; iteration < iterations; ++iteration) {
+  const auto pass = [&](Index iteration) {
     fitting.code(dictionary, coding);
     const Matrix<float> a = fitting.codes_by_codes();
     const Matrix<float> b = fitting.codes_by_samples();
@@ -55,8 +55,8 @@ Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
     }
     fitting.reseed(unused, dictionary, random);
     normalise_atoms(dictionary);
-    progress.advance("");
-  }
+  };
+  fitting.iterate("unsupervised", iterations, dictionary, random, progress, checkpoint, pass);
   return dictionary;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "contract/backend.hpp"
+#include "core/checkpoint.hpp"
 #include "core/matrix.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
@@ -11,6 +12,7 @@ namespace taskdict {
 /// turn, from this dictionary. An atom that no sample uses is reseeded from the samples.
 Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
                                  Matrix<float> dictionary, const CodingOptions& coding,
-                                 Index iterations, Random random, Progress& progress);
+                                 Index iterations, Random random, Progress& progress,
+                                 Checkpoint& checkpoint = no_checkpoint());
 
 }  // namespace taskdict

@@ -3,6 +3,7 @@
 #include "contract/fixture.hpp"
 #include "cuda_backend.hpp"
 #include "emulator.hpp"
+#include "shapes/supervised.hpp"
 #include "support/planted.hpp"
 #include "support/synthetic.hpp"
 
@@ -35,7 +36,10 @@ TEST_F(Traffic, ASupervisedStepWaitsOnceAndMovesOnlyTheBagsAndTheirSlopes) {
     const auto count = [&](Index steps) {
       options.training.adam.steps = steps;
       machine().counts = {};
-      learn_supervised(*backend, shapes.set, initial, options, Random(1), quiet);
+      ShapeModel model;
+      model.options = options;
+      model.dictionary = initial;
+      learn_supervised(*backend, shapes.set, model, Random(1), quiet);
       return machine().counts;
     };
     const emulator::Counts one = count(1);

@@ -1,0 +1,132 @@
+#include "shapes/encoder.hpp"
+
+#include "core/algebra.hpp"
+#include "core/eigenpairs.hpp"
+#include "shapes/bags.hpp"
+#include "shapes/filters.hpp"
+#include "shapes/parameter.hpp"
+#include "shapes/steps.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr double signal_floor = 1e-5;
+constexpr double input_pace = 0.3;  // Of W, whitened, beside θ and S.
+constexpr double imitation_rate = 0.015;
+constexpr Index imitation_rows = 500;
+
+/// Lowers ½‖z − z*‖², with z* the exact code, on a few of the signals at each step. From ISTA, the
+/// triplets alone would fit the training shapes and little else.
+Matrix<float> imitate(Backend& backend, const ShapeModel& model, const Matrix<float>& samples,
+                      const Matrix<float>& conditioner, Progress& progress) {
+  const Index steps = model.options.encoder.imitation_steps;
+  const Index rows = std::min(imitation_rows, samples.rows());
+  const Index atoms = model.dictionary.rows();
+  const DeviceMatrix<> signals(backend, samples);
+  const DeviceMatrix<> exact(backend, code_signals(backend, model, samples).codes);
+  const DeviceMatrix<Index> offsets(backend, {rows + 1, 1, numbers_between(0, rows + 1)});
+  const DeviceMatrix<> ones(backend, {rows, 1, std::vector<float>(rows, 1)});
+  const DeviceMatrix<> identity(backend, identity_matrix(atoms));
+  DeviceMatrix<> errors(backend, rows, atoms);
+  DeviceMatrix<> gradient(backend, model.network.rows(), atoms);
+  Parameter weights(backend, model.network, {imitation_rate, steps}, conditioner);
+
+  progress.begin("imitation", steps);
+  for (Index t = 1; t <= steps; ++t) {
+    const Index first = t % (samples.rows() / rows) * rows;
+    // With a segment for each row, the pooled sums are the codes.
+    const UnrolledForward forward{signals.view().slice(first, rows),
+                                  model.network_of(weights.view()),
+                                  {offsets.data(), ones.data(), rows}};
+    backend.unroll(forward.signals, forward.network, errors.view());
+    backend.multiply(exact.view().slice(first, rows), identity.view(), {.scale = -1, .keep = 1},
+                     errors.view());
+    backend.unroll_adjoint(forward, errors.view(), gradient.view());
+    weights.descend(gradient.download(), t);
+    progress.advance("");
+  }
+  return weights.value();
+}
+
+class EncoderTrainee final : public Trainee {
+ public:
+  EncoderTrainee(Backend& backend, const ShapeModel& model, Matrix<float> conditioner)
+      : model_(model),
+        filters_(backend, model.filters),
+        weights_(backend, model.network, {model.options.encoder.rate, model.options.encoder.steps},
+                 std::move(conditioner)),
+        gradient_(backend, model.network.rows(), model.network.cols()) {}
+
+  Matrix<double> bags(Batch& batch) override {
+    if (filters_.rows() > 0) batch.filter(filters_.view());
+    batch.unroll(network());
+    pooled_ = batch.pool();
+    return weighted(pooled_, model_.log_weights);
+  }
+
+  void descend(Batch& batch, const Matrix<double>& bags, std::vector<Triplet> triplets,
+               Index t) override {
+    const Loss loss = triplet_loss(bags, triplets, model_.options.loss);
+    batch.back_propagate(weighted_adjoint(pooled_, model_.log_weights, loss.bag_slopes).bags,
+                         network(), gradient_.view());
+    weights_.descend(gradient_.download(), t);
+  }
+
+  void save(Snapshot& snapshot) const override { weights_.save("network", snapshot); }
+  void restore(const Snapshot& snapshot) override { weights_.restore("network", snapshot); }
+
+  const Matrix<float>& weights() const { return weights_.value(); }
+
+ private:
+  Network network() const { return model_.network_of(weights_.view()); }
+
+  const ShapeModel& model_;
+  DeviceMatrix<> filters_;
+  Parameter weights_;
+  DeviceMatrix<> gradient_;
+  Matrix<double> pooled_;
+};
+
+}  // namespace
+
+// With G = DDᵀ + λ₂I and L its largest eigenvalue: W = Dᵀ/L, S = I − G/L and θ = λ/L.
+Matrix<float> unrolled_ista(const Matrix<float>& dictionary, const CodingOptions& coding,
+                            Index layers) {
+  const Matrix<double> atoms = dictionary.cast<double>();
+  const Index v = atoms.rows();
+  const double largest =
+      dense_eigenpairs(product_of(atoms, atoms, {.a = Transpose::yes})).values.back() +
+      coding.lambda2;
+  Matrix<double> input = atoms.transposed();
+  for (double& entry : input.values()) entry /= largest;
+  Matrix<double> lateral = product_of(atoms, input, {.scale = -1});
+  for (Index k = 0; k < v; ++k) lateral(k, k) += 1 - coding.lambda2 / largest;
+
+  Matrix<double> weights =
+      stacked(input, {layers, v, std::vector<double>(layers * v, coding.lambda / largest)});
+  for (Index l = 1; l < layers; ++l) weights = stacked(weights, lateral);
+  return weights.cast<float>();
+}
+
+std::vector<StepRecord> learn_encoder(Backend& backend, const TrainingSet& set, ShapeModel& model,
+                                      Random random, Progress& progress, Checkpoint& checkpoint) {
+  const EncoderOptions& options = model.options.encoder;
+  model.network = unrolled_ista(model.dictionary, model.options.coding, options.layers);
+  Random sampling = random.fork("samples");
+  std::vector<Index> order = numbers_between(0, model.options.dictionary.samples);
+  sampling.shuffle(order);
+  const Matrix<float> samples =
+      filtered(sample_descriptors(set.shapes, std::ssize(order), sampling).select_rows(order),
+               model.filters);
+  Matrix<float> conditioner = whitening(samples, signal_floor, input_pace);
+  if (!checkpoint.recall("encoder"))
+    model.network = imitate(backend, model, samples, conditioner, progress);
+
+  EncoderTrainee trainee(backend, model, std::move(conditioner));
+  std::vector<StepRecord> history = take_steps("encoder", options.steps, trainee, backend, set,
+                                               model, random, progress, checkpoint);
+  model.network = trainee.weights();
+  return history;
+}
+
+}  // namespace taskdict
