@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
 #include "config/toml.hpp"
 #include "core/error.hpp"
@@ -26,7 +27,8 @@ Outcome code(const Arguments& arguments, Console& console) {
     apply_assignment(settings, assignment);
 
   check_output(arguments.out, arguments.overwrite);
-  Matrix<float> signals = read_matrix<float>(arguments.input);
+  Matrix<float> signals = with_trailing_zeros(read_array<float>(arguments.input), dictionary.cols(),
+                                              arguments.input, console);
   // A one-dimensional array is read as a column.
   if (signals.cols() == 1 && signals.rows() == dictionary.cols()) signals = signals.transposed();
   if (signals.cols() != dictionary.cols()) {

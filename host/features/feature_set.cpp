@@ -5,9 +5,11 @@
 #include "core/error.hpp"
 #include "features/label_files.hpp"
 #include "features/label_names.hpp"
+#include "files/cla.hpp"
 #include "files/labels.hpp"
 #include "files/matrix_file.hpp"
 #include "files/matrix_source.hpp"
+#include "files/number_reader.hpp"
 #include "files/text.hpp"
 
 namespace taskdict {
@@ -35,13 +37,24 @@ std::string existing_source(const Path& folder, const std::string& name, std::st
                    describe_contents(folder), advice);
 }
 
-Targets read_scores(const std::string& source) {
-  const Matrix<float> scores = read_matrix<float>(source);
-  if (scores.rows() > 1 && scores.cols() > 1) {
-    throw InputError("{}: scores must be one row or one column, but this is {} x {}", source,
-                     scores.rows(), scores.cols());
+Targets scores_in(const Array<float>& array, const std::string& source) {
+  Targets targets{TargetKind::scores, {}, {}, {}};
+  for (const std::string& label : array.labels) {
+    targets.scores.push_back(static_cast<float>(parse_real(label).value_or(NAN)));
+    if (std::isfinite(targets.scores.back())) continue;
+    throw InputError("{}: the score of sample {} (counting from 1) is {}, not a finite number",
+                     source, targets.scores.size(), excerpt(label));
   }
-  return {TargetKind::scores, {}, {}, {scores.values().begin(), scores.values().end()}};
+  if (array.is_libsvm()) return targets;
+
+  const Matrix<float>& scores = array.numbers;
+  if (scores.rows() > 1 && scores.cols() > 1) {
+    const bool is_split = scores.cols() == 2 && MatrixSource(source).format == MatrixSource::text;
+    throw InputError("{}: scores must be one row or one column, but this is {} x {}{}", source,
+                     scores.rows(), scores.cols(), is_split ? decimal_comma_advice : "");
+  }
+  targets.scores.assign(scores.values().begin(), scores.values().end());
+  return targets;
 }
 
 std::vector<Index> label_sizes(const Targets& targets) {
@@ -83,11 +96,26 @@ std::string header_advice(const Targets& targets, FeatureShape shape) {
                      excerpt(targets.names[first]));
 }
 
+/// The file of the labels or scores, which `features` may be itself.
+std::string target_source(const Path& folder, const FeatureFiles& files, bool is_libsvm) {
+  if (!files.scores.empty()) {
+    return existing_source(folder, files.scores, "data.scores to the file of scores");
+  }
+  std::error_code ignored;
+  if (is_libsvm && files.labels == FeatureFiles().labels &&
+      !std::filesystem::exists(std::filesystem::symlink_status(folder / files.labels, ignored))) {
+    return folder / files.features;
+  }
+  return existing_source(folder, files.labels,
+                         "data.labels to the file of labels, or to \"\" if there are none; or "
+                         "data.scores to a file of scores");
+}
+
 }  // namespace
 
 Targets read_labels_for(const std::string& source, FeatureShape shape) {
   if (MatrixSource(source).format != MatrixSource::text) return read_label_matrix(source, shape);
-  if (extension_of(source) == ".cla") return number_labels(read_labels(source));
+  if (is_cla_file(source)) return number_labels(read_labels(source));
   return read_label_text(source, shape);
 }
 
@@ -97,25 +125,35 @@ FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files) {
   }
   const std::string features =
       existing_source(folder, files.features, "data.features to the matrix of features");
+  Array<float> stored = read_array<float>(features);
   const bool has_scores = !files.scores.empty();
-  if (!has_scores && files.labels.empty()) return {read_matrix<float>(features), {}};
-  const std::string targets =
-      has_scores ? existing_source(folder, files.scores, "data.scores to the file of scores")
-                 : existing_source(folder, files.labels,
-                                   "data.labels to the file of labels, or to \"\" if there are "
-                                   "none; or data.scores to a file of scores");
+  if (!has_scores && files.labels.empty()) return {std::move(stored.numbers), {}};
 
-  FeatureSet set{read_matrix<float>(features), {}};
-  const FeatureShape shape{set.features.rows(), set.features.cols()};
-  set.targets = has_scores ? read_scores(targets) : read_labels_for(targets, shape);
+  const bool is_libsvm = stored.is_libsvm();
+  const Index rows = stored.numbers.rows();
+  const Index cols = stored.numbers.cols();
+  const FeatureShape shape{rows, is_libsvm ? rows : cols};
+  const std::string targets = target_source(folder, files, is_libsvm);
+  const bool is_own = is_libsvm && targets == features;
+  FeatureSet set;
+  if (has_scores) {
+    set.targets =
+        is_own ? scores_in(stored, targets) : scores_in(read_array<float>(targets), targets);
+  } else {
+    set.targets = is_own ? stored_labels(stored.labels, targets) : read_labels_for(targets, shape);
+  }
   const Index count = has_scores ? std::ssize(set.targets.scores) : std::ssize(set.targets.labels);
   if (!shape.fits(count)) {
-    throw InputError("{}: has {} for {} samples, but {} is {} x {}{}", targets,
-                     has_scores ? "scores" : "labels", count, features, shape.rows, shape.cols,
-                     header_advice(set.targets, shape));
+    throw InputError(
+        "{}: has {} for {} samples, but {} is {} x {}, so {}{}", targets,
+        has_scores ? "scores" : "labels", count, features, rows, cols,
+        is_libsvm ? "the counts differ" : "neither its rows nor its columns can be the samples",
+        header_advice(set.targets, shape));
   }
   require_recurring_labels(set.targets, targets);
-  if (count != shape.rows) set.features = set.features.transposed();
+  set.features = std::move(stored.numbers);
+  if (count != rows) set.features = set.features.transposed();
+  set.may_be_turned = !is_libsvm && rows == cols;
   return set;
 }
 

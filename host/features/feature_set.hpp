@@ -10,7 +10,8 @@ namespace taskdict {
 struct FeatureFiles {
   std::string features = "features.npy";
   /// A line for each sample, with commas between several labels; or a vector of class numbers; or a
-  /// matrix of 0 and 1 with a column for each label. Empty for samples without labels.
+  /// matrix of 0 and 1 with a column for each label. Empty for samples without labels. Features in
+  /// LIBSVM's format bring their own, which serve if there is no file of the default name.
   std::string labels = "labels.txt";
   /// A number for each sample. Unless empty, it takes the place of `labels`.
   std::string scores;
@@ -19,6 +20,8 @@ struct FeatureFiles {
 struct FeatureSet {
   Matrix<float> features;
   Targets targets;
+  /// The matrix is square, so the labels could not show whether its rows are the samples.
+  bool may_be_turned = false;
 };
 
 /// A matrix with one sample a column is turned, if the number of labels shows that it is one.

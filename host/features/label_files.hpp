@@ -17,11 +17,15 @@ struct FeatureShape {
 /// From any of the forms below, or a .cla file.
 Targets read_labels_for(const std::string& source, FeatureShape shape);
 
-/// A line for each sample, a table with a column of labels, or a matrix written as text.
+/// A line for each sample, a table with a column of labels, a LIBSVM file, or a matrix written as
+/// text.
 Targets read_label_text(const Path& path, FeatureShape shape);
 
-/// A vector of class numbers, or a matrix that has 1 where a sample has a label, and elsewhere 0 or
-/// −1. The labels of its columns are `column_names`, or else their numbers from 0.
+/// From the labels of an `Array`. An empty one is an error, unless another sample has several.
+Targets stored_labels(const std::vector<std::string>& labels, const std::string& source);
+
+/// A vector of class numbers or names, or a matrix that has 1 where a sample has a label, and
+/// elsewhere 0 or −1. The labels of its columns are `column_names`, or else their numbers from 0.
 Targets read_label_matrix(const std::string& source, FeatureShape shape,
                           std::vector<std::string> column_names = {});
 

@@ -20,14 +20,32 @@ void require_indicators(const Matrix<double>& matrix, const std::string& source)
 
 bool has_sample_columns(const Matrix<double>& matrix, FeatureShape shape) {
   if (matrix.rows() == shape.rows) return false;
-  return matrix.cols() == shape.rows || matrix.cols() > matrix.rows();
+  if (matrix.cols() == shape.rows) return true;
+  if (matrix.rows() == shape.cols) return false;
+  return matrix.cols() == shape.cols || matrix.cols() > matrix.rows();
 }
 
 }  // namespace
 
+Targets stored_labels(const std::vector<std::string>& labels, const std::string& source) {
+  NamedLabels samples;
+  for (const std::string& label : labels) samples.push_back(parts_of({&label, 1}, ","));
+  const bool has_sets = std::ranges::any_of(samples, [](auto& own) { return own.size() > 1; });
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (samples[i].empty() && !has_sets) {
+      throw InputError("{}: sample {} (counting from 1) has no label", source, i + 1);
+    }
+    if (labels[i].find('\n') != std::string::npos) {
+      throw InputError("{}: the label of sample {} (counting from 1) has two lines", source, i + 1);
+    }
+  }
+  return number_labels(samples);
+}
+
 Targets read_label_matrix(const std::string& source, FeatureShape shape,
                           std::vector<std::string> column_names) {
-  Matrix<double> matrix = read_matrix<double>(source);
+  auto [matrix, names] = read_array<double>(source, Wanted::numbers_or_names);
+  if (!names.empty()) return stored_labels(names, source);
   if (matrix.rows() == 1 || matrix.cols() == 1) {
     return number_labels(numeric_labels(matrix, source));
   }

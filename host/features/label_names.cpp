@@ -57,6 +57,19 @@ Targets number_labels(const std::vector<std::string>& classes) {
   return number_labels(samples);
 }
 
+std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks) {
+  std::vector<std::string> parts;
+  for (const std::string_view cell : cells) {
+    for (std::size_t start = 0; start < cell.size();) {
+      const std::size_t end = std::min(cell.find_first_of(marks, start), cell.size());
+      const std::string_view part = trim(cell.substr(start, end - start));
+      if (!part.empty()) parts.push_back(plain_name(part));
+      start = end + 1;
+    }
+  }
+  return parts;
+}
+
 std::string plain_name(std::string_view name) {
   const auto number = parse_real(name);
   const bool is_whole = number && *number == std::trunc(*number) && std::abs(*number) < 0x1p53;

@@ -22,6 +22,10 @@ Targets number_labels(const NamedLabels& samples,
 /// The same, for samples that have a label each.
 Targets number_labels(const std::vector<std::string>& classes);
 
+/// The parts of the cells between any of the `marks`: trimmed, as plain names, and without the
+/// empty ones.
+std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks);
+
 /// "3" for "3.0" or "3.000e+00", as programs write class numbers. Other names are unchanged.
 std::string plain_name(std::string_view name);
 

@@ -2,6 +2,7 @@
 #include "features/label_files.hpp"
 #include "features/label_names.hpp"
 #include "files/label_table.hpp"
+#include "files/libsvm.hpp"
 #include "files/number_reader.hpp"
 #include "files/text.hpp"
 
@@ -9,20 +10,6 @@ namespace taskdict {
 namespace {
 
 using Rows = std::vector<TableRow>;
-
-/// The parts of the cells between any of the `marks`, trimmed, and without the empty ones.
-std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks) {
-  std::vector<std::string> parts;
-  for (const std::string_view cell : cells) {
-    for (std::size_t start = 0; start < cell.size();) {
-      const std::size_t end = std::min(cell.find_first_of(marks, start), cell.size());
-      const std::string_view part = trim(cell.substr(start, end - start));
-      if (!part.empty()) parts.push_back(plain_name(part));
-      start = end + 1;
-    }
-  }
-  return parts;
-}
 
 /// Whether most rows are several numbers. Between commas these might be a sample's labels, so there
 /// they must be 0 and 1, or the file's only row.
@@ -75,21 +62,28 @@ Targets table_labels(const Rows& rows, const LabelLayout& layout, const Path& pa
   return number_labels(samples);
 }
 
-Index count_lines(const Path& path) {
-  const std::string text = read_text(path);
-  return std::ranges::count(text, '\n') + (text.ends_with('\n') ? 0 : 1);
+/// A spreadsheet may save the class 3 as 3,0, which would read as the labels 3 and 0.
+void refuse_decimal_commas(std::span<const TableRow> rows, char separator, const Path& path) {
+  const auto is_decimal = [](const TableRow& row) {
+    return row.cells.size() == 2 && parse_integer<Index>(row.cells[0]) &&
+           row.cells[1].find_first_not_of('0') == std::string::npos;
+  };
+  if (separator != ',' || rows.size() < 2 || !std::ranges::all_of(rows, is_decimal)) return;
+  throw InputError("{}: line {}: {},{} may be one number or two labels, as may every line{}",
+                   path.string(), rows[0].line, rows[0].cells[0], rows[0].cells[1],
+                   decimal_comma_advice);
 }
 
 /// The samples start on line `first_line`. Empty lines are samples only if the count needs them.
-Targets listed_labels(std::span<const TableRow> rows, Index first_line, FeatureShape shape,
-                      const Path& path) {
+Targets listed_labels(std::span<const TableRow> rows, Index first_line, Index last_line,
+                      FeatureShape shape, const Path& path) {
   NamedLabels samples;
   for (const TableRow& row : rows) samples.push_back(parts_of(row.cells, ","));
   Targets targets = number_labels(samples);
   if (std::ssize(rows) == shape.rows || rows.empty()) return targets;
 
   const Index least = rows.back().line + 1 - first_line;
-  const Index most = count_lines(path) + 1 - first_line;
+  const Index most = last_line + 1 - first_line;
   const auto has_room_for = [&](Index count) { return least <= count && count <= most; };
   if (!has_room_for(shape.rows) && std::ssize(rows) == shape.cols) return targets;
   const Index count = has_room_for(shape.rows)   ? shape.rows
@@ -113,19 +107,23 @@ Targets listed_labels(std::span<const TableRow> rows, Index first_line, FeatureS
 }  // namespace
 
 Targets read_label_text(const Path& path, FeatureShape shape) {
-  TableReader table(path, TableReader::one_column);
+  std::string text = read_text(path);
+  if (is_libsvm(text)) return stored_labels(decode_libsvm<float>(text, path).labels, path);
+  const Index lines = std::ranges::count(text, '\n') + (text.ends_with('\n') ? 0 : 1);
+  TableReader table(std::move(text), path, TableReader::one_column);
   const Rows rows = table.all_rows();
   if (rows.empty()) throw InputError("{}: holds no labels", path.string());
   const auto header = find_header(rows, path);
   if (header && header->width > 1) return table_labels(rows, *header, path);
+  const std::size_t first = header ? header->first_row : 0;
+  refuse_decimal_commas(std::span(rows).subspan(first), table.separator(), path);
   if (is_number_table(rows, table.separator())) {
     return read_label_matrix(path, shape, column_headings(path));
   }
 
   require_label_list(rows, table.separator(), path);
-  const std::size_t first = header ? header->first_row : 0;
   return listed_labels(std::span(rows).subspan(first), first > 0 ? rows[first - 1].line + 1 : 1,
-                       shape, path);
+                       lines, shape, path);
 }
 
 }  // namespace taskdict

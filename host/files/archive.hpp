@@ -11,7 +11,7 @@ namespace taskdict {
 /// The bytes of each member, by its name.
 using Archive = std::map<std::string, std::string>;
 
-/// Checks every member's CRC.
+/// Checks every member's CRC. The file may be gzipped.
 Archive read_archive(const Path& path);
 
 /// Uncompressed and without dates, so equal archives give equal files.

@@ -1,7 +1,9 @@
 #include <zlib.h>
 
 #include "files/archive.hpp"
+#include "files/gzip.hpp"
 #include "files/inflate.hpp"
+#include "files/limits.hpp"
 #include "files/scanner.hpp"
 #include "files/text.hpp"
 #include "files/zip_format.hpp"
@@ -90,10 +92,15 @@ Member read_entry(BinaryScanner& directory) {
   return member;
 }
 
-std::string inflated(std::string_view packed, Index stated_size) {
+[[noreturn]] void fail_as_damaged(const Member& member, const std::string& name) {
+  throw InputError("{}: member {} is damaged: its checksum or size is wrong", name,
+                   excerpt(member.name));
+}
+
+std::string inflated(std::string_view packed, const Member& member, const std::string& name) {
   std::string contents;
   inflate_pieces(packed, Wrapping::bare, [&](std::string_view piece) {
-    return std::ssize(contents += piece) <= stated_size;
+    if (std::ssize(contents += piece) > member.size) fail_as_damaged(member, name);
   });
   return contents;
 }
@@ -113,11 +120,10 @@ std::string read_contents(std::string_view bytes, const std::string& name, const
 
   const std::string_view packed = data.take(member.packed_size);
   std::string contents =
-      member.method == zip::stored ? std::string(packed) : inflated(packed, member.size);
+      member.method == zip::stored ? std::string(packed) : inflated(packed, member, name);
   const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size());
   if (std::ssize(contents) != member.size || static_cast<Index>(crc) != member.crc) {
-    throw InputError("{}: member {} is damaged: its checksum or size is wrong", name,
-                     excerpt(member.name));
+    fail_as_damaged(member, name);
   }
   return contents;
 }
@@ -125,17 +131,20 @@ std::string read_contents(std::string_view bytes, const std::string& name, const
 }  // namespace
 
 Archive read_archive(const Path& path) {
-  const std::string bytes = read_bytes(path);
+  const std::string bytes = read_unpacked(path);
   const auto [members, start] = find_directory(bytes, path);
   BinaryScanner directory(bytes, path, start);
-  Archive archive;
-  for (Index i = 0; i < members; ++i) {
-    const Member member = read_entry(directory);
-    archive[member.name] = read_contents(bytes, path, member);
+  const UnpackingLimit limit(path, bytes.size());
+  std::vector<Member> entries;
+  for (double unpacked = 0; std::ssize(entries) < members;) {
+    entries.push_back(read_entry(directory));
+    limit.require(unpacked += static_cast<double>(entries.back().size));
   }
   if (directory.remaining().starts_with(zip::directory_entry)) {
     directory.fail("the zip archive is damaged: it has more members than it states");
   }
+  Archive archive;
+  for (const Member& member : entries) archive[member.name] = read_contents(bytes, path, member);
   return archive;
 }
 

@@ -5,6 +5,7 @@
 //   class parent count    for each class, followed by the ids of its `count` models
 #include "files/cla.hpp"
 
+#include "files/gzip.hpp"
 #include "files/scanner.hpp"
 #include "files/text.hpp"
 
@@ -31,6 +32,10 @@ void read_class(TextScanner& text, std::vector<LabelledName>& models) {
 }
 
 }  // namespace
+
+bool is_cla_file(const Path& path) {
+  return extension_of(without_gz(path)) == ".cla";
+}
 
 std::vector<LabelledName> read_cla(const Path& path) {
   const std::string contents = read_text(path);

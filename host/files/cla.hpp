@@ -7,6 +7,9 @@
 
 namespace taskdict {
 
+/// By its name.
+bool is_cla_file(const Path& path);
+
 /// The models of a Princeton classification file, as listed, each with the class that lists it.
 std::vector<LabelledName> read_cla(const Path& path);
 

@@ -1,12 +1,8 @@
 #include "files/gzip.hpp"
 
-#include <zlib.h>
-
-#include <array>
-#include <cerrno>
-#include <memory>
-
 #include "core/error.hpp"
+#include "files/inflate.hpp"
+#include "files/limits.hpp"
 #include "files/text.hpp"
 
 namespace taskdict {
@@ -16,24 +12,22 @@ Path without_gz(const Path& path) {
 }
 
 std::string read_unpacked(const Path& path) {
-  if (extension_of(path) != ".gz") return read_bytes(path);
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  std::string bytes;
-  int status = Z_ERRNO;
-  if (file) {
-    std::array<char, 1 << 16> piece{};
-    for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
-      bytes.append(piece.data(), count);
-    }
-    gzerror(file.get(), &status);
-  }
-  if (status == Z_ERRNO) {
-    throw InputError("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
-  }
-  if (status != Z_OK) {
+  std::string packed = read_bytes(path);
+  if (!is_gzipped(packed)) return packed;
+
+  // gzip states sizes only modulo 2³², so a first pass measures the contents without keeping them.
+  const UnpackingLimit limit(path, packed.size());
+  std::size_t size = 0;
+  const Inflation end = inflate_pieces(packed, Wrapping::gzip, [&](std::string_view piece) {
+    limit.require(static_cast<double>(size += piece.size()));
+  });
+  if (end != Inflation::sound) {
     throw InputError("{}: the gzip data are {}", path.string(),
-                     status == Z_BUF_ERROR ? "cut short" : "damaged");
+                     end == Inflation::cut_short ? "cut short" : "damaged");
   }
+  std::string bytes;
+  bytes.reserve(size);
+  inflate_pieces(packed, Wrapping::gzip, [&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
 

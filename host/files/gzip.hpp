@@ -7,7 +7,7 @@ namespace taskdict {
 /// The name that tells the format: `a.npy` for `a.npy.gz`, and any other as it is.
 Path without_gz(const Path& path);
 
-/// The file's bytes, unpacked if its name ends in .gz.
+/// The file's bytes, unpacked if they are gzipped, whatever its name.
 std::string read_unpacked(const Path& path);
 
 }  // namespace taskdict

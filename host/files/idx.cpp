@@ -24,7 +24,7 @@ ScalarType read_idx_type(BinaryScanner& data) {
 template <class T>
 Matrix<T> decode_idx(std::string_view bytes, const std::string& name) {
   if (!bytes.starts_with(std::string_view("\0\0", 2))) {
-    throw InputError("{}: not an IDX file; if it is gzipped, end its name in .gz", name);
+    throw InputError("{}: not an IDX file", name);
   }
   BinaryScanner data(bytes, name, 2);
   const ScalarType type = read_idx_type(data);

@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t max_title_rows = 10;
 
 // In order of preference, as `heading_key` spells them.
-constexpr auto label_headings =
-    std::to_array<std::string_view>({"label", "labels", "class", "classname", "category"});
+constexpr auto label_headings = std::to_array<std::string_view>(
+    {"label", "labels", "class", "classname", "category", "target"});
 constexpr auto name_headings = std::to_array<std::string_view>(
     {"file", "filename", "path", "filepath", "mesh", "shape", "model", "name", "id"});
 

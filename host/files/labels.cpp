@@ -68,9 +68,10 @@ std::vector<std::string> numeric_labels(const Matrix<double>& numbers, const std
 
 std::vector<std::string> read_labels(const std::string& source) {
   if (MatrixSource(source).format != MatrixSource::text) {
-    return numeric_labels(read_matrix<double>(source), source);
+    const auto [numbers, names] = read_array<double>(source, Wanted::numbers_or_names);
+    return names.empty() ? numeric_labels(numbers, source) : names;
   }
-  auto labels = extension_of(source) == ".cla" ? cla_labels(source) : text_labels(source);
+  auto labels = is_cla_file(source) ? cla_labels(source) : text_labels(source);
   if (labels.empty()) throw InputError("{}: holds no labels", source);
   return labels;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "files/inflate.hpp"
+#include "files/limits.hpp"
 #include "files/scanner.hpp"
 
 namespace taskdict {
@@ -14,38 +15,36 @@ constexpr std::size_t mat_header_size = 128;
 constexpr int compressed_type = 15;
 constexpr double best_deflate_ratio = 1032;
 
-Index inflated_size(std::string_view packed, const Path& path) {
-  Index size = 0;
-  const bool sound = inflate_pieces(packed, Wrapping::zlib, [&](std::string_view piece) {
-    size += std::ssize(piece);
-    return true;
-  });
-  if (!sound) fail_as_damaged_mat_file(path);
-  return size;
-}
-
 }  // namespace
 
-double check_mat_file(const Path& path) {
+MatBounds check_mat_file(std::string_view bytes, const Path& path) {
   using namespace std::string_view_literals;
-  const std::string bytes = read_bytes(path);
-  const std::string header = bytes.substr(0, mat_header_size);
+  const UnpackingLimit limit(path, bytes.size());
+  const auto file_bytes = static_cast<double>(bytes.size());
+  const std::string_view header = bytes.substr(0, mat_header_size);
   const bool big_endian = header.ends_with("\1\0MI"sv);
   if (!big_endian && !header.ends_with("\0\1IM"sv)) {
-    return best_deflate_ratio * static_cast<double>(bytes.size());
+    return {file_bytes, std::min(limit.bytes(), best_deflate_ratio * file_bytes)};
   }
   const ScalarType word{ScalarType::unsigned_integer, 4,
                         big_endian ? std::endian::big : std::endian::little};
   BinaryScanner data(bytes, path, mat_header_size);
-  Index largest = 0;
+  double unpacked = 0;
+  const auto count = [&](std::string_view piece) {
+    limit.require(unpacked += static_cast<double>(piece.size()));
+  };
   while (std::ssize(data.remaining()) >= 2 * word.size) {
     const bool compressed = data.number(word) == compressed_type;
     const auto size = static_cast<Index>(data.number(word));
     if (size > std::ssize(data.remaining())) fail_as_damaged_mat_file(path);
     const std::string_view variable = data.take(size);
-    largest = std::max(largest, compressed ? inflated_size(variable, path) : size);
+    if (!compressed) {
+      count(variable);
+    } else if (inflate_pieces(variable, Wrapping::zlib, count) != Inflation::sound) {
+      fail_as_damaged_mat_file(path);
+    }
   }
-  return static_cast<double>(largest);
+  return {file_bytes, unpacked};
 }
 
 void fail_as_damaged_mat_file(const Path& path) {

@@ -6,46 +6,64 @@
 #include "files/archive.hpp"
 #include "files/gzip.hpp"
 #include "files/idx.hpp"
+#include "files/libsvm.hpp"
 #include "files/matlab.hpp"
 #include "files/matrix_source.hpp"
 #include "files/npy.hpp"
+#include "files/text.hpp"
 #include "files/text_matrix.hpp"
+#include "files/vecs.hpp"
 
 namespace taskdict {
 namespace {
 
 template <class T>
-Matrix<T> read_npz(const MatrixSource& source) {
+Array<T> npy_array(std::string_view bytes, const std::string& name, Wanted wanted) {
+  if (wanted == Wanted::numbers_or_names && is_npy_text(bytes)) {
+    return {{}, decode_npy_text(bytes, name)};
+  }
+  return {decode_npy<T>(bytes, name)};
+}
+
+template <class T>
+Array<T> read_npz(const MatrixSource& source, Wanted wanted) {
   constexpr std::string_view suffix = ".npy";
   const Archive archive = read_archive(source.path);
-  std::vector<std::string> arrays;
+  std::vector<StoredVariable> arrays;
   for (const auto& [name, contents] : archive) {
-    if (name.ends_with(suffix)) arrays.push_back(name.substr(0, name.size() - suffix.size()));
+    if (!name.ends_with(suffix)) continue;
+    arrays.push_back({name.substr(0, name.size() - suffix.size()),
+                      is_npy_text(contents) ? StoredVariable::names : StoredVariable::numbers});
   }
-  const std::string array = source.choose(arrays);
-  return decode_npy<T>(archive.at(array + ".npy"), source.path.string() + ":" + array);
+  const std::string array = source.choose(arrays, wanted);
+  return npy_array<T>(archive.at(array + ".npy"), source.path.string() + ":" + array, wanted);
 }
 
 template <class T>
-Matrix<T> read_stored(const MatrixSource& source) {
+Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
   const Path& path = source.path;
-  if (source.format == MatrixSource::npy) return decode_npy<T>(read_unpacked(path), path);
-  if (source.format == MatrixSource::idx) return decode_idx<T>(read_unpacked(path), path);
-  if (source.format == MatrixSource::text) return read_text_matrix(path).cast<T>();
-  if (without_gz(path) != path) {
-    throw InputError("{}: .npz and .mat files are not read gzipped; unpack it", path.string());
+  switch (source.format) {
+    case MatrixSource::npy:
+      return npy_array<T>(read_unpacked(path), path, wanted);
+    case MatrixSource::npz:
+      return read_npz<T>(source, wanted);
+    case MatrixSource::matlab:
+      return read_matlab<T>(source, wanted);
+    case MatrixSource::idx:
+      return {decode_idx<T>(read_unpacked(path), path)};
+    case MatrixSource::vecs:
+      return {
+          decode_vecs<T>(read_unpacked(path), *vecs_type(extension_of(without_gz(path))), path)};
+    case MatrixSource::text:
+      break;
   }
-  return source.format == MatrixSource::npz ? read_npz<T>(source) : read_matlab<T>(source);
+  std::string text = read_text(path);
+  if (is_libsvm(text)) return decode_libsvm<T>(text, path);
+  return {decode_text_matrix(std::move(text), path).cast<T>()};
 }
 
-}  // namespace
-
 template <class T>
-Matrix<T> read_matrix(const std::string& source) {
-  Matrix<T> matrix = read_stored<T>(MatrixSource(source));
-  if (matrix.size() == 0) {
-    throw InputError("{}: the matrix is empty: {} x {}", source, matrix.rows(), matrix.cols());
-  }
+void require_finite(const Matrix<T>& matrix, const std::string& source) {
   for (Index i = 0; i < matrix.size(); ++i) {
     const T value = matrix.data()[i];
     if (std::isfinite(value)) continue;
@@ -55,9 +73,28 @@ Matrix<T> read_matrix(const std::string& source) {
                          ? "NaN"
                          : fmt::format("infinite, or too large for {} bits", 8 * sizeof(T)));
   }
-  return matrix;
 }
 
+}  // namespace
+
+template <class T>
+Array<T> read_array(const std::string& source, Wanted wanted) {
+  Array<T> array = read_stored<T>(MatrixSource(source), wanted);
+  const Matrix<T>& matrix = array.numbers;
+  if (matrix.size() == 0 && (wanted == Wanted::numbers || array.labels.empty())) {
+    throw InputError("{}: the matrix is empty: {} x {}", source, matrix.rows(), matrix.cols());
+  }
+  require_finite(matrix, source);
+  return array;
+}
+
+template <class T>
+Matrix<T> read_matrix(const std::string& source) {
+  return read_array<T>(source).numbers;
+}
+
+template Array<float> read_array(const std::string&, Wanted);
+template Array<double> read_array(const std::string&, Wanted);
 template Matrix<float> read_matrix(const std::string&);
 template Matrix<double> read_matrix(const std::string&);
 

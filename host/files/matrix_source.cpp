@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "files/gzip.hpp"
 #include "files/text.hpp"
+#include "files/vecs.hpp"
 
 namespace taskdict {
 namespace {
@@ -22,6 +23,7 @@ MatrixSource::Format format_of(const Path& path) {
   if (extension == ".npy") return MatrixSource::npy;
   if (extension == ".npz") return MatrixSource::npz;
   if (extension == ".mat") return MatrixSource::matlab;
+  if (vecs_type(extension)) return MatrixSource::vecs;
   return is_named_as_idx(without_gz(path)) ? MatrixSource::idx : MatrixSource::text;
 }
 
@@ -39,18 +41,35 @@ MatrixSource::MatrixSource(const std::string& source) : path(source), format(for
   }
 }
 
-std::string MatrixSource::choose(const std::vector<std::string>& matrices) const {
-  if (matrices.empty()) throw InputError("{}: holds no matrix of real numbers", path.string());
+std::string MatrixSource::choose(const std::vector<StoredVariable>& variables,
+                                 Wanted wanted) const {
+  const bool takes_names = wanted == Wanted::numbers_or_names;
+  std::vector<std::string> usable;
+  std::vector<std::string> outermost;
+  std::vector<std::string> others;
+  for (const auto& [name, kind, is_field] : variables) {
+    const bool fits =
+        kind == StoredVariable::numbers || (kind == StoredVariable::names && takes_names);
+    if (fits && name == variable) return name;
+    (fits ? usable : others).push_back(name);
+    if (fits && !is_field) outermost.push_back(name);
+  }
+  if (variable.empty() && outermost.size() == 1) return outermost[0];
+  if (variable.empty() && usable.size() == 1) return usable[0];
+
+  const std::string unusable =
+      others.empty() ? ""
+                     : fmt::format(". Not a real, two-dimensional matrix{}: {}",
+                                   takes_names ? " or a list of names" : "", short_list(others));
+  if (usable.empty()) {
+    throw InputError("{}: holds no matrix of real numbers{}", path.string(), unusable);
+  }
   if (variable.empty()) {
-    if (matrices.size() == 1) return matrices[0];
     throw InputError("{0}: holds several matrices: {1}; name one, as in {0}:{2}", path.string(),
-                     comma_list(matrices), matrices[0]);
+                     comma_list(usable), usable[0]);
   }
-  if (std::ranges::find(matrices, variable) == matrices.end()) {
-    throw InputError("{}: has no real matrix named '{}'; it has {}", path.string(), variable,
-                     comma_list(matrices));
-  }
-  return variable;
+  throw InputError("{}: has no real matrix named '{}'; it has {}{}", path.string(), variable,
+                   comma_list(usable), unusable);
 }
 
 }  // namespace taskdict

@@ -22,11 +22,12 @@ std::string_view field(std::string_view header, std::string_view key, std::strin
   return trim(header.substr(start + 1, end - start - 1));
 }
 
-ScalarType parse_type(std::string_view header, const std::string& name) {
-  if (header.find('[') != header.npos) {
-    throw InputError("{}: holds records with named fields; save a plain array of numbers", name);
+ScalarType parse_type(std::string_view descr, const std::string& name) {
+  if (descr == "|O") {
+    throw InputError(
+        "{}: the array's type is '|O', pickled objects; save it after astype(float) or astype(str)",
+        name);
   }
-  const std::string_view descr = field(header, "descr", "'\"", "'\"", name);
   if (descr.size() >= 3) {
     const std::endian order = descr[0] == '>' ? std::endian::big : std::endian::little;
     const char kind = descr[1];
@@ -51,11 +52,54 @@ std::pair<Index, Index> parse_shape(std::string_view header, const std::string& 
     if (sizes.back() < 0) throw InputError("{}: the shape {} is damaged", name, excerpt(shape));
     rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1);
   }
+  // A network's pooled features come as (samples, features, 1, 1).
+  if (sizes.size() > 2) sizes.erase(std::remove(sizes.begin() + 1, sizes.end(), 1), sizes.end());
   if (sizes.size() > 2) {
     throw InputError("{}: the array has shape ({}), but a matrix has two dimensions", name, shape);
   }
   sizes.resize(2, 1);
   return {sizes[0], sizes[1]};
+}
+
+struct NpyParts {
+  std::string_view descr;
+  Index rows = 0;
+  Index cols = 0;
+  bool by_columns = false;
+  BinaryScanner data;  ///< At the values.
+
+  /// The values, which must be as many as the shape says.
+  std::string_view values(Index bytes_each) const {
+    const std::string_view rest = data.remaining();
+    if (rows > std::ssize(rest) / bytes_each / cols) {
+      data.fail("the header promises {} x {} values, but only {} follow; the file is cut short",
+                rows, cols, std::ssize(rest) / bytes_each);
+    }
+    if (const Index more = std::ssize(rest) - rows * cols * bytes_each; more > 0) {
+      data.fail("{} bytes follow the {} x {} values; save one array a file", more, rows, cols);
+    }
+    return rest;
+  }
+};
+
+NpyParts split_npy(std::string_view bytes, const std::string& name) {
+  if (!is_npy(bytes)) throw InputError("{}: not a NumPy .npy array", name);
+  BinaryScanner data(bytes, name, magic.size());
+  const double version = data.number({ScalarType::unsigned_integer, 1});
+  if (version < 1 || version > 3) data.fail("unknown .npy version {}", version);
+  data.skip(1);
+  const auto length =
+      static_cast<Index>(data.number({ScalarType::unsigned_integer, version == 1 ? 2 : 4}));
+  const std::string_view header = data.take(length);
+  if (header.find('[') != header.npos) {
+    throw InputError("{}: holds records with named fields; save a plain array of numbers", name);
+  }
+  const std::string_view order = field(header, "fortran_order", ":", ",}", name);
+  if (order != "True" && order != "False") {
+    throw InputError("{}: the .npy header is damaged: fortran_order is {}", name, excerpt(order));
+  }
+  const auto [rows, cols] = parse_shape(header, name);
+  return {field(header, "descr", "'\"", "'\"", name), rows, cols, order == "True", data};
 }
 
 template <class T>
@@ -75,26 +119,54 @@ std::string encode(std::span<const T> values, const std::string& shape) {
 
 }  // namespace
 
+bool is_npy(std::string_view bytes) {
+  return bytes.starts_with(magic);
+}
+
+bool is_npy_text(std::string_view bytes) {
+  try {
+    return split_npy(bytes, "").descr.find_first_of("SU") == 1;
+  } catch (const InputError&) {
+    return false;  // Decoding it names the fault.
+  }
+}
+
+std::vector<std::string> decode_npy_text(std::string_view bytes, const std::string& name) {
+  const NpyParts parts = split_npy(bytes, name);
+  const std::string_view descr = parts.descr;
+  const Index length = parse_integer<int>(descr.substr(2)).value_or(0);
+  if (length <= 0) throw InputError("{}: the array's type {} is damaged", name, excerpt(descr));
+  if (std::min(parts.rows, parts.cols) != 1 || parts.cols == 0) {
+    throw InputError("{}: names must be one row or one column, but this is {} x {}", name,
+                     parts.rows, parts.cols);
+  }
+  const ScalarType unit{ScalarType::unsigned_integer, descr[1] == 'U' ? 4 : 1,
+                        descr[0] == '>' ? std::endian::big : std::endian::little};
+  const Index size = length * unit.size;
+  std::vector<std::string> names;
+  for (std::string_view rest = parts.values(size); !rest.empty(); rest.remove_prefix(size)) {
+    std::string text(rest.substr(0, size));
+    if (unit.size == 1) {
+      text = decode_text(text.substr(0, text.find('\0')), name);
+    } else {
+      std::u32string characters(length, 0);
+      for (Index k = 0; k < length; ++k) {
+        characters[k] = static_cast<char32_t>(load_scalar(&text[k * unit.size], unit));
+      }
+      text = encode_utf8(characters);
+    }
+    names.emplace_back(trim(text));
+  }
+  return names;
+}
+
 template <class T>
 Matrix<T> decode_npy(std::string_view bytes, const std::string& name) {
-  if (!bytes.starts_with(magic)) throw InputError("{}: not a NumPy .npy array", name);
-  BinaryScanner data(bytes, name, magic.size());
-  const double version = data.number({ScalarType::unsigned_integer, 1});
-  if (version < 1 || version > 3) data.fail("unknown .npy version {}", version);
-  data.skip(1);
-  const auto length =
-      static_cast<Index>(data.number({ScalarType::unsigned_integer, version == 1 ? 2 : 4}));
-  const std::string_view header = data.take(length);
-
-  const ScalarType type = parse_type(header, name);
-  const auto [rows, cols] = parse_shape(header, name);
-  const bool by_columns = field(header, "fortran_order", ":", ",}", name) == "True";
+  const NpyParts parts = split_npy(bytes, name);
+  const auto& [descr, rows, cols, by_columns, data] = parts;
+  const ScalarType type = parse_type(descr, name);
   if (rows == 0 || cols == 0) return {rows, cols};
-  const std::string_view values = data.remaining();
-  if (rows > std::ssize(values) / type.size / cols) {
-    data.fail("the header promises {} x {} values, but only {} follow; the file is cut short", rows,
-              cols, std::ssize(values) / type.size);
-  }
+  const std::string_view values = parts.values(type.size);
 
   Matrix<T> matrix(rows, cols);
   if (type.kind == ScalarType::real && type.size == sizeof(T) &&

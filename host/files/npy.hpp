@@ -9,10 +9,18 @@
 
 namespace taskdict {
 
+bool is_npy(std::string_view bytes);
+
 /// Converts from any real type, byte order and memory order. A one-dimensional array becomes a
-/// column. Errors start with `name`.
+/// column, and further dimensions of size 1 are dropped. Errors start with `name`.
 template <class T>
 Matrix<T> decode_npy(std::string_view bytes, const std::string& name);
+
+/// Whether the array is one of strings, as bytes or as Unicode.
+bool is_npy_text(std::string_view bytes);
+
+/// One row or column of strings, trimmed and in UTF-8.
+std::vector<std::string> decode_npy_text(std::string_view bytes, const std::string& name);
 
 /// T may also be std::uint8_t.
 template <class T>

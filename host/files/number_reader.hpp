@@ -6,6 +6,10 @@
 
 namespace taskdict {
 
+/// Ends a message about one column of numbers that commas have split in two.
+inline constexpr std::string_view decimal_comma_advice =
+    "; if its commas mark decimals, save it with decimal points";
+
 /// Reads a table's numbers with either decimal mark, and refuses a file in which a comma might
 /// group thousands instead.
 class NumberReader {

@@ -48,6 +48,7 @@ class TextScanner final : public Scanner {
 
   /// What is left of the current line, from its next word.
   std::string_view line() const { return line_; }
+  Index line_number() const { return line_number_; }
   void skip(std::size_t letters);
 
   /// The next word of the line; empty when there is none.

@@ -1,6 +1,7 @@
 #include "files/table.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/error.hpp"
 #include "files/text.hpp"
@@ -10,6 +11,8 @@ namespace {
 
 /// A comma comes last, since it may be a decimal mark beside any of the others.
 constexpr std::string_view separators = "\t;|,";
+
+constexpr std::size_t most_cells_a_row = 10'000'000;
 
 /// The first lines that are not empty or comments, without their quoted parts.
 std::vector<std::string> sample_lines(std::string_view text) {
@@ -44,6 +47,20 @@ Index agreeing_lines(const std::vector<std::string>& lines, char separator) {
   return most;
 }
 
+/// Whether a line is several numbers between spaces, whose commas can only mark decimals: 1,5 2,5.
+bool has_spaced_decimals(const std::string& line) {
+  bool is_spaced = false;
+  for (std::string_view rest = line; !rest.empty();) {
+    std::string word(rest.substr(0, rest.find(' ')));
+    rest = trim(rest.substr(word.size()));
+    is_spaced |= !rest.empty();
+    if (word.starts_with(',') || word.ends_with(',')) return false;
+    std::ranges::replace(word, ',', '.');
+    if (!parse_real(word)) return false;
+  }
+  return is_spaced && line.find(',') != line.npos;
+}
+
 /// The separator on which most lines agree, among those that at least half of the lines have.
 char find_separator(std::string_view text, char fallback) {
   const std::vector<std::string> lines = sample_lines(text);
@@ -58,15 +75,22 @@ char find_separator(std::string_view text, char fallback) {
       most = agreeing;
     }
   }
-  return best;
+  const bool is_spaced = best == ',' && fallback == TableReader::split_at_spaces &&
+                         2 * std::ranges::count_if(lines, has_spaced_decimals) >= most;
+  return is_spaced ? fallback : best;
 }
 
 }  // namespace
 
 TableReader::TableReader(const Path& path, Fallback fallback)
-    : name_(path), text_(read_text(path) + '\n'), separator_(find_separator(text_, fallback)) {
+    : TableReader(read_text(path), path, fallback) {}
+
+TableReader::TableReader(std::string text, std::string name, Fallback fallback)
+    : name_(std::move(name)),
+      text_(std::move(text) + '\n'),
+      separator_(find_separator(text_, fallback)) {
   // Excel's own way to state the separator.
-  if (text_.starts_with("sep=") && text_.find('\n') == 5) {
+  if (text_.starts_with("sep=") && text_.find('\n') == 5 && text_[4] != '"') {
     separator_ = text_[4];
     position_ = 5;
   }
@@ -76,6 +100,10 @@ std::optional<TableRow> TableReader::next() {
   while (position_ < text_.size()) {
     TableRow row{line_, {}};
     do {
+      if (row.cells.size() == most_cells_a_row) {
+        throw InputError("{}: line {}: has more cells than the limit of {}", name_, line_,
+                         most_cells_a_row);
+      }
       row.cells.push_back(read_cell());
     } while (text_[position_++] != '\n');
     ++line_;
@@ -95,6 +123,7 @@ std::vector<TableRow> TableReader::all_rows() {
 std::string TableReader::read_cell() {
   skip_padding();
   if (text_[position_] == '"') return read_quoted();
+  if (auto cell = read_loosely_quoted()) return std::move(*cell);
   const std::size_t start = position_;
   while (!at_end_of_cell()) ++position_;
   return std::string(trim(std::string_view(text_).substr(start, position_ - start)));
@@ -117,6 +146,26 @@ std::string TableReader::read_quoted() {
   }
   line_ += std::ranges::count(cell, '\n');
   return std::string(trim(cell));
+}
+
+/// These marks may be letters of a name, so they quote only if they enclose a whole cell.
+std::optional<std::string> TableReader::read_loosely_quoted() {
+  constexpr std::size_t longest = 1000;
+  static constexpr auto marks = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"'", "'"}, {"‘", "’"}, {"“", "”"}, {"„", "“"}, {"”", "”"}});
+  const std::size_t start = position_;
+  if (text_[start] != '\'' && text_[start] != marks[1].first[0]) return std::nullopt;
+  std::string_view line = std::string_view(text_).substr(start, longest);
+  line = line.substr(0, line.find('\n'));
+  for (const auto& [open, close] : marks) {
+    const std::size_t end = line.starts_with(open) ? line.find(close, open.size()) : line.npos;
+    if (end == line.npos) continue;
+    position_ = start + end + close.size();
+    if (separator_ != split_at_spaces) skip_padding();
+    if (at_end_of_cell()) return std::string(trim(line.substr(open.size(), end - open.size())));
+  }
+  position_ = start;
+  return std::nullopt;
 }
 
 bool TableReader::at_end_of_cell() const {

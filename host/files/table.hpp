@@ -16,13 +16,16 @@ struct TableRow {
 };
 
 /// Finds the separator (tab, semicolon, bar or comma) and yields the rows that are not empty.
-/// Quotes follow RFC 4180. Titles and headers are rows like any other.
+/// Quotes follow RFC 4180, and single or curly ones may enclose a cell too. Titles and headers are
+/// rows like any other.
 class TableReader {
  public:
   /// How to read a file in which no separator is found.
   enum Fallback : char { split_at_spaces = ' ', one_column = '\n' };
 
   TableReader(const Path& path, Fallback fallback);
+  /// From what `read_text` gave.
+  TableReader(std::string text, std::string name, Fallback fallback);
 
   /// One of the four, or else the fallback.
   char separator() const { return separator_; }
@@ -33,6 +36,7 @@ class TableReader {
  private:
   std::string read_cell();
   std::string read_quoted();
+  std::optional<std::string> read_loosely_quoted();
   bool at_end_of_cell() const;
   void skip_padding();
 

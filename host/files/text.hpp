@@ -18,8 +18,14 @@ constexpr bool is_utf16(std::string_view bytes) {
 /// Drops a byte-order mark, and converts to UTF-8 if it is UTF-16's. Other bytes pass unchanged.
 std::string without_byte_order_mark(std::string bytes, const std::string& name);
 
-/// A UTF-8 or UTF-16 file, gzipped or not, as valid UTF-8 with LF line ends.
+/// UTF-8, UTF-16 or Western Windows text, as valid UTF-8 with LF line ends.
+std::string decode_text(std::string bytes, const std::string& name);
+
+/// The same from a file, gzipped or not.
 std::string read_text(const Path& path);
+
+/// From code points, or units of UTF-16. The zeros that pad a name are dropped.
+std::string encode_utf8(std::u32string_view characters);
 
 constexpr bool is_space(char letter) {
   return letter == ' ' || (letter >= '\t' && letter <= '\r');

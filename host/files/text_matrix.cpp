@@ -32,15 +32,18 @@ bool is_heading(const TableRow& row, char separator) {
   return std::ranges::none_of(row.cells, is_meant_as_number);
 }
 
-[[noreturn]] void fail_as_ragged(const TableRow& row, const TableRow& model, const Path& path) {
-  throw InputError("{}: line {} ends at column {}, but line {} at column {}", path.string(),
-                   row.line, row.cells.size(), model.line, model.cells.size());
+[[noreturn]] void fail_as_ragged(const TableRow& row, const TableRow& model, char separator,
+                                 const Path& path) {
+  const bool may_be_decimals = separator == ',' && row.cells.size() + model.cells.size() == 3;
+  throw InputError("{}: line {} ends at column {}, but line {} at column {}{}", path.string(),
+                   row.line, row.cells.size(), model.line, model.cells.size(),
+                   may_be_decimals ? decimal_comma_advice : "");
 }
 
 }  // namespace
 
-Matrix<double> read_text_matrix(const Path& path) {
-  TableReader table(path, TableReader::split_at_spaces);
+Matrix<double> decode_text_matrix(std::string text, const Path& path) {
+  TableReader table(std::move(text), path, TableReader::split_at_spaces);
   std::optional<TableRow> header;
   std::optional<TableRow> row;
   while ((row = table.next()) && is_heading(*row, table.separator())) header = row;
@@ -49,7 +52,7 @@ Matrix<double> read_text_matrix(const Path& path) {
   const TableRow first = *row;
   if (header && !is_comment(*header) && table.separator() != TableReader::split_at_spaces &&
       header->cells.size() > first.cells.size()) {
-    fail_as_ragged(first, *header, path);
+    fail_as_ragged(first, *header, table.separator(), path);
   }
   const std::size_t first_column = header && names_rows(*header) ? 1 : 0;
   const bool may_be_header = !header && first.cells.size() > 2 && counts_columns(first, 0);
@@ -58,7 +61,8 @@ Matrix<double> read_text_matrix(const Path& path) {
   Index rows = 0;
   for (; row; row = table.next()) {
     if (is_comment(*row)) continue;
-    if (row->cells.size() != first.cells.size()) fail_as_ragged(*row, first, path);
+    if (row->cells.size() != first.cells.size())
+      fail_as_ragged(*row, first, table.separator(), path);
     for (std::size_t j = first_column; j < row->cells.size(); ++j) {
       values.push_back(numbers.read(*row, j));
     }

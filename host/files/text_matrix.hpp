@@ -5,8 +5,9 @@
 
 namespace taskdict {
 
-/// Reads a table of numbers. Titles and a header above it, and lines that start with #, are left
-/// out. So is a first column that the header leaves unnamed, as pandas and R do with row names.
-Matrix<double> read_text_matrix(const Path& path);
+/// A table of numbers, from the `text` of a file. Titles and a header above it, and lines that
+/// start with #, are left out. So is a first column that the header leaves unnamed, as pandas and R
+/// do with row names.
+Matrix<double> decode_text_matrix(std::string text, const Path& path);
 
 }  // namespace taskdict

@@ -59,7 +59,7 @@ std::optional<ClassTable> read_named_table(const Path& path, const Names& all) {
                      height, width);
   }
 
-  ClassTable table{Matrix<double>(order, order), {}, {top.end() - order, top.end()}};
+  ClassTable table{{}, {}, {top.end() - order, top.end()}};
   for (Index i = header; i < height; ++i) table.row_names.push_back(rows[i].cells[0]);
   if (header == 0) table.column_names = table.row_names;
   if (margin == 0) table.row_names = table.column_names;
@@ -69,15 +69,17 @@ std::optional<ClassTable> read_named_table(const Path& path, const Names& all) {
   }
 
   NumberReader numbers(path);
+  std::vector<double> values;
   for (Index i = 0; i < order; ++i) {
     const TableRow& row = rows[header + i];
     if (std::ssize(row.cells) != width) {
       throw InputError("{}: line {} ends at column {}, but line {} at column {}", path.string(),
                        row.line, row.cells.size(), rows.back().line, width);
     }
-    for (Index j = 0; j < order; ++j) table.values(i, j) = numbers.read(row, margin + j);
+    for (Index j = 0; j < order; ++j) values.push_back(numbers.read(row, margin + j));
   }
   numbers.require_one_meaning();
+  table.values = {order, order, std::move(values)};
   return table;
 }
 

@@ -68,9 +68,17 @@ std::vector<int> Hierarchy::depths() const {
 }
 
 Matrix<double> Hierarchy::similarity(std::span<const std::string> nodes) const {
+  constexpr std::size_t most_ancestors = 5'000'000;
   const std::vector<int> depth = depths();
   std::vector<Ancestors> above;
-  for (const std::string& node : nodes) above.push_back(ancestors(numbers_.at(node)));
+  for (std::size_t count = 0; const std::string& node : nodes) {
+    above.push_back(ancestors(numbers_.at(node)));
+    if ((count += above.back().size()) > most_ancestors) {
+      throw InputError(
+          "too deep: the classes have more than {} ancestors in all, which is the limit",
+          most_ancestors);
+    }
+  }
 
   Matrix<double> result(std::ssize(nodes), std::ssize(nodes));
   parallel_for(result.rows(), [&](Index c) {

@@ -48,7 +48,8 @@ struct EdgeLayout {
   std::size_t child = 1;
 };
 
-/// Titles may stand above a header. Further down, its words are nodes like any others.
+/// Titles may stand above a header. Further down, its words are nodes like any others. Without a
+/// header, a title must be one cell, since any other row might be an edge.
 EdgeLayout find_edge_layout(const std::vector<TableRow>& rows) {
   constexpr std::size_t most_titles = 10;
   for (std::size_t i = 0; i < std::min(rows.size(), most_titles + 1); ++i) {
@@ -59,7 +60,9 @@ EdgeLayout find_edge_layout(const std::vector<TableRow>& rows) {
     const EdgeLayout layout{i + 1, cells.size(), column("parent"), column("child")};
     if (std::max(layout.parent, layout.child) < layout.width) return layout;
   }
-  return {};
+  const auto is_title = [](const TableRow& row) { return row.cells.size() == 1; };
+  const std::size_t titles = std::ranges::find_if_not(rows, is_title) - rows.begin();
+  return {titles <= most_titles ? titles : 0};
 }
 
 Hierarchy read_edges(const Path& path) {
@@ -78,10 +81,15 @@ Hierarchy read_edges(const Path& path) {
           path.string(), line, cells.size());
     }
     cells.resize(width);
-    if (cells[parent].empty() || cells[child].empty()) {
-      throw InputError("{}: line {}: the parent or the child is missing", path.string(), line);
+    if (cells[child].empty()) {
+      throw InputError("{}: line {}: the child is missing", path.string(), line);
     }
-    hierarchy.add_edge(cells[parent], cells[child]);
+    // A table of each node's parent lists the root too.
+    if (cells[parent].empty()) {
+      hierarchy.add_node(cells[child]);
+    } else {
+      hierarchy.add_edge(cells[parent], cells[child]);
+    }
   }
   return hierarchy;
 }

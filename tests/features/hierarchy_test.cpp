@@ -19,6 +19,8 @@ TEST_F(Hierarchies, ComeInManySpellings) {
   for (const char* text :
        {"all pet\npet cat\npet dog\n", "# is-a\r\nall\tpet\r\npet\tcat\r\npet\tdog",
         "My small tree\nParent,Child\nall things,pet\npet,cat\npet,dog\npet,dog",
+        "My small tree\n\nall;pet\n;\n “pet” ; cat\npet;dog",
+        "child,parent\nall,\npet,all\ncat,pet\ndog,pet",
         "child;note;parent\ncat;;pet\ndog;loud;pet\npet;;all"}) {
     EXPECT_DOUBLE_EQ(between("cat", "dog", text), 4.0 / (2 + 4)) << text;
   }
@@ -37,6 +39,14 @@ TEST_F(Hierarchies, MayBeVeryDeep) {
   Hierarchy chain;
   for (int i = depth; i > 1; --i) chain.add_edge(std::to_string(i - 1), std::to_string(i));
   EXPECT_DOUBLE_EQ(chain.similarity(Strings{"1", std::to_string(depth)})(0, 1), 2.0 / (depth + 1));
+}
+
+TEST_F(Hierarchies, AreRefusedIfManyClassesAreVeryDeep) {
+  Hierarchy chain;
+  Strings classes = {"0"};
+  for (int i = 1; i < 3200; ++i)
+    chain.add_edge(std::to_string(i - 1), classes.emplace_back(std::to_string(i)));
+  EXPECT_THAT([&] { chain.similarity(classes); }, IsRefusedWith("too deep", "limit"));
 }
 
 TEST_F(Hierarchies, FollowHypernymsAndInstancesInWordNet) {

@@ -5,13 +5,11 @@
 // It needs GoogleTest first.
 #include <rapidcheck/gtest.h>
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <functional>
 
 #include "files/matrix_file.hpp"
 #include "files/mesh_file.hpp"
+#include "spelling.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -45,24 +43,6 @@ inline void expect_refused(const std::function<void()>& call,
   } catch (const InputError& error) {
     for (const auto part : parts) EXPECT_THAT(error.what(), testing::HasSubstr(std::string(part)));
   }
-}
-
-template <class T>
-std::string packed(std::initializer_list<T> values, std::endian order = std::endian::little) {
-  std::string bytes;
-  for (const T value : values) {
-    auto copy = std::bit_cast<std::array<char, sizeof(T)>>(value);
-    if (order == std::endian::big) std::ranges::reverse(copy);
-    bytes.append(copy.begin(), copy.end());
-  }
-  return bytes;
-}
-
-/// With its byte-order mark.
-inline std::string utf16(std::u16string_view text, std::endian order = std::endian::little) {
-  std::string bytes = packed({u'\uFEFF'}, order);
-  for (const char16_t unit : text) bytes += packed({unit}, order);
-  return bytes;
 }
 
 /// The mesh that most tests spell in one way or another.

@@ -1,5 +1,3 @@
-#include <zlib.h>
-
 #include "files/labels.hpp"
 #include "files/npy.hpp"
 #include "fixture.hpp"
@@ -43,20 +41,13 @@ TEST_F(Idx, NamesTheFault) {
   EXPECT_REFUSED(matrix("a.idx", header(8, {0, 3})), "empty");
 }
 
-class Gzip : public Idx {
- protected:
-  std::string gzipped(std::string_view bytes) const {
-    gzFile file = gzopen((folder / "draft").c_str(), "wb");
-    gzwrite(file, bytes.data(), bytes.size());
-    gzclose(file);
-    return read_bytes(folder / "draft");
-  }
-};
+using Gzip = Idx;
 
 TEST_F(Gzip, UnpacksArraysAndText) {
   EXPECT_EQ(matrix("a-idx2-ubyte.gz", gzipped(header(8, {2, 3}) + "\1\2\3\4\5\6")), one_to_six());
   EXPECT_EQ(matrix("a.npy.GZ", gzipped(encode_npy(one_to_six()))), one_to_six());
   EXPECT_EQ(matrix("joined.csv.gz", gzipped("1,2,3\n") + gzipped("4,5,6\n")), one_to_six());
+  EXPECT_EQ(matrix("misnamed.csv", gzipped("1,2,3\n4,5,6")), one_to_six());
   EXPECT_EQ(matrix("unpacked-by-a-browser.csv.gz", "1,2,3\n4,5,6"), one_to_six());
   EXPECT_THAT(read_labels(folder.write("a.txt.gz", gzipped("cat\ndog"))),
               ElementsAre("cat", "dog"));
@@ -65,7 +56,7 @@ TEST_F(Gzip, UnpacksArraysAndText) {
 TEST_F(Gzip, NamesTheFault) {
   std::string bytes = gzipped("1,2,3\n4,5,6\n");
   EXPECT_REFUSED(matrix("a.csv.gz", bytes.substr(0, bytes.size() - 3)), "a.csv.gz", "cut short");
-  EXPECT_REFUSED(matrix("a.mat.gz", bytes), "unpack it");
+  EXPECT_REFUSED(matrix("a.csv.gz", bytes + "7,8,9\n"), "damaged");
   bytes[bytes.size() - 6] ^= 1;
   EXPECT_REFUSED(matrix("a.csv.gz", bytes), "damaged");
   EXPECT_REFUSED(read_matrix<float>(folder / "b.npy.gz"), "b.npy.gz: cannot read: No such file");

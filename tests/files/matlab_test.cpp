@@ -1,5 +1,6 @@
 #include <matio.h>
 
+#include "files/labels.hpp"
 #include "fixture.hpp"
 
 namespace taskdict {
@@ -42,6 +43,47 @@ TEST_P(Matlab, KeepsRowsAsRows) {
       EXPECT_EQ(read_matrix<double>(path + variable), one_to_six()) << variable;
     }
   }
+}
+
+TEST_P(Matlab, ReadsLogicalsIntegersAndFieldsGzippedOrNot) {
+  for (const auto compression : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+    const std::string plain = write_mat_file(
+        folder / "a.mat", GetParam(), compression,
+        {mat::array<char>("flags", MAT_C_UINT8, MAT_T_UINT8, {1, 2}, {1, 0}, MAT_F_LOGICAL),
+         mat::structure("s", {mat::structure("in", {mat::reals("x", 2, {1, 4, 2, 5, 3, 6})}),
+                              mat::sparse("thin", 1)}),
+         mat::array<Index>("big", MAT_C_INT64, MAT_T_INT64, {1, 1}, {-5'000'000'000})});
+    const std::string gzip = folder.write("a.mat.gz", gzipped(read_bytes(plain)));
+    for (const std::string& path : {plain, gzip}) {
+      EXPECT_EQ(read_matrix<double>(path + ":flags"), Matrix<double>(1, 2, {1, 0}));
+      EXPECT_EQ(read_matrix<double>(path + ":big")(0, 0), -5e9);
+      EXPECT_EQ(read_matrix<double>(path + ":s.in.x"), one_to_six());
+      EXPECT_EQ(read_matrix<double>(path + ":s.thin"), Matrix<double>(1, 2, {0, 5}));
+      EXPECT_REFUSED(read_matrix<double>(path + ":s"), path, "flags, s.in.x, s.thin");
+    }
+  }
+}
+
+TEST_P(Matlab, GivesNamesAsLabels) {
+  for (const auto compression : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+    const std::string path = write_mat_file(
+        folder / "a.mat", GetParam(), compression,
+        {mat::cells("cells", {mat::text("", 1, u"émeu"), mat::reals("", 1, {7})}),
+         mat::cells("nested", {mat::text("", 1, u"a"), mat::reals("", 1, {1, 2})}),
+         mat::text("rows", 2, u"é猫m e u "), mat::reals("x", 2, {1, 4, 2, 5, 3, 6})});
+    EXPECT_THAT(read_labels(path + ":cells"), ElementsAre("émeu", "7"));
+    EXPECT_THAT(read_labels(path + ":rows"), ElementsAre("émeu", "猫"));
+    EXPECT_EQ(read_matrix<double>(path), one_to_six());
+    EXPECT_REFUSED(read_labels(path), "cells, nested, rows, x");
+    EXPECT_REFUSED(read_labels(path + ":nested"), "a.mat:nested: cell 2");
+    EXPECT_REFUSED(read_matrix<double>(path + ":cells"), "Not a real", "cells, nested, rows");
+  }
+}
+
+TEST_P(Matlab, RefusesASparseMatrixThatIsTooLargeToFill) {
+  const std::string path = write_mat_file(folder / "a.mat", GetParam(), MAT_COMPRESSION_NONE,
+                                          {mat::sparse("x", 1'000'000'000)});
+  EXPECT_REFUSED(read_matrix<float>(path), "a.mat:x", "1000000000 x 2", "limit");
 }
 
 TEST_P(Matlab, ListsTheMatricesWhenTheChoiceIsUnclear) {
@@ -91,6 +133,10 @@ TEST(MatlabSamples, AgreeWithSciPy) {
   EXPECT_NEAR(attributes(0, 1), 0.120456177, 1e-9);
   EXPECT_EQ(read_matrix<float>(features + "/webcam_SURF_L10.mat:fts").cols(), 800);
   EXPECT_EQ(read_matrix<float>(features + "/matlab-7.3.mat"), Matrix<float>(1, 4, {1, 2, 3, 4}));
+  const auto animals = read_labels(features + "/att_splits.mat:allclasses_names");
+  ASSERT_EQ(animals.size(), 50U);
+  EXPECT_EQ(animals[1], "grizzly+bear");
+  EXPECT_EQ(read_matrix<float>(features + "/matlab-7.3.mat:data.int8_")(0, 0), 2);
 }
 
 }  // namespace

@@ -7,10 +7,7 @@ namespace {
 
 Matrix<double> npy_array(std::string_view descr, std::string_view shape, const std::string& values,
                          std::string_view by_columns = "False") {
-  const std::string header = fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': {}, }}\n",
-                                         descr, by_columns, shape);
-  const std::string start = "\x93NUMPY" + packed<char>({2, 0}) + packed({int(header.size())});
-  return decode_npy<double>(start + header + values, "a.npy");
+  return decode_npy<double>(npy_file(descr, shape, values, by_columns), "a.npy");
 }
 
 Matrix<double> npy_pair(double first, double second) {
@@ -29,6 +26,37 @@ TEST(Npy, ReadsEveryRealType) {
   EXPECT_EQ(npy_array("'>f8'", "(2,)", packed({0.1, 2.}, big)), npy_pair(0.1, 2));
 }
 
+template <class T>
+void expect_every_order(char kind) {
+  for (const auto order : {std::endian::little, std::endian::big}) {
+    const std::string descr =
+        fmt::format("'{}{}{}'", order == std::endian::big ? '>' : '<', kind, sizeof(T));
+    EXPECT_EQ(npy_array(descr, "(2, 3)", packed<T>({1, 2, 3, 4, 5, 6}, order)), one_to_six());
+    EXPECT_EQ(npy_array(descr, "(2, 3)", packed<T>({1, 4, 2, 5, 3, 6}, order), "True"),
+              one_to_six());
+  }
+}
+
+template <class... Types>
+void expect_every_order_of(char kind) {
+  (expect_every_order<Types>(kind), ...);
+}
+
+TEST(Npy, ReadsEveryTypeInEveryOrder) {
+  expect_every_order_of<std::int8_t, std::int16_t, std::int32_t, std::int64_t>('i');
+  expect_every_order_of<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>('u');
+  expect_every_order_of<float, double, long double>('f');
+}
+
+TEST(Npy, ReadsStrings) {
+  const std::vector<std::string> expected = {"é😀", "a"};
+  EXPECT_EQ(decode_npy_text(npy_file("'<U2'", "(2,)", packed({U'é', U'😀', U'a', U'\0'})), ""),
+            expected);
+  EXPECT_EQ(decode_npy_text(npy_file("'|S6'", "(1, 2)", {"é😀a \0\0\0\0", 12}), ""), expected);
+  EXPECT_REFUSED(decode_npy_text(npy_file("'|S1'", "(2, 2)", "abcd"), ""), "one row or one column");
+  EXPECT_REFUSED(npy_array("'|S1'", "(2,)", "ab"), "not a real number");
+}
+
 TEST(Npy, ReadsHalfPrecision) {
   const Matrix<double> halves = npy_array(
       "'<f2'", "(6,)", packed<std::uint16_t>({0x3C00, 0xC100, 0x7BFF, 0x0001, 0xFC00, 0x7E00}));
@@ -39,6 +67,7 @@ TEST(Npy, ReadsHalfPrecision) {
 TEST(Npy, ReadsEitherMemoryOrderAndEveryLowRank) {
   EXPECT_EQ(npy_array("'<f8'", "(2, 3)", packed<double>({1, 2, 3, 4, 5, 6})), one_to_six());
   EXPECT_EQ(npy_array("'<f8'", "(2, 3)", packed<double>({1, 4, 2, 5, 3, 6}), "True"), one_to_six());
+  EXPECT_EQ(npy_array("'|u1'", "(2, 3, 1, 1)", "\1\2\3\4\5\6"), one_to_six());
   EXPECT_EQ(npy_array("'<f8'", "()", packed({7.})), Matrix<double>(1, 1, {7}));
   EXPECT_EQ(npy_array("'<f8'", "(0, 3)", ""), Matrix<double>(0, 3));
 }
@@ -60,6 +89,8 @@ TEST(Npy, NamesTheCause) {
   EXPECT_REFUSED(npy_array("'<f4'", "(1, 2, 3)", ""), "(1, 2, 3)", "two dimensions");
   EXPECT_REFUSED(npy_array("'<f4'", "(-1, 2)", ""), "damaged");
   EXPECT_REFUSED(npy_array("'<f4'", "(2,)", "1234567"), "cut short");
+  EXPECT_REFUSED(npy_array("'<f4'", "(1,)", "1234567"), "3 bytes follow");
+  EXPECT_REFUSED(npy_array("'<f4'", "(1,)", "1234", "Ture"), "fortran_order is 'Ture'");
   EXPECT_REFUSED(npy_array("'<f4'", "(4294967296, 4294967296)", "1234"), "promises");
 }
 

@@ -25,6 +25,12 @@ bool looks_like_scores(const FeatureSet& set) {
 }  // namespace
 
 void advise_before(const Config& config, const FeatureSet& set, Console& console) {
+  if (set.may_be_turned) {
+    console.warn(
+        fmt::format("{}: the matrix is square, so the labels cannot show its orientation; its rows "
+                    "are taken as the samples",
+                    config.feature_protocol.files.features));
+  }
   if (looks_like_scores(set)) {
     console.warn(
         fmt::format("{}: its {} different numbers are taken as classes; if they are scores, name "

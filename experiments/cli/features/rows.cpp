@@ -10,9 +10,11 @@ Matrix<float> read_rows(std::string source, Index dimension, const std::string& 
                         Console& console) {
   if (std::error_code error; std::filesystem::is_directory(source, error))
     source = Path(source) / FeatureFiles().features;
-  Matrix<float> features = read_matrix<float>(source);
+  Array<float> stored = read_array<float>(source);
+  const bool is_libsvm = stored.is_libsvm();
+  Matrix<float> features = with_trailing_zeros(std::move(stored), dimension, source, console);
   if (features.cols() == dimension) return features;
-  if (features.rows() != dimension) {
+  if (is_libsvm || features.rows() != dimension) {
     throw InputError("{} is {} x {}, but {} takes rows of {} features", source, features.rows(),
                      features.cols(), model, dimension);
   }
@@ -23,6 +25,19 @@ Matrix<float> read_rows(std::string source, Index dimension, const std::string& 
 }
 
 }  // namespace
+
+Matrix<float> with_trailing_zeros(Array<float> stored, Index dimension, const std::string& source,
+                                  Console& console) {
+  const Matrix<float>& narrow = stored.numbers;
+  if (!stored.is_libsvm() || narrow.cols() >= dimension) return std::move(stored.numbers);
+  console.say(
+      fmt::format("{}: stores {} of the {} features, so the last are taken as zeros; its indices "
+                  "count from 1 unless one is 0",
+                  source, narrow.cols(), dimension));
+  Matrix<float> wide(narrow.rows(), dimension);
+  for (Index i = 0; i < wide.rows(); ++i) std::ranges::copy(narrow.row(i), wide.row(i).begin());
+  return wide;
+}
 
 Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments& arguments,
                   Console& console) {

@@ -1,0 +1,33 @@
+// Feature files whose width or orientation is open, through the program.
+#include "cli/program.hpp"
+
+namespace taskdict {
+
+TEST_F(Program, LearnsFromLibsvmAndPredictsForANarrowerFile) {
+  std::string samples;
+  for (int i = 0; i < 30; ++i) samples += fmt::format("+1 1:{}\n-1 2:{} 3:0.1\n", 50 + i, 50 + i);
+  folder.write("data/train", samples + "7 4:60\n");
+  folder.write("my.toml", "task = 'attributes'\ndata.features = 'train'\ndictionary.max_atoms = 8");
+  EXPECT_EQ(ask("train my.toml --data data --out model")["samples"], 61);
+
+  folder.write("narrow", "0 2:60\n0 1:60\n0 1:70\n0 2:70\n");
+  EXPECT_THAT(run("predict model narrow --out answers").err, Says("stores 2 of the 4 features"));
+  EXPECT_EQ(read_bytes(folder / "answers"), "-1\n+1\n+1\n-1\n");
+  folder.write("wide", "0 5:1\n0 1:1\n0 1:1\n0 1:1\n");
+  EXPECT_THAT(refusal("encode model wide --out x.npy"), Says("wide is 4 x 5", "4 features"));
+
+  folder.write("atoms.csv", "1,0,0\n0,0,1\n");
+  EXPECT_EQ(ask("code narrow --dictionary atoms.csv --out codes.npy")["rows"], 4);
+  EXPECT_EQ(ask("evaluate data/train --labels data/train --metric l2")["queries"], 60);
+}
+
+TEST_F(Program, WarnsThatASquareMatrixMayBeTurned) {
+  folder.write("data/x.csv", "1,0,0,0\n2,0,0,1\n0,3,0,0\n0,4,1,0\n");
+  folder.write("data/labels.txt", "a\na\nb\nb\n");
+  folder.write("my.toml", "task = 'attributes'\ndata.features = 'x.csv'\ndictionary.max_atoms = 8");
+  const Finished finished = run("train my.toml --data data --out model");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, Says("x.csv: the matrix is square", "rows are taken"));
+}
+
+}  // namespace taskdict
