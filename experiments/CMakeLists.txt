@@ -3,6 +3,13 @@ find_package(tomlplusplus REQUIRED)
 
 add_subdirectory(report)
 
+# Apart from the rest, so that the fuzzer needs no learner.
+taskdict_library(toml_text
+  SOURCES config/toml_file.cpp config/toml_text.cpp
+  PUBLIC taskdict_core tomlplusplus::tomlplusplus
+  PRIVATE taskdict_files)
+target_include_directories(taskdict_toml_text PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
 taskdict_library(experiments
   SOURCES config/config.cpp config/design.cpp config/design_toml.cpp config/feature_protocol.cpp
           config/shape_protocol.cpp config/toml.cpp config/toml_nodes.cpp
@@ -14,7 +21,7 @@ taskdict_library(experiments
           protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
           protocols/shape_splits.cpp
   PUBLIC taskdict_attributes taskdict_baselines taskdict_perturbation taskdict_shape_files
-  PRIVATE taskdict_files tomlplusplus::tomlplusplus)
+  PRIVATE taskdict_files taskdict_toml_text)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 # No hot loop is in the engine or the program, and the JSON and command-line headers are slow to

@@ -15,10 +15,11 @@ std::vector<Path> with_bases(const Path& path) {
   std::vector<Path> files;
   for (Path file = path; !file.empty();) {
     if (files.size() == most_bases)
-      throw InputError("{}: its base leads in a circle", path.string());
+      throw InputError("{}: its base leads in a circle, or through more than the limit of {} files",
+                       path.string(), most_bases);
     files.insert(files.begin(), file);
     const std::string base = read_top_level_text(file, base_key);
-    file = base.empty() ? Path() : file.parent_path() / base;
+    file = base.empty() ? Path() : file.parent_path() / with_slashes(base);
   }
   return files;
 }

@@ -44,6 +44,11 @@ std::string read_top_level_text(const Path& path, std::string_view key) {
   return parse_file(path)[key].value_or(std::string());
 }
 
+std::string with_slashes(std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
 Words split_list(const std::string& text) {
   Words words;
   std::istringstream stream(without("[] ", text));

@@ -12,6 +12,9 @@ inline constexpr std::string_view base_key = "base";
 /// Empty if the file has no such text.
 std::string read_top_level_text(const Path& path, std::string_view key);
 
+/// A path as Windows spells it, or any other, with forward slashes.
+std::string with_slashes(std::string path);
+
 /// The items of [a, b] or a,b.
 Words split_list(const std::string& text);
 

@@ -5,23 +5,17 @@
 #include <sstream>
 
 #include "config/toml.hpp"
+#include "config/toml_text.hpp"
 #include "core/error.hpp"
 
 namespace taskdict {
-
-toml::table parse_file(const Path& path) {
-  try {
-    return toml::parse(read_bytes(path));
-  } catch (const toml::parse_error& error) {
-    throw InputError("{}:{}: {}", path.string(), error.source().begin.line, error.description());
-  }
-}
 
 void apply_node(const Settings& settings, const std::string& key, const toml::node& node) {
   if (node.is_boolean()) return settings.set(key, node.ref<bool>());
   if (node.is_integer()) return settings.set(key, node.ref<std::int64_t>());
   if (node.is_floating_point()) return settings.set(key, node.ref<double>());
-  if (node.is_string()) return settings.set(key, node.ref<std::string>());
+  // Every text is a path or the name of a choice.
+  if (node.is_string()) return settings.set(key, with_slashes(node.ref<std::string>()));
   const toml::array* array = node.as_array();
   if (array != nullptr && (array->empty() || array->is_homogeneous<std::string>())) {
     Words words;
@@ -45,6 +39,7 @@ void apply_text(const Settings& settings, const std::string& key, const std::str
   if (std::holds_alternative<Counts>(settings.get(key)) && !text.starts_with('[')) {
     return apply_text(settings, key, "[" + text + "]");
   }
+  require_shallow_toml(text);
   try {
     const toml::table parsed = toml::parse("value = " + text);
     if (parsed.size() == 1) return apply_node(settings, key, parsed.at("value"));
@@ -55,7 +50,7 @@ void apply_text(const Settings& settings, const std::string& key, const std::str
     if (!text.empty() && *end == '\0') return settings.set(key, number);
   }
   // What a shell leaves of a value that is not TOML: a word, or [a,b] or a,b for a list.
-  is_list ? settings.set(key, split_list(text)) : settings.set(key, text);
+  is_list ? settings.set(key, split_list(text)) : settings.set(key, with_slashes(text));
 }
 
 void Problems::check(const toml::node& node, const std::function<void()>& work) {

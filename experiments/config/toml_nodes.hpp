@@ -6,12 +6,10 @@
 #include <functional>
 #include <map>
 
-#include "core/bytes.hpp"
+#include "config/toml_file.hpp"
 #include "settings/settings.hpp"
 
 namespace taskdict {
-
-toml::table parse_file(const Path& path);
 
 /// Sets a key to a node's value.
 void apply_node(const Settings& settings, const std::string& key, const toml::node& node);
