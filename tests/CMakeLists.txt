@@ -20,9 +20,11 @@ add_subdirectory(search)
 add_subdirectory(report)
 add_subdirectory(cuda)
 add_subdirectory(engine)
+add_subdirectory(fuzz)
 
 taskdict_test(host
-  SOURCES config/config_test.cpp core/bytes_test.cpp core/parallel_test.cpp core/random_test.cpp
+  SOURCES config/config_test.cpp config/saved_config_test.cpp
+          core/bytes_test.cpp core/parallel_test.cpp core/random_test.cpp
           devices/devices_test.cpp evaluation/optimality_test.cpp evaluation/retrieval_test.cpp
           evaluation/splits_test.cpp protocols/shape_protocol_test.cpp shapes/learners_test.cpp
           shapes/loading_test.cpp shapes/model_file_test.cpp shapes/sampling_test.cpp
@@ -32,7 +34,7 @@ target_compile_definitions(host_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOU
 
 taskdict_test(cli
   SOURCES cli/accuracy_test.cpp cli/feature_experiments_test.cpp
-          cli/features_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
+          cli/features_test.cpp cli/libsvm_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
           cli/shape_experiments_test.cpp cli/tools_test.cpp cli/reproduce_test.cpp cli/usage_test.cpp
   LIBRARIES taskdict_files nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE
