@@ -28,7 +28,7 @@ taskdict_test(host
           devices/devices_test.cpp evaluation/optimality_test.cpp evaluation/retrieval_test.cpp
           evaluation/splits_test.cpp protocols/shape_protocol_test.cpp shapes/learners_test.cpp
           shapes/loading_test.cpp shapes/model_file_test.cpp shapes/sampling_test.cpp
-          shapes/triplets_test.cpp
+          shapes/learnt_parts_test.cpp shapes/resuming_test.cpp shapes/triplets_test.cpp
   LIBRARIES taskdict_experiments taskdict_devices taskdict_files)
 target_compile_definitions(host_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -1,5 +1,6 @@
 #include "shapes/bags.hpp"
 
+#include "core/algebra.hpp"
 #include "core/vectors.hpp"
 
 namespace taskdict {
@@ -58,6 +59,18 @@ WeightedSlopes weighted_adjoint(const Matrix<double>& bags, const Matrix<float>&
     for (Index j = 0; j < bags.cols(); ++j) total(0, j) += slopes(s, j) * bags(s, j);
   }
   return {std::move(slopes), total.cast<float>()};
+}
+
+Matrix<float> idf_log_weights(const Matrix<double>& bags) {
+  constexpr double least_share = 1e-6;
+  const std::vector<double> shares =
+      column_means(normalised(bags), [](double entry, Index) { return std::abs(entry); });
+  Matrix<float> log_weights(1, bags.cols());
+  for (Index j = 0; j < bags.cols(); ++j) {
+    log_weights(0, j) =
+        static_cast<float>(std::log(std::log1p(1 / std::max(shares[j], least_share))));
+  }
+  return log_weights;
 }
 
 }  // namespace taskdict

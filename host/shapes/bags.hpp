@@ -20,4 +20,8 @@ struct WeightedSlopes {
 WeightedSlopes weighted_adjoint(const Matrix<double>& bags, const Matrix<float>& log_weights,
                                 Matrix<double> slopes);
 
+/// Inverse document frequency: an atom has the weight log(1 + 1/f). Nearly every shape uses nearly
+/// every atom somewhere, so f is its mean share of a bag, and not the share of bags that hold it.
+Matrix<float> idf_log_weights(const Matrix<double>& bags);
+
 }  // namespace taskdict

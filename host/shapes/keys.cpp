@@ -81,7 +81,9 @@ void bind_keys(Settings& settings, ShapeOptions& options) {
   bind_keys(settings, options.coding);
   settings.bind("pooling.kind", options.pooling,
                 {{"atan", Pooling::atan}, {"mean", Pooling::mean}});
-  settings.bind("pooling.learn_weights", options.learn_weights);
+  settings.bind(
+      "pooling.weights", options.weighting,
+      {{"none", Weighting::none}, {"idf", Weighting::idf}, {"learnt", Weighting::learnt}});
   settings.bind("loss.alpha", options.loss.alpha, {0, 1});
   settings.bind("loss.margin", options.loss.margin, positive);
   settings.bind("distance.kind", options.loss.metric,

@@ -46,6 +46,11 @@ class Coder {
   DeviceMatrix<> network_;
 };
 
+void weigh_by_idf(Backend& backend, const TrainingSet& set, ShapeModel& model) {
+  if (model.options.weighting != Weighting::idf) return;
+  model.log_weights = idf_log_weights(encode_shapes(backend, model, set.shapes).cast<double>());
+}
+
 }  // namespace
 
 TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
@@ -69,8 +74,11 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
                            random.fork("unsupervised"), progress, checkpoint);
   }
   stop_if_diverged(model.dictionary);
-  if (learning.method != ShapeMethod::supervised) return {std::move(model), {}};
-  return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
+  if (learning.method == ShapeMethod::supervised) {
+    return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
+  }
+  weigh_by_idf(backend, set, model);
+  return {std::move(model), {}};
 }
 
 TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set, ShapeModel model,
@@ -78,6 +86,7 @@ TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set
   model.options.dictionary.method = ShapeMethod::supervised;
   std::vector<StepRecord> history =
       learn_supervised(backend, set, model, random.fork("supervised"), progress, checkpoint);
+  weigh_by_idf(backend, set, model);
   if (model.options.encoder.layers > 0) {
     std::ranges::copy(
         learn_encoder(backend, set, model, random.fork("encoder"), progress, checkpoint),

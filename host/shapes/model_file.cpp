@@ -9,9 +9,13 @@ void restore_learnt_parts(const StoredModel& stored, ShapeModel& model) {
   const ShapeOptions& options = model.options;
   const Index v = model.dictionary.rows();
   const Index q = model.dictionary.cols();
-  if (options.filters.learn) model.filters = stored.array("filters", -1, q);
-  if (options.learn_weights) model.log_weights = stored.array("log_weights", 1, v);
-  if (options.encoder.layers > 0) {
+  const bool is_supervised = options.dictionary.method == ShapeMethod::supervised;
+  if (is_supervised && options.filters.learn) model.filters = stored.array("filters", -1, q);
+  if (options.weighting == Weighting::idf ||
+      (is_supervised && options.weighting == Weighting::learnt)) {
+    model.log_weights = stored.array("log_weights", 1, v);
+  }
+  if (is_supervised && options.encoder.layers > 0) {
     model.network = stored.array("network", Network::rows_for(q, v, options.encoder.layers), v);
   }
 }
@@ -47,8 +51,7 @@ ShapeModel to_shape_model(const StoredModel& stored, const std::string& name) {
     model.options.describe.scale = stored.fact<double>("collection_scale");
     model.sigma = static_cast<float>(stored.fact<double>("sigma"));
     model.dictionary = stored.array("dictionary", model.options.dictionary.atoms);
-    if (model.options.dictionary.method == ShapeMethod::supervised)
-      restore_learnt_parts(stored, model);
+    restore_learnt_parts(stored, model);
     return model;
   });
 }

@@ -28,6 +28,13 @@ enum class Pooling {
   atan,  ///< The area-weighted mean of (2/π)·atan(z), scaled to unit L1 norm.
 };
 
+/// What multiplies each atom's entry of a bag, which is then scaled to unit L1 norm.
+enum class Weighting {
+  none,
+  idf,     ///< Rare atoms count for more.
+  learnt,  ///< With the supervised dictionary. The other methods then have no weights.
+};
+
 /// Learnt descriptors: x = yF / ‖yF‖ for the given descriptor y.
 struct FilterOptions {
   bool learn = false;
@@ -84,7 +91,7 @@ struct ShapeOptions {
   DictionaryOptions dictionary;
   CodingOptions coding;
   Pooling pooling = Pooling::atan;
-  bool learn_weights = false;  ///< One for each atom, on its entry of a bag.
+  Weighting weighting = Weighting::none;
   LossOptions loss;
   TrainingOptions training;
   EncoderOptions encoder;

@@ -53,7 +53,7 @@ std::vector<StepRecord> take_steps(std::string_view stage, Index steps, Trainee&
           fmt::format("loss {:.4f}, {:.1f}% of triplets in the margin", loss, 100 * share));
     }
     // Each batch starts cold, so a snapshot between two needs no codes.
-    if (t > steps || checkpoint.is_due()) checkpoint.keep(stage, snapshot_of(trainee, history));
+    checkpoint.offer(stage, [&] { return snapshot_of(trainee, history); });
   }
   return history;
 }

@@ -132,7 +132,9 @@ std::vector<StepRecord> learn_supervised(Backend& backend, const TrainingSet& se
     model.dictionary = filtered(model.dictionary, model.filters);
     conditioner = whitening(samples, filter_floor);
   }
-  if (options.learn_weights) model.log_weights = {1, model.dictionary.rows()};
+  model.log_weights = options.weighting == Weighting::learnt
+                          ? Matrix<float>(1, model.dictionary.rows())
+                          : Matrix<float>();
 
   DictionaryTrainee trainee(backend, model, std::move(conditioner), random);
   std::vector<StepRecord> history = take_steps("supervised", step_count(options.training), trainee,

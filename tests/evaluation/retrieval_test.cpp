@@ -173,6 +173,8 @@ TEST(Retrieval, RanksByEachMetric) {
   using testing::Pair;
   EXPECT_THAT(distances(Metric::l1), ElementsAre(Pair(2, 3), Pair(1, 4), Pair(3, 9)));
   EXPECT_THAT(distances(Metric::l2), ElementsAre(Pair(1, std::sqrt(8)), Pair(2, 3), Pair(3, 9)));
+  EXPECT_DOUBLE_EQ(distance(std::vector{1.0, 0.0, -1.0}, std::vector{3.0, 0.0, 2.0}, Metric::chi2),
+                   std::sqrt(4 / 4.0 + 9 / 3.0));
   EXPECT_THAT(distances(Metric::hamming), ElementsAre(Pair(2, 1), Pair(3, 1), Pair(1, 2)));
 }
 

@@ -22,7 +22,8 @@ TEST(Triplets, SlopesMatchFiniteDifferences) {
     Random random(*rc::gen::arbitrary<std::uint64_t>());
     const Matrix<double> bags = random_matrix(5, 3, random).cast<double>();
     const std::vector<Triplet> triplets = {{0, 1, 2}, {1, 0, 3}, {2, 3, 0}, {0, 1, 4}, {4, 2, 1}};
-    const LossOptions options{random.uniform(), random.uniform()};
+    const LossOptions options{random.uniform(), random.uniform(),
+                              *rc::gen::element(Metric::l1, Metric::l2, Metric::chi2)};
     const Loss loss = triplet_loss(bags, triplets, options);
     for (Index i = 0; i < bags.size(); ++i) {
       Matrix<double> moved = bags;

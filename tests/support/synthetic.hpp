@@ -43,7 +43,7 @@ class SyntheticShapes {
 
   double mean_average_precision(Backend& backend, const ShapeModel& model) const {
     const Matrix<float> bags = encode_shapes(backend, model, set.shapes);
-    return leave_one_out(bags.cast<double>(), set.labels, Metric::l1).scores.map;
+    return leave_one_out(bags.cast<double>(), set.labels, model.options.loss.metric).scores.map;
   }
 
   TrainingSet set;
@@ -59,6 +59,15 @@ inline ShapeOptions brief_training(ShapeMethod method) {
   options.training.adam = {.steps = 25, .rate = 0.01};
   options.training.sgd = {.steps = 25, .rate = 0.1};
   options.training.resample_every = 13;
+  return options;
+}
+
+inline ShapeOptions brief_training_of_every_part() {
+  ShapeOptions options = brief_training(ShapeMethod::supervised);
+  options.filters = {.learn = true, .count = 6};
+  options.weighting = Weighting::learnt;
+  options.loss.metric = Metric::chi2;
+  options.encoder = {.layers = 2, .imitation_steps = 20, .steps = 15};
   return options;
 }
 
