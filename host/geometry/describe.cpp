@@ -60,6 +60,8 @@ Survey survey(const Mesh& mesh) {
   };
   report(repairs.unreferenced_vertices, "unreferenced vertex", "unreferenced vertices", "left out");
   report(repairs.welded_vertices, "coincident vertex", "coincident vertices", "welded");
+  report(repairs.rounded_vertices, "nearly coincident vertex", "nearly coincident vertices",
+         "welded");
   report(repairs.collapsed_triangles, "zero-area triangle", "zero-area triangles", "left out");
   report(repairs.repeated_triangles, "repeated triangle", "repeated triangles", "left out");
   report(repairs.stray_components, "stray component", "stray components", "left out");

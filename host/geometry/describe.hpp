@@ -20,8 +20,8 @@ struct Description {
 
 /// What `describe` would find in a mesh, without the long work.
 struct Survey {
-  double area = 0;  ///< In the file's units; 0 when the mesh has no surface.
-  Index components = 0;
+  double area = 0;                   ///< In the file's units.
+  Index components = 0;              ///< 0 when the mesh has no surface.
   std::vector<std::string> repairs;  ///< One phrase for each kind, with its count.
 };
 

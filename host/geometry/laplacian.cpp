@@ -3,17 +3,16 @@
 #include <algorithm>
 #include <numeric>
 
+#include "geometry/lengths.hpp"
 #include "geometry/points.hpp"
 #include "geometry/topology.hpp"
+#include "geometry/tufted_cover.hpp"
 
 namespace taskdict {
 namespace {
 
 /// The two shorter sides of a triangle must exceed the third by this share of a typical side.
 constexpr double least_slack = 1e-6;
-
-/// Of the sides opposite the three corners.
-using Lengths = std::array<double, 3>;
 
 Lengths side_lengths(const Mesh& mesh, const Triangle& corners) {
   const auto side = [&](int i, int j) {
@@ -30,17 +29,8 @@ double typical_side(const Mesh& mesh) {
 
 /// What to add to each side of a sliver; 0 for a sound triangle. To remove a sliver instead would
 /// cut a slit into the surface.
-double thickening(Lengths sides, double typical) {
-  std::ranges::sort(sides);
-  const double slack = sides[0] + sides[1] - sides[2];
-  return std::max(0.0, least_slack * std::max(typical, sides[2]) - slack);
-}
-
-/// Heron's formula, bracketed so that thin triangles keep their digits.
-double triangle_area(Lengths sides) {
-  std::ranges::sort(sides);
-  const auto [c, b, a] = sides;
-  return std::sqrt((a + (b + c)) * (c - (a - b)) * (c + (a - b)) * (a + (b - c))) / 4;
+double thickening(const Lengths& sides, double typical) {
+  return std::max(0.0, least_slack * std::max(typical, std::ranges::max(sides)) - slack(sides));
 }
 
 struct Edge {
@@ -48,6 +38,21 @@ struct Edge {
   int high;
   double weight;
 };
+
+/// One edge for each pair of vertices, with the sum of their weights.
+std::vector<Edge> merge_parallel(std::vector<Edge> edges) {
+  const auto ends = [](const Edge& edge) { return std::pair(edge.low, edge.high); };
+  std::ranges::stable_sort(edges, {}, ends);
+  std::vector<Edge> merged;
+  for (const Edge& edge : edges) {
+    if (merged.empty() || ends(merged.back()) != ends(edge)) {
+      merged.push_back(edge);
+    } else {
+      merged.back().weight += edge.weight;
+    }
+  }
+  return merged;
+}
 
 SparseMatrix graph_laplacian(Index size, const std::vector<Edge>& edges) {
   SparseMatrix matrix;
@@ -87,13 +92,9 @@ Laplacian cotangent_laplacian(const Mesh& mesh) {
     for (double& side : sides) side += extra;
     const double area = triangle_area(sides);
     for (const int vertex : corners) areas[vertex] += area / 3;
-    // cot α = (b² + c² − a²) / (4·area)
-    const auto cotangent = [&](double a, double b, double c) {
-      const auto [shorter, longer] = std::minmax(b, c);
-      return (shorter * shorter + (longer - a) * (longer + a)) / (4 * area);
-    };
     const auto [a, b, c] = sides;
-    cotangents.push_back({cotangent(a, b, c), cotangent(b, c, a), cotangent(c, a, b)});
+    cotangents.push_back(
+        {cotangent(a, b, c, area), cotangent(b, c, a, area), cotangent(c, a, b, area)});
   }
 
   std::vector<Edge> edges;
@@ -109,6 +110,28 @@ Laplacian cotangent_laplacian(const Mesh& mesh) {
     edges.push_back(edge);
   });
   return {graph_laplacian(std::ssize(mesh.vertices), edges), std::move(areas)};
+}
+
+Laplacian delaunay_laplacian(const Mesh& mesh) {
+  const double typical = typical_side(mesh);
+  double margin = 0;
+  for (const Triangle& corners : mesh.triangles) {
+    margin = std::max(margin, thickening(side_lengths(mesh, corners), typical));
+  }
+  TuftedCover cover(mesh, margin);
+  cover.flip_to_delaunay();
+
+  // The cover holds the surface twice. An edge from a vertex to itself adds nothing to L.
+  std::vector<double> areas(mesh.vertices.size());
+  std::vector<Edge> edges;
+  for (int side = 0; side < cover.size(); ++side) {
+    areas[cover.start(side)] += cover.area(side) / 6;
+    if (cover.start(side) < cover.end(side)) {
+      edges.push_back({cover.start(side), cover.end(side), cover.weight(side) / 2});
+    }
+  }
+  return {graph_laplacian(std::ssize(mesh.vertices), merge_parallel(std::move(edges))),
+          std::move(areas)};
 }
 
 Index count_slivers(const Mesh& mesh) {

@@ -17,6 +17,10 @@ struct Laplacian {
 /// are thickened, so L is finite and positive semidefinite, and M is positive.
 Laplacian cotangent_laplacian(const Mesh& mesh);
 
+/// The same on the intrinsic Delaunay triangulation of the mesh, where no edge has a negative
+/// weight. Slivers are thickened by lengthening all edges of the mesh alike.
+Laplacian delaunay_laplacian(const Mesh& mesh);
+
 /// How many triangles `cotangent_laplacian` thickens.
 Index count_slivers(const Mesh& mesh);
 

@@ -7,9 +7,12 @@
 
 namespace taskdict {
 
+enum class LaplacianKind { cotangent, delaunay };
+
 struct SpectrumOptions {
   Index max_faces = 0;  ///< Larger meshes are decimated to this many triangles; 0 never decimates.
   Index eigenpairs = 200;
+  LaplacianKind laplacian = LaplacianKind::cotangent;
 };
 
 /// `count` heat times 2^τ, with τ evenly spaced from `first` to `last`.

@@ -25,8 +25,9 @@ XXH128_hash_t hash(const std::vector<T>& items) {
 
 std::string cache_key(const Mesh& mesh, const SpectrumOptions& options) {
   const XXH128_hash_t key = hash(std::vector{hash(mesh.vertices), hash(mesh.triangles)});
-  return fmt::format("{:016x}{:016x}-f{}-k{}-v{}", key.high64, key.low64, options.max_faces,
-                     options.eigenpairs, cache_version);
+  return fmt::format(
+      "{:016x}{:016x}-f{}-k{}{}-v{}", key.high64, key.low64, options.max_faces, options.eigenpairs,
+      options.laplacian == LaplacianKind::delaunay ? "-delaunay" : "", cache_version);
 }
 
 void write_entry(const Path& path, const std::string& key, const Spectrum& spectrum) {
@@ -83,7 +84,9 @@ Spectrum compute_spectrum(const Mesh& mesh, const SpectrumOptions& options) {
   }
 
   // L does not change with the scale.
-  Laplacian laplacian = cotangent_laplacian(surface.mesh);
+  Laplacian laplacian = options.laplacian == LaplacianKind::delaunay
+                            ? delaunay_laplacian(surface.mesh)
+                            : cotangent_laplacian(surface.mesh);
   const double total = std::accumulate(laplacian.areas.begin(), laplacian.areas.end(), 0.0);
   std::vector<double> areas(mesh.vertices.size());
   for (Index i = 0; i < std::ssize(surface.origins); ++i) {

@@ -1,10 +1,10 @@
 #include "geometry/surface.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "geometry/points.hpp"
+#include "geometry/seams.hpp"
 #include "geometry/topology.hpp"
 
 namespace taskdict {
@@ -39,33 +39,21 @@ void remove_redundant_triangles(Mesh& mesh, Repairs& repairs) {
   repairs.repeated_triangles += static_cast<Index>(std::erase(mesh.triangles, repeated));
 }
 
-/// Joins boundary edges that have the same two end positions. This closes a soup or a seam, and
-/// leaves apart the parts that touch at a vertex or away from their boundaries.
-void stitch_boundaries(Surface& surface, Repairs& repairs) {
-  Mesh& mesh = surface.mesh;
-  DisjointSets welds(std::ssize(mesh.vertices));
-  std::map<std::pair<Point, Point>, std::pair<int, int>> first_at;
-  for_each_edge(mesh, [&](std::span<const Side> sides) {
-    if (sides.size() != 1) return;
-    int a = sides[0].low;
-    int b = sides[0].high;
-    if (mesh.vertices[b] < mesh.vertices[a]) std::swap(a, b);
-    const auto first = first_at.try_emplace({mesh.vertices[a], mesh.vertices[b]}, a, b).first;
-    welds.join(a, first->second.first);
-    welds.join(b, first->second.second);
-  });
-
-  std::vector<int> successors = identity(mesh.vertices.size());
+/// Makes one vertex of each set, and returns how many that removes.
+Index weld(Surface& surface, DisjointSets welds, Repairs& repairs) {
+  Index welded = 0;
+  std::vector<int> successors = identity(surface.mesh.vertices.size());
   for (int& vertex : successors) {
-    if (welds.root(vertex) != vertex) ++repairs.welded_vertices;
+    if (welds.root(vertex) != vertex) ++welded;
     vertex = welds.root(vertex);
   }
-  if (repairs.welded_vertices == 0) return;
-  for (Triangle& corners : mesh.triangles) {
+  if (welded == 0) return 0;
+  for (Triangle& corners : surface.mesh.triangles) {
     for (int& vertex : corners) vertex = successors[vertex];
   }
-  remove_redundant_triangles(mesh, repairs);
+  remove_redundant_triangles(surface.mesh, repairs);
   merge_vertices(surface, successors);
+  return welded;
 }
 
 /// Divides by the power of two that brings the coordinates near 1, and returns its exponent. This
@@ -118,9 +106,10 @@ Surface prepare_surface(const Mesh& mesh, Repairs& repairs) {
   remove_redundant_triangles(surface.mesh, repairs);
   merge_vertices(surface, unchanged);
   repairs.unreferenced_vertices = std::ssize(mesh.vertices) - std::ssize(surface.origins);
-  stitch_boundaries(surface, repairs);
+  repairs.welded_vertices = weld(surface, exact_seams(surface.mesh), repairs);
 
   const int exponent = remove_exponent(surface.mesh);
+  repairs.rounded_vertices = weld(surface, rounded_seams(surface.mesh), repairs);
   const double area = remove_stray_components(surface.mesh, repairs);
   merge_vertices(surface, unchanged);
   if (surface.origins.empty()) return surface;

@@ -23,6 +23,7 @@ struct Surface {
 struct Repairs {
   Index unreferenced_vertices = 0;
   Index welded_vertices = 0;
+  Index rounded_vertices = 0;     ///< Welded too, though their positions differ by rounding.
   Index collapsed_triangles = 0;  ///< With a corner twice.
   Index repeated_triangles = 0;
   Index stray_components = 0;

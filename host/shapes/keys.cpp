@@ -17,6 +17,8 @@ void bind_geometry(Settings& settings, ShapeOptions& options) {
   settings.bind("mesh.area", options.describe.area, positive);
   settings.bind("mesh.max_faces", options.describe.spectrum.max_faces, 0);
   settings.bind("mesh.eigenpairs", options.describe.spectrum.eigenpairs, 2, 10'000);
+  settings.bind("mesh.laplacian", options.describe.spectrum.laplacian,
+                {{"cotangent", LaplacianKind::cotangent}, {"delaunay", LaplacianKind::delaunay}});
 
   DescriptorOptions& descriptor = options.describe.descriptor;
   const Names<DescriptorKind> kinds = {

@@ -14,7 +14,7 @@ FileCheck check_shape_file(const Path& path) {
       check.dimension = read_description(path).descriptors.cols();
     } else {
       check.survey = survey(read_mesh(path));
-      if (check.survey.area == 0) {
+      if (check.survey.components == 0) {
         throw InputError("{}: the mesh has no surface: no face has an area", path.string());
       }
     }
