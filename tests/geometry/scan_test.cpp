@@ -141,6 +141,13 @@ TEST(Seams, StlCornersThatDifferInTheirLastDigitAreWelded) {
             1e-4);
 }
 
+TEST(Seams, ARealCadPartIsClosed) {
+  REQUIRE_SHARED_DATA();
+  const Mesh part = read_mesh(shared_path("formats/meshes/trimesh_angle_block.STL"));
+  // A closed surface with one handle has half as many vertices as triangles: 398 − 46 = 704/2.
+  EXPECT_THAT(survey(part).repairs, testing::ElementsAre("46 nearly coincident vertices welded"));
+}
+
 TEST(Seams, SinglePrecisionFarFromTheOriginIsWelded) {
   Random random(1);
   const Mesh soup = soup_of(potato(1), [&](Point point) {
