@@ -8,6 +8,7 @@ taskdict_library(files
     mesh_builder.cpp mesh_file.cpp obj.cpp off.cpp ply.cpp ply_header.cpp polygon.cpp stl.cpp
     idx.cpp libsvm.cpp matrix_file.cpp matrix_source.cpp npy.cpp text_matrix.cpp vecs.cpp
     matlab.cpp matlab_check.cpp matlab_file.cpp matlab_values.cpp
+    matlab_mesh.cpp tosca.cpp
     cla.cpp label_table.cpp labels.cpp shape_files.cpp shape_folder.cpp
   PUBLIC taskdict_core
   PRIVATE PkgConfig::matio ZLIB::ZLIB)

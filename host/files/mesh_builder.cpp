@@ -1,7 +1,7 @@
 #include "files/mesh_builder.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "files/polygon.hpp"
 
@@ -9,10 +9,7 @@ namespace taskdict {
 
 MeshBuilder::MeshBuilder(const Scanner& scanner, Index vertex_count, Index first_number)
     : scanner_(scanner), vertex_count_(vertex_count), first_number_(first_number) {
-  constexpr int max_vertices = std::numeric_limits<int>::max();
-  if (vertex_count > max_vertices) {
-    scanner.fail("{} vertices are more than the limit of {}", vertex_count, max_vertices);
-  }
+  require_mesh_size(vertex_count, "vertices", scanner);
 }
 
 void MeshBuilder::add_vertex(const Point& point) {
@@ -32,12 +29,14 @@ void MeshBuilder::add_corner(Index number) {
 }
 
 void MeshBuilder::end_face() {
+  triangle_count_ += std::max<Index>(std::ssize(corners_) - face_starts_.back() - 2, 0);
+  require_mesh_size(triangle_count_, "triangles", scanner_);
   face_starts_.push_back(std::ssize(corners_));
 }
 
 Mesh MeshBuilder::finish() {
   mesh_.stored_faces = std::ssize(face_starts_) - 1;
-  mesh_.triangles.reserve(mesh_.stored_faces);
+  mesh_.triangles.reserve(triangle_count_);
   for (Index face = 0; face < mesh_.stored_faces; ++face) {
     const std::span<const int> corners(corners_.begin() + face_starts_[face],
                                        corners_.begin() + face_starts_[face + 1]);
@@ -49,6 +48,19 @@ Mesh MeshBuilder::finish() {
 void require_finite(const Point& point, const Scanner& scanner) {
   for (const double coordinate : point) {
     if (!std::isfinite(coordinate)) scanner.fail("a coordinate is not finite: {}", coordinate);
+  }
+}
+
+Index require_whole(double number, const Scanner& scanner) {
+  if (number != std::trunc(number) || std::abs(number) > 0x1p53) {
+    scanner.fail("expected a whole number, found {}", number);
+  }
+  return static_cast<Index>(number);
+}
+
+void require_mesh_size(Index count, std::string_view items, const Scanner& scanner) {
+  if (count > max_mesh_size) {
+    scanner.fail("{} {} are more than the limit of {}", count, items, max_mesh_size);
   }
 }
 

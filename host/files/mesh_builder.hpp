@@ -7,6 +7,9 @@
 
 namespace taskdict {
 
+/// Of vertices, and of triangles. Six sides for each triangle can still be numbered by an `int`.
+constexpr Index max_mesh_size = 200'000'000;
+
 /// Gathers what a mesh reader finds, and refuses at the scanner's place whatever would break the
 /// promises of `Mesh`. Faces may come before their vertices.
 class MeshBuilder {
@@ -33,8 +36,11 @@ class MeshBuilder {
   Mesh mesh_;
   std::vector<int> corners_;
   std::vector<Index> face_starts_ = {0};
+  Index triangle_count_ = 0;
 };
 
 void require_finite(const Point& point, const Scanner& scanner);
+Index require_whole(double number, const Scanner& scanner);
+void require_mesh_size(Index count, std::string_view items, const Scanner& scanner);
 
 }  // namespace taskdict

@@ -20,21 +20,62 @@ Decoder decoder_for(const Path& path) {
   return nullptr;
 }
 
+bool is_half_of_pair(const Path& path) {
+  return extension_of(path) == ".vert" || extension_of(path) == ".tri";
+}
+
+/// The file of the same name as `path` with this extension, in any case.
+Path half_of_pair(const Path& path, const std::string& extension) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  // A missing file is reported by its own name, when it is read.
+  if (extension_of(path) == extension || !fs::exists(path, error)) return path;
+  Path half = Path(path).replace_extension(extension);
+  if (fs::exists(half, error)) return half;
+  for (const auto& entry : fs::directory_iterator(fs::absolute(path).parent_path(), error)) {
+    if (entry.path().stem() == path.stem() && extension_of(entry.path()) == extension) {
+      return half.replace_filename(entry.path().filename());
+    }
+  }
+  throw InputError("{}: is half of a mesh, and {} is not beside it", path.string(),
+                   half.filename().string());
+}
+
 }  // namespace
 
 bool is_mesh_file(const Path& path) {
-  return decoder_for(path) != nullptr;
+  return decoder_for(path) != nullptr || is_half_of_pair(path) || extension_of(path) == ".mat";
+}
+
+bool holds_mesh(const Path& path) {
+  if (extension_of(path) != ".mat") return is_mesh_file(path);
+  try {
+    return has_matlab_mesh(path);
+  } catch (const InputError&) {
+    return true;  // It may be a damaged mesh, which must be reported when it is read.
+  }
 }
 
 Mesh read_mesh(const Path& path) {
+  if (extension_of(path) == ".mat") return read_matlab_mesh(path);
+  if (is_half_of_pair(path)) {
+    return read_tosca_pair(half_of_pair(path, ".vert"), half_of_pair(path, ".tri"));
+  }
   std::string bytes = read_bytes(path);
   const Decoder decode = decoder_for(path);
   if (decode == nullptr) {
-    throw InputError("{}: not a mesh file: the name must end in .off, .obj, .ply or .stl",
-                     path.string());
+    throw InputError(
+        "{}: not a mesh file: the name must end in .off, .obj, .ply or .stl, or in TOSCA's .vert, "
+        ".tri or .mat",
+        path.string());
   }
   if (bytes.empty()) throw InputError("{}: the file is empty", path.string());
   return decode(std::move(bytes), path);
+}
+
+std::string read_shape_bytes(const Path& path) {
+  if (!is_half_of_pair(path)) return read_bytes(path);
+  return read_bytes(half_of_pair(path, ".vert")) + '\0' + read_bytes(half_of_pair(path, ".tri"));
 }
 
 void write_off(const Path& path, const Mesh& mesh) {

@@ -8,8 +8,15 @@ namespace taskdict {
 /// Whether the extension, in any case, is that of a mesh format.
 bool is_mesh_file(const Path& path);
 
-/// Reads OFF, OBJ, PLY or STL. The vertices of an STL file are its distinct positions.
+/// The same, but false for a MAT file that is sound and holds only other things.
+bool holds_mesh(const Path& path);
+
+/// Reads OFF, OBJ, PLY, STL, a MAT file, or the pair that a .vert or .tri file belongs to. The
+/// vertices of an STL file are its distinct positions.
 Mesh read_mesh(const Path& path);
+
+/// The contents of the file, or of both files of a pair, for a fingerprint.
+std::string read_shape_bytes(const Path& path);
 
 void write_off(const Path& path, const Mesh& mesh);
 

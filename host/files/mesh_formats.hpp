@@ -1,8 +1,9 @@
-// The readers behind `read_mesh`. Errors start with `name`.
+// The readers behind `read_mesh`. Errors start with the file's name.
 #pragma once
 
 #include <string>
 
+#include "core/bytes.hpp"
 #include "core/mesh.hpp"
 
 namespace taskdict {
@@ -11,5 +12,11 @@ Mesh decode_obj(std::string bytes, const std::string& name);
 Mesh decode_off(std::string bytes, const std::string& name);
 Mesh decode_ply(std::string bytes, const std::string& name);
 Mesh decode_stl(std::string bytes, const std::string& name);
+
+Mesh read_tosca_pair(const Path& vert_file, const Path& tri_file);
+
+/// By the names of the file's matrices.
+bool has_matlab_mesh(const Path& path);
+Mesh read_matlab_mesh(const Path& path);
 
 }  // namespace taskdict

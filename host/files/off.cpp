@@ -41,6 +41,7 @@ Mesh read_text_body(TextScanner& text) {
   const Index faces = text.integer();
   text.require_room(vertices, std::ssize("0 0 0"), "vertices");
   text.require_room(faces, std::ssize("0"), "faces");
+  require_mesh_size(faces, "faces", text);
 
   MeshBuilder mesh(text, vertices);
   for (Index i = 0; i < vertices; ++i) {
@@ -88,6 +89,7 @@ Mesh read_binary_body(BinaryScanner data, int extras) {
   data.skip(4);
   data.require_room(vertices, 12, "vertices");
   data.require_room(faces, 8, "faces");
+  require_mesh_size(faces, "faces", data);
 
   MeshBuilder mesh(data, vertices);
   for (Index i = 0; i < vertices; ++i) {

@@ -1,6 +1,4 @@
 // The data of a PLY file, read once for both encodings.
-#include <cmath>
-
 #include "files/mesh_builder.hpp"
 #include "files/mesh_formats.hpp"
 #include "files/ply_header.hpp"
@@ -38,11 +36,7 @@ struct BinaryValues {
 
 template <class Values>
 Index whole_number(const Values& values, ScalarType type) {
-  const double value = values.number(type);
-  if (value != std::trunc(value) || std::abs(value) > 0x1p53) {
-    values.scanner.fail("expected a whole number, found {}", value);
-  }
-  return static_cast<Index>(value);
+  return require_whole(values.number(type), values.scanner);
 }
 
 template <class Values>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "files/mesh_builder.hpp"
 #include "files/text.hpp"
 
 namespace taskdict {
@@ -61,6 +62,7 @@ void check_element(const PlyElement& element, bool binary, const TextScanner& te
     least_bytes += binary ? property.length_type.value_or(property.type).size : std::ssize("0");
   }
   text.require_room(element.count, least_bytes, excerpt(element.name) + " elements");
+  if (element.name == "face") require_mesh_size(element.count, "faces", text);
 }
 
 }  // namespace

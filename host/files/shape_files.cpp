@@ -16,10 +16,28 @@ std::optional<int> number_in(std::string_view stem) {
   return parse_integer<int>(stem);
 }
 
+std::string with_lower_extension(const Path& path) {
+  return Path(path).replace_extension(extension_of(path));
+}
+
 }  // namespace
 
 bool is_shape_file(const Path& path) {
   return is_mesh_file(path) || extension_of(path) == ".npz";
+}
+
+std::map<std::string, std::string> second_spellings(const std::vector<std::string>& paths) {
+  std::map<Path, std::string> firsts;
+  std::map<std::string, std::string> seconds;
+  for (const char* extension : {".mat", ".vert", ".tri"}) {
+    for (const std::string& path : paths) {
+      if (extension_of(path) != extension) continue;
+      const Path shape = Path(path).replace_extension().lexically_normal();
+      const std::string& first = firsts.try_emplace(shape, path).first->second;
+      if (extension_of(first) != extension) seconds[path] = first;
+    }
+  }
+  return seconds;
 }
 
 std::vector<Path> visible_entries(const Path& folder) {
@@ -38,8 +56,12 @@ std::vector<Path> visible_entries(const Path& folder) {
 ShapeFiles::ShapeFiles(const Path& folder) : folder_(folder) {
   search({}, {});
   std::ranges::sort(names_);
+  const std::map<std::string, std::string> seconds = second_spellings(names_);
+  for (const auto& [second, first] : seconds) by_spelling_[with_lower_extension(second)] = first;
+  std::erase_if(names_, [&](const std::string& name) { return seconds.contains(name); });
   for (const std::string& name : names_) {
     const Path path = name;
+    by_spelling_[with_lower_extension(path)] = name;
     const std::string stem = path.stem();
     by_stem_[stem].push_back(name);
     if (path.has_parent_path()) by_stem_[path.parent_path() / stem].push_back(name);
@@ -59,7 +81,7 @@ void ShapeFiles::search(const Path& below, std::vector<Path> ancestors) {
     std::error_code broken_link;  // It is listed, and reported when it is read.
     if (fs::is_directory(entry, broken_link)) {
       search(below / entry.filename(), ancestors);
-    } else if (is_shape_file(entry)) {
+    } else if (holds_mesh(entry) || extension_of(entry) == ".npz") {
       names_.push_back(below / entry.filename());
     }
   }
@@ -69,6 +91,9 @@ std::vector<std::string> ShapeFiles::find(std::string name) const {
   std::ranges::replace(name, '\\', '/');
   const Path path = Path(name).lexically_normal();
   if (is_shape_file(path)) {
+    if (std::ranges::binary_search(names_, path.string())) return {path.string()};
+    const auto spelt = by_spelling_.find(with_lower_extension(path));
+    if (spelt != by_spelling_.end()) return {spelt->second};
     const Path descriptors = Path(path).replace_extension(".npz");
     for (const Path& candidate : {path, descriptors, descriptors.filename()}) {
       std::error_code absent;

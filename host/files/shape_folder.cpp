@@ -16,8 +16,9 @@ namespace {
 Path find_label_file(const Path& folder) {
   std::vector<std::string> cla_files;
   for (const Path& entry : visible_entries(folder)) {
-    if (lower_case(entry.filename().native()) == "labels.csv") return entry;
-    if (extension_of(entry) == ".cla") cla_files.push_back(entry.filename());
+    if (!is_label_file(entry)) continue;
+    if (extension_of(entry) != ".cla") return entry;
+    cla_files.push_back(entry.filename());
   }
   if (cla_files.size() > 1) {
     throw InputError("{}: has several .cla files: {}; name one as the label file", folder.string(),
@@ -56,7 +57,8 @@ void trace_sources(std::vector<ShapeEntry>& shapes, const ShapeFiles& files, con
   }
 }
 
-ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, const Path& path) {
+ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, const Path& path,
+                                 MissingFiles missing) {
   const auto entries = extension_of(path) == ".cla" ? read_cla(path) : read_file_labels(path);
   if (entries.empty()) throw InputError("{}: lists no shapes", path.string());
 
@@ -67,6 +69,7 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
     const std::vector<std::string> found = files.find(name);
     if (found.empty()) {
       names_by_fault["missing"].push_back(name);
+      listing.shapes.push_back({folder / name, name, label, provenance});
     } else if (found.size() > 1) {
       names_by_fault["ambiguous"].push_back(fmt::format("{} ({})", name, comma_list(found)));
     } else if (!labelled.insert(found[0]).second) {
@@ -74,6 +77,9 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
     } else {
       listing.shapes.push_back({folder / found[0], found[0], label, provenance});
     }
+  }
+  if (missing == MissingFiles::listed && !labelled.empty() && names_by_fault.size() == 1) {
+    names_by_fault.erase("missing");
   }
   std::string faults;
   for (const auto& [fault, names] : names_by_fault) {
@@ -150,7 +156,7 @@ ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
   if (classes.empty()) {
     throw InputError("{}: {}", folder.string(),
                      files.names().empty()
-                         ? "holds no shapes (.off, .obj, .ply, .stl or .npz files)"
+                         ? "holds no shapes (.off, .obj, .ply, .stl, .vert, .mat or .npz files)"
                          : "the shapes have no labels; add labels.csv (file,label), a .cla file, "
                            "or a folder for each class");
   }
@@ -167,10 +173,14 @@ ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
 
 }  // namespace
 
-ShapeFolder list_shapes(const Path& folder, const Path& label_file) {
+bool is_label_file(const Path& path) {
+  return lower_case(path.filename().native()) == "labels.csv" || extension_of(path) == ".cla";
+}
+
+ShapeFolder list_shapes(const Path& folder, const Path& label_file, MissingFiles missing) {
   const ShapeFiles files(folder);
   const Path labels = label_file.empty() ? find_label_file(folder) : label_file;
-  if (!labels.empty()) return list_from_label_file(folder, files, labels);
+  if (!labels.empty()) return list_from_label_file(folder, files, labels, missing);
   ShapeFolder named;
   named.shapes = list_by_names(folder, files.names());
   return named.shapes.empty() ? list_class_folders(folder, files) : named;

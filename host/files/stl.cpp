@@ -23,12 +23,13 @@ class Welder {
     require_finite(point, scanner);
     const auto [entry, is_new] = numbers_.try_emplace(point, mesh_.vertices.size());
     if (is_new) mesh_.vertices.push_back(point);
+    require_mesh_size(std::ssize(mesh_.vertices), "vertices", scanner);
     return entry->second;
   }
 
-  void add(const Triangle& triangle) {
+  void add(const Triangle& triangle, const Scanner& scanner) {
+    require_mesh_size(++mesh_.stored_faces, "triangles", scanner);
     mesh_.triangles.push_back(triangle);
-    ++mesh_.stored_faces;
   }
 
   Mesh finish() { return std::move(mesh_); }
@@ -57,13 +58,14 @@ bool is_binary(std::string_view bytes) {
 Mesh read_binary_facets(BinaryScanner data) {
   const auto facets = static_cast<Index>(data.number(count_type));
   data.require_room(facets, facet_size, "triangles");
+  require_mesh_size(facets, "triangles", data);
   const auto real = [&] { return data.number({ScalarType::real, 4}); };
   Welder mesh;
   for (Index i = 0; i < facets; ++i) {
     data.skip(12);
     Triangle triangle{};
     for (int& corner : triangle) corner = mesh.vertex_at({real(), real(), real()}, data);
-    mesh.add(triangle);
+    mesh.add(triangle, data);
     data.skip(2);
   }
   if (std::ssize(data.remaining()) >= facet_size) {
@@ -85,7 +87,7 @@ Mesh read_text_facets(TextScanner text) {
       corners.push_back(mesh.vertex_at({text.real(), text.real(), text.real()}, text));
     } else if (keyword == "endloop" || !corners.empty()) {
       if (corners.size() != 3) text.fail("a facet has {} vertices, not 3", corners.size());
-      mesh.add({corners[0], corners[1], corners[2]});
+      mesh.add({corners[0], corners[1], corners[2]}, text);
       corners.clear();
     }
   }
