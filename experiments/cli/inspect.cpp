@@ -57,7 +57,7 @@ Json inspect_matrix(const char* kind, const Matrix<double>& matrix) {
 
 Json inspect_any(const std::string& source) {
   if (is_model_file(source)) return inspect_model(source);
-  if (is_mesh_file(source)) return inspect_mesh(source);
+  if (holds_mesh(source)) return inspect_mesh(source);
   if (is_description_file(source) && read_archive(source).contains("descriptors.npy")) {
     return inspect_matrix("descriptors", read_description(source).descriptors.cast<double>());
   }

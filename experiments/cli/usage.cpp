@@ -190,7 +190,7 @@ void add_perturb_command(CLI::App& program, Arguments& a) {
   for (int i = 1; i <= strongest; ++i) strengths.push_back(std::to_string(i));
   Usage(program, a, Command::perturb, "perturb", "Write transformed copies of meshes",
         "scans --out damaged --transformations holes,noise --strengths 1,3,5")
-      .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY or STL files, or folders of them")
+      .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY, STL or TOSCA files, or folders of them")
       .required("--out", "DIR", a.out, "Gets the copies, and labels.csv if the meshes have labels")
       .subset("--transformations", a.transformations, names, "What to do")
       .subset("--strengths", a.strengths, strengths, "How strongly")
@@ -202,7 +202,7 @@ void add_perturb_command(CLI::App& program, Arguments& a) {
 void add_tool_commands(CLI::App& program, Arguments& a) {
   Usage(program, a, Command::describe, "describe", "Compute the spectra and descriptors of meshes",
         "scans/*.off --out descriptors --set descriptor.kind=wks")
-      .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY or STL files, or folders of them")
+      .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY, STL or TOSCA files, or folders of them")
       .required("--out", "DIR", a.out, "Gets NAME.npz with eigenvalues, areas and descriptors")
       .optional("--config", "FILE", a.config, "A TOML config [SI-HKS, 200 eigenpairs, area 5100]")
       .settings()

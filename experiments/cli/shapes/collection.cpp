@@ -3,19 +3,44 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "files/mesh_file.hpp"
 
 namespace taskdict {
 
-ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& config, Console& console)
-    : labelled_(list_labelled(arguments.data, config, console), arguments, console),
-      files_{labelled_.entries(), {}} {
-  if (config.shape_protocol.distractors.empty()) return;
+namespace {
+
+std::optional<Inputs> read_distractors(const Arguments& arguments, const Config& config,
+                                       Console& console) {
+  if (config.shape_protocol.distractors.empty()) return std::nullopt;
   const Path folder = Path(arguments.data) / config.shape_protocol.distractors;
   if (std::error_code error; !std::filesystem::is_directory(folder, error)) {
     throw InputError("data.distractors: {} is not a folder", folder.string());
   }
-  distractors_.emplace(list_inputs(Words{folder}, console), arguments, console);
-  files_.distractors = distractors_->entries();
+  return Inputs(list_inputs(Words{folder}, console), arguments, console);
+}
+
+/// An error lists the bad distractors too, so that all can be mended at once.
+Inputs read_labelled(const Arguments& arguments, const Config& config, Console& console) {
+  std::vector<ShapeEntry> entries = list_labelled(arguments.data, config, console);
+  try {
+    return {std::move(entries), arguments, console};
+  } catch (const InputError& labelled) {
+    try {
+      read_distractors(arguments, config, console);
+    } catch (const InputError& distractors) {
+      throw InputError("{}\n{}", labelled.what(), distractors.what());
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& config, Console& console)
+    : labelled_(read_labelled(arguments, config, console)),
+      distractors_(read_distractors(arguments, config, console)),
+      files_{labelled_.entries(), {}} {
+  if (distractors_) files_.distractors = distractors_->entries();
 }
 
 ShapeOptions ShapeCollection::settled_options(const Config& config) const {
@@ -43,7 +68,7 @@ std::uint64_t ShapeCollection::fingerprint() const {
   for (const auto* list : {&files_.labelled, &files_.distractors}) {
     for (const auto& [path, name, label, copy] : *list) {
       listing += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", name, label, copy.source,
-                             copy.transformation, copy.strength, hash(read_bytes(path)));
+                             copy.transformation, copy.strength, hash(read_shape_bytes(path)));
     }
   }
   return hash(listing);

@@ -6,6 +6,7 @@
 
 #include "cli/outputs.hpp"
 #include "core/error.hpp"
+#include "files/mesh_file.hpp"
 #include "files/shape_files.hpp"
 #include "shapes/description_file.hpp"
 
@@ -31,11 +32,9 @@ void leave_out(const Path& folder, ShapeFolder& listing) {
 }
 
 std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
-  const auto is_label_file = [](const Path& path) {
-    return path.filename() == "labels.csv" || path.extension() == ".cla";
-  };
-  if (std::ranges::any_of(visible_entries(folder), is_label_file))
-    return shapes_of(list_shapes(folder), console);
+  if (std::ranges::any_of(visible_entries(folder), is_label_file)) {
+    return shapes_of(list_shapes(folder, {}, MissingFiles::listed), console);
+  }
   std::vector<ShapeEntry> entries;
   const ShapeFiles files(folder);
   std::set<Path> meshes;
@@ -61,7 +60,7 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console) {
   const std::string& labels = config.shape_protocol.labels;
   const Path label_file = labels.empty() ? Path() : folder / labels;
-  ShapeFolder listing = list_shapes(folder, label_file);
+  ShapeFolder listing = list_shapes(folder, label_file, MissingFiles::listed);
   if (const std::string& distractors = config.shape_protocol.distractors; !distractors.empty()) {
     leave_out(folder / distractors, listing);
     if (listing.shapes.empty()) {
@@ -72,11 +71,14 @@ std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, 
 }
 
 std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console) {
+  std::vector<std::string> meshes;
+  std::ranges::copy_if(inputs, std::back_inserter(meshes), holds_mesh);
+  const auto seconds = second_spellings(meshes);
   std::vector<ShapeEntry> entries;
   for (const std::string& input : inputs) {
     if (std::error_code error; std::filesystem::is_directory(input, error)) {
       std::ranges::move(list_folder(input, console), std::back_inserter(entries));
-    } else {
+    } else if (!seconds.contains(input)) {
       entries.push_back({input, Path(input).filename(), ""});
     }
   }

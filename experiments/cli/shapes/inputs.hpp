@@ -12,7 +12,7 @@ namespace taskdict {
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console);
 
 /// Each file as given, and each folder's shapes: in the order of its label file, or else by name
-/// and with their top folder as their label.
+/// and with their top folder as their label. Files that spell one TOSCA shape count once.
 std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console);
 
 /// Files that have all been read once, so that every bad one is known before the long work.
