@@ -5,6 +5,7 @@
 
 #include "engine/presentation.hpp"
 #include "engine/result_folder.hpp"
+#include "files/text.hpp"
 
 namespace taskdict {
 namespace {
@@ -276,15 +277,18 @@ Outcome run_experiment(const Arguments& arguments, const Config& config, Console
   metrics.update(trials->details(), true);
   metrics["timings"]["total_seconds"] = stopwatch.seconds();
   metrics["results"] = results_to_json(findings);
+  Words skipped;
+  for (const Json& bad : metrics.value("skipped", Json::array())) skipped.push_back(bad.at("file"));
+  if (!skipped.empty()) document.facts.emplace_back("Bad files left out", short_list(skipped));
   folder.finish(splits, document, metrics);
 
-  const std::size_t skipped = metrics.value("skipped", Json::array()).size();
-  return {metrics,
-          fmt::format("On data not trained on, mean of {} split(s):\n{}{}Took {:.1f} s. Open {}; "
-                      "the models and metrics.json are beside it.\n",
-                      config.splits, results_to_text(findings),
-                      skipped == 0 ? "" : fmt::format("Left out {} bad file(s).\n", skipped),
-                      stopwatch.seconds(), (folder.path() / "report.html").string())};
+  return {
+      metrics,
+      fmt::format("On data not trained on, mean of {} split(s):\n{}{}Took {:.1f} s. Open {}; "
+                  "the models and metrics.json are beside it.\n",
+                  config.splits, results_to_text(findings),
+                  skipped.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped.size()),
+                  stopwatch.seconds(), (folder.path() / "report.html").string())};
 }
 
 }  // namespace taskdict
