@@ -96,6 +96,20 @@ void add_meshes(Formats& formats) {
                      check_mesh});
 }
 
+void add_tosca(Formats& formats, const Path& folder) {
+  const std::string vertices = "0 0 0\n1 0 0\n0 1 1e-3\n";
+  const std::string triangles = "1 2 3\n3.0e+00 2 1\n";
+  write_bytes(folder / "a.tri", triangles);
+  write_bytes(folder / "b.vert", vertices);
+  formats.push_back({"a.vert", {vertices}, check_mesh});
+  formats.push_back({"b.tri", {triangles}, check_mesh});
+  const auto column = [](const char* name) { return mat::reals(name, 3, {1, 2, 3}); };
+  const Path surface = write_mat_file(
+      folder / "draft", MAT_FT_MAT5, MAT_COMPRESSION_NONE,
+      {mat::structure("surface", {column("X"), column("Y"), column("Z"), column("TRIV")})});
+  formats.push_back({"mesh.mat", {read_bytes(surface)}, check_mesh, {}, cost_of_a_process});
+}
+
 void add_matrices(Formats& formats, const Path& folder) {
   const Strings arrays = {npy_file("'<f4'", "(2, 2)", packed<float>({1, 2, 3, 4})),
                           npy_file("'>i2'", "(3L, 1L, 2L)", "abcdefghijkl", "True"),
@@ -223,6 +237,7 @@ void add_our_own(Formats& formats, const Path& folder) {
 std::vector<FuzzedFormat> fuzzed_formats(const Path& folder) {
   Formats formats;
   add_meshes(formats);
+  add_tosca(formats, folder);
   add_matrices(formats, folder);
   add_matlab(formats, folder);
   add_labels(formats);
