@@ -1,5 +1,6 @@
 taskdict_library(core
-  SOURCES algebra.cpp bits.cpp bytes.cpp eigenpairs.cpp parallel.cpp random.cpp targets.cpp
+  SOURCES algebra.cpp bits.cpp bytes.cpp eigenpairs.cpp interruption.cpp parallel.cpp random.cpp
+          targets.cpp
   ALONE binary_product.cpp
   PUBLIC taskdict_kernels fmt::fmt
   PRIVATE hwy::hwy OpenMP::OpenMP_CXX PkgConfig::openblas)

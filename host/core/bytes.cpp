@@ -1,5 +1,7 @@
 #include "core/bytes.hpp"
 
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -7,12 +9,18 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <system_error>
 
 #include "core/error.hpp"
+#include "core/interruption.hpp"
 
 namespace taskdict {
 namespace {
+
+constexpr std::string_view draft_prefix = ".taskdict-";
+constexpr std::string_view draft_suffix = ".part";
 
 struct Close {
   void operator()(std::FILE* file) const { std::fclose(file); }
@@ -30,6 +38,48 @@ using File = std::unique_ptr<std::FILE, Close>;
 
 bool write_all(std::FILE* file, std::string_view bytes) {
   return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
+}
+
+// A writer locks its draft, and the lock ends with the process. So a draft that can be locked is
+// what a killed process left. Each folder is looked through once.
+void remove_abandoned_drafts(const Path& folder) {
+  static std::mutex mutex;
+  static std::set<Path> swept;
+  const std::scoped_lock lock(mutex);
+  if (!swept.insert(folder).second) return;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder / ".", error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (!name.starts_with(draft_prefix) || !name.ends_with(draft_suffix)) continue;
+    const File draft(std::fopen(entry->path().c_str(), "r+b"));
+    if (draft && flock(fileno(draft.get()), LOCK_EX | LOCK_NB) == 0) unlink(entry->path().c_str());
+  }
+}
+
+// Returns 0, or the system's reason.
+int replace_through_draft(const Path& path, std::string_view bytes) {
+  static std::atomic<unsigned> serial = 0;
+  const Uninterrupted whole;
+  Path draft;
+  File file;
+  do {  // Processes of different machines can have one number.
+    draft = path.parent_path() /
+            fmt::format("{}{}-{}{}", draft_prefix, getpid(), serial++, draft_suffix);
+    file.reset(std::fopen(draft.c_str(), "wbx"));
+  } while (!file && errno == EEXIST);
+  if (!file) return errno;
+
+  const int descriptor = fileno(file.get());
+  flock(descriptor, LOCK_EX | LOCK_NB);
+  if (struct stat old{}; stat(path.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & 0777);
+  if (write_all(file.get(), bytes) && fsync(descriptor) == 0 &&
+      std::rename(draft.c_str(), path.c_str()) == 0) {
+    return 0;
+  }
+  const int cause = errno;
+  unlink(draft.c_str());
+  return cause;
 }
 
 }  // namespace
@@ -59,20 +109,19 @@ void write_bytes(const Path& path, std::string_view bytes) {
     if (!stream || !write_all(stream.get(), bytes)) fail_to_write(path, errno);
     return;
   }
-  if (path.has_parent_path()) {
-    std::filesystem::create_directories(path.parent_path(), error);
+  // Likewise it would replace a link, and not the file that it names.
+  const Path linked = is_symlink(path, error) ? canonical(path, error) : Path();
+  const Path& target = linked.empty() ? path : linked;
+  if (target.has_parent_path()) {
+    std::filesystem::create_directories(target.parent_path(), error);
     if (error) fail_to_write(path, error.value());
   }
 
-  static std::atomic<unsigned> serial = 0;
-  const Path draft = path.parent_path() / fmt::format(".taskdict-{}-{}.part", getpid(), serial++);
-  const File file(std::fopen(draft.c_str(), "wb"));
-  if (!file || !write_all(file.get(), bytes) || fsync(fileno(file.get())) != 0 ||
-      std::rename(draft.c_str(), path.c_str()) != 0) {
-    const int cause = errno;
-    std::filesystem::remove(draft, error);
-    fail_to_write(path, cause);
-  }
+  remove_abandoned_drafts(target.parent_path());
+  int cause = replace_through_draft(target, bytes);
+  // Another process may have taken the draft for abandoned, just before it was locked.
+  if (cause == ENOENT) cause = replace_through_draft(target, bytes);
+  if (cause != 0) fail_to_write(path, cause);
 }
 
 }  // namespace taskdict
