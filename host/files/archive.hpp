@@ -14,7 +14,9 @@ using Archive = std::map<std::string, std::string>;
 /// Checks every member's CRC. The file may be gzipped.
 Archive read_archive(const Path& path);
 
-/// Uncompressed and without dates, so equal archives give equal files.
+/// Uncompressed and without dates, so equal archives give equal files. Models are checked against
+/// this very layout, so it must never change.
+std::string encode_archive(const Archive& archive);
 void write_archive(const Path& path, const Archive& archive);
 
 }  // namespace taskdict

@@ -44,8 +44,12 @@ std::string end_records(std::size_t members, std::size_t start, std::size_t size
 
 }  // namespace
 
-void write_archive(const Path& path, const Archive& archive) {
+std::string encode_archive(const Archive& archive) {
+  constexpr std::size_t records = 256;  // More than those of a member, or those at the end.
+  std::size_t size = records;
+  for (const auto& [name, contents] : archive) size += records + 2 * name.size() + contents.size();
   std::string bytes;
+  bytes.reserve(size);
   std::string directory;
   for (const auto& [name, contents] : archive) {
     const std::string shared = summary(name, contents);
@@ -62,7 +66,11 @@ void write_archive(const Path& path, const Archive& archive) {
     bytes.append(name).append(header_extra).append(contents);
   }
   bytes += directory + end_records(archive.size(), bytes.size(), directory.size());
-  write_bytes(path, bytes);
+  return bytes;
+}
+
+void write_archive(const Path& path, const Archive& archive) {
+  write_bytes(path, encode_archive(archive));
 }
 
 }  // namespace taskdict

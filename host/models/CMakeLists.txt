@@ -1,4 +1,6 @@
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
 taskdict_library(models
-  SOURCES stored_model.cpp
+  SOURCES checkpoint_file.cpp container.cpp fingerprint.cpp stored_model.cpp
   PUBLIC taskdict_settings
-  PRIVATE taskdict_files nlohmann_json::nlohmann_json)
+  PRIVATE taskdict_files nlohmann_json::nlohmann_json PkgConfig::xxhash)

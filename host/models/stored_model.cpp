@@ -1,63 +1,16 @@
 #include "models/stored_model.hpp"
 
-#include <fstream>
-#include <nlohmann/json.hpp>
-
 #include "core/vectors.hpp"
-#include "files/archive.hpp"
 #include "files/npy.hpp"
+#include "models/container.hpp"
 
 namespace taskdict {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr const char* format_name = "taskdict model";
-constexpr const char* header_member = "model.json";
+constexpr ContainerFormat model_format = {"model", model_format_version};
 constexpr std::string_view array_suffix = ".npy";
 
-bool is_zip_file(const Path& path) {
-  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
-  std::string magic(4, '\0');
-  std::ifstream(path, std::ios::binary).read(magic.data(), std::ssize(magic));
-  return magic == "PK\x03\x04";
-}
-
-Value to_value(const Json& json) {
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_number_integer()) return json.get<Index>();
-  if (json.is_number()) return json.get<double>();
-  if (!json.is_array()) return json.get<std::string>();
-  if (!json.empty() && json.front().is_number()) return json.get<Counts>();
-  return json.get<Words>();
-}
-
-StoredModel::Values to_values(const Json& object) {
-  StoredModel::Values values;
-  for (const auto& item : object.items()) values.emplace_back(item.key(), to_value(item.value()));
-  return values;
-}
-
-Json to_object(const StoredModel::Values& values) {
-  Json object = Json::object();
-  for (const auto& entry : values) {
-    std::visit([&](const auto& value) { object[entry.first] = value; }, entry.second);
-  }
-  return object;
-}
-
-StoredModel decode(const Archive& archive) {
-  if (!archive.contains(header_member))
-    throw InputError("not a taskdict model: it has no {}", header_member);
-  const Json header = Json::parse(archive.at(header_member));
-  if (header.at("format") != format_name) {
-    throw InputError("not a taskdict model: its format is {}", header.at("format").dump());
-  }
-  if (const Json& version = header.at("version"); version != model_format_version) {
-    throw InputError("its format has version {}, and this taskdict reads up to {}: use a newer one",
-                     version.dump(), model_format_version);
-  }
-
+StoredModel model_of(const Header& header, const Archive& archive) {
   StoredModel model{{}, to_values(header.at("settings")), to_values(header.at("facts")), {}};
   Settings task;
   task.bind("task", model.task, task_names());
@@ -99,33 +52,51 @@ const Matrix<float>& StoredModel::array(const std::string& name, Index rows, Ind
   return matrix;
 }
 
+std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now,
+                             const StoredModel::Values& defaults) {
+  // As text, since an empty list has no type in a file.
+  const auto spell = [&](const StoredModel::Values& values, const std::string& key) {
+    for (const StoredModel::Values* list : {&values, &defaults}) {
+      const auto found = std::ranges::find(*list, key, &StoredModel::Values::value_type::first);
+      if (found != list->end()) return fmt::format("{} = {}", key, to_text(found->second));
+    }
+    return fmt::format("no {}", key);
+  };
+  for (const StoredModel::Values* list : {&now, &earlier}) {
+    for (const auto& [key, value] : *list) {
+      if (spell(earlier, key) != spell(now, key))
+        return fmt::format("it has {}, and this run has {}", spell(earlier, key), spell(now, key));
+    }
+  }
+  return {};
+}
+
 bool is_model_file(const Path& path) {
-  return is_zip_file(path) && read_archive(path).contains(header_member);
+  return is_container(path, model_format);
 }
 
 void write_model(const Path& path, const StoredModel& model) {
-  const Json header = {{"format", format_name},
-                       {"version", model_format_version},
-                       {"task", name_of(model.task, task_names())},
-                       {"facts", to_object(model.facts)},
-                       {"settings", to_object(model.settings)}};
-  Archive archive = {
-      {header_member, header.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"}};
-  for (const auto& [name, array] : model.arrays)
+  Archive archive;
+  for (const auto& [name, array] : model.arrays) {
+    if (!std::isfinite(squared_norm(array.values())))
+      throw InputError("training diverged: the model's {} is not finite", name);
     archive[name + std::string(array_suffix)] = encode_npy(array);
-  write_archive(path, archive);
+  }
+  const Header header = {{"task", name_of(model.task, task_names())},
+                         {"facts", to_object(model.facts)},
+                         {"settings", to_object(model.settings)}};
+  write_container(path, model_format, header, archive);
 }
 
 StoredModel read_model(const Path& path) {
-  if (std::error_code error; std::filesystem::is_regular_file(path, error) && !is_zip_file(path)) {
-    throw InputError("{}: not a taskdict model", path.string());
-  }
-  const Archive archive = read_archive(path);
-  try {
-    return naming(path, [&] { return decode(archive); });
-  } catch (const Json::exception& error) {
-    throw InputError("{}: its {} is damaged: {}", path.string(), header_member, error.what());
-  }
+  return decode_model(read_container(path, model_format), path);
+}
+
+StoredModel decode_model(const Archive& archive, const std::string& name) {
+  StoredModel model;
+  decode_container(archive, name, model_format,
+                   [&](const Header& header) { model = model_of(header, archive); });
+  return model;
 }
 
 }  // namespace taskdict

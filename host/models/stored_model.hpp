@@ -41,11 +41,20 @@ struct StoredModel {
   }
 };
 
+/// Such as "it has seed = 0, and this run has seed = 4"; empty if the settings agree. A key that
+/// `earlier` lacks came in a later release, and counts as having its default.
+std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now,
+                             const StoredModel::Values& defaults);
+
 /// By its contents, whatever its name.
 bool is_model_file(const Path& path);
 
-/// Equal models give equal files.
+/// Equal models give equal files. Throws InputError if an array is not finite.
 void write_model(const Path& path, const StoredModel& model);
+/// Throws InputError for a file that is cut short, changed in any byte, or of a newer version.
 StoredModel read_model(const Path& path);
+/// From the members of a model file. Errors start with `name`.
+StoredModel decode_model(const std::map<std::string, std::string>& archive,
+                         const std::string& name);
 
 }  // namespace taskdict
