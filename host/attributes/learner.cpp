@@ -4,6 +4,7 @@
 
 #include "attributes/growth.hpp"
 #include "attributes/pace.hpp"
+#include "attributes/snapshots.hpp"
 #include "attributes/unmixing.hpp"
 #include "core/algebra.hpp"
 #include "core/error.hpp"
@@ -13,6 +14,7 @@ namespace taskdict {
 namespace {
 
 constexpr Index most_refills = 10;
+constexpr std::string_view learner_stage = "dictionary";
 
 /// The steps of a pass. Each is kept only if the objective does not rise.
 class Learner {
@@ -100,6 +102,22 @@ class Learner {
                 Matrix<float>(options_.min_atoms - distinct, objective_.class_count())));
   }
 
+  /// Adds all that the next pass depends on.
+  void save(Snapshot& snapshot) const {
+    save_state(state_, snapshot);
+    if (svm_) save_duals(*svm_, snapshot);
+    save_count("block_rows", objective_.samples().block_rows(), snapshot);
+    if (better_split_) save_count("better_split", *better_split_ ? 1 : 0, snapshot);
+  }
+
+  void restore(const Snapshot& snapshot) {
+    state_ = saved_state(snapshot, objective_);
+    if (svm_) svm_->set_duals(saved_duals(snapshot, objective_));
+    objective_.samples().set_block_rows(saved_count(snapshot, "block_rows", 1));
+    if (snapshot.arrays.contains("better_split"))
+      better_split_ = saved_count(snapshot, "better_split") == 1;
+  }
+
  private:
   // Without the bits that tell nothing.
   State state_of(const Bits& codes, const Matrix<float>& classifier) const {
@@ -129,51 +147,89 @@ class Learner {
   std::optional<bool> better_split_;  // The `keep_related` that last added atoms.
 };
 
-}  // namespace
-
-LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
-                                  const Targets& targets, const Relatedness* relatedness,
-                                  const ObjectiveOptions& options, Random random,
-                                  Progress& progress) {
-  Objective objective(backend, centred, targets, relatedness, options);
-  Learner learner(objective, options);
+/// The passes so far, as far as they decide when to stop.
+struct Course {
   std::vector<Terms> history;
   Index most_atoms = 0;
   Index passes_since_growth = 0;
   Index calm_passes = 0;
   Index refills = 0;
-  progress.begin("dictionary", Progress::unknown);
-  for (Index pass = 0;; ++pass) {
-    const Terms before = learner.state().terms;
-    const Pace pace = learner.pace();
-    const bool is_settling = passes_since_growth < options.passes && calm_passes < pace.calm_passes;
-    // Once the passes are spent, a few more replace the bits that were lost on the way.
-    if (!is_settling && (before.atoms >= options.min_atoms || ++refills > most_refills)) break;
 
-    if (is_settling && before.atoms > 0) {
-      if (passes_since_growth == 1 || passes_since_growth == 2) learner.try_unmixing();
-      learner.update_codes_and_atoms();
-      learner.update_classifier(random.fork("classifier", pass));
-    }
-    learner.update_size(random.fork("proposals", pass));
-
-    const Terms& after = history.emplace_back(learner.state().terms);
+  void add_pass(const Terms& before, const Terms& after, const Pace& pace) {
+    history.push_back(after);
     passes_since_growth = after.atoms > most_atoms ? 0 : passes_since_growth + 1;
     most_atoms = std::max(most_atoms, after.atoms);
     const bool is_calm =
         after.atoms == before.atoms && after.total() >= (1 - pace.least_fall) * before.total();
     calm_passes = is_calm ? calm_passes + 1 : 0;
+  }
+
+  void save(Snapshot& snapshot) const {
+    save_history(history, snapshot);
+    save_count("most_atoms", most_atoms, snapshot);
+    save_count("passes_since_growth", passes_since_growth, snapshot);
+    save_count("calm_passes", calm_passes, snapshot);
+    save_count("refills", refills, snapshot);
+  }
+
+  void restore(const Snapshot& snapshot) {
+    history = saved_history(snapshot);
+    most_atoms = saved_count(snapshot, "most_atoms");
+    passes_since_growth = saved_count(snapshot, "passes_since_growth");
+    calm_passes = saved_count(snapshot, "calm_passes");
+    refills = saved_count(snapshot, "refills");
+  }
+};
+
+}  // namespace
+
+LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
+                                  const Targets& targets, const Relatedness* relatedness,
+                                  const ObjectiveOptions& options, Random random,
+                                  Progress& progress, Checkpoint& checkpoint) {
+  Objective objective(backend, centred, targets, relatedness, options);
+  Learner learner(objective, options);
+  Course course;
+  if (const std::optional<Snapshot> snapshot = checkpoint.recall(learner_stage)) {
+    learner.restore(*snapshot);
+    course.restore(*snapshot);
+  }
+  progress.begin("dictionary", Progress::unknown);
+  for (Index pass = std::ssize(course.history);; ++pass) {
+    const Terms before = learner.state().terms;
+    const Pace pace = learner.pace();
+    const Index since_growth = course.passes_since_growth;
+    const bool is_settling = since_growth < options.passes && course.calm_passes < pace.calm_passes;
+    // Once the passes are spent, a few more replace the bits that were lost on the way.
+    if (!is_settling && (before.atoms >= options.min_atoms || ++course.refills > most_refills))
+      break;
+
+    if (is_settling && before.atoms > 0) {
+      if (since_growth == 1 || since_growth == 2) learner.try_unmixing();
+      learner.update_codes_and_atoms();
+      learner.update_classifier(random.fork("classifier", pass));
+    }
+    learner.update_size(random.fork("proposals", pass));
+
+    const Terms& after = learner.state().terms;
+    course.add_pass(before, after, pace);
     progress.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
+    checkpoint.offer(learner_stage, [&] {
+      Snapshot snapshot;
+      learner.save(snapshot);
+      course.save(snapshot);
+      return snapshot;
+    });
   }
   if (learner.state().terms.atoms < options.min_atoms) {
     learner.repeat_bits();
-    history.push_back(learner.state().terms);
+    course.history.push_back(learner.state().terms);
   }
 
   const BinaryDictionary& whole = learner.state().fit.dictionary;
   return {learner.state(),
           {first_columns(whole.atoms, centred.cols()), first_columns(whole.offset, centred.cols())},
-          std::move(history)};
+          std::move(course.history)};
 }
 
 }  // namespace taskdict

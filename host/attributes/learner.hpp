@@ -1,6 +1,7 @@
 #pragma once
 
 #include "attributes/objective.hpp"
+#include "core/checkpoint.hpp"
 #include "core/progress.hpp"
 
 namespace taskdict {
@@ -13,10 +14,10 @@ struct LearntDictionary {
 };
 
 /// Algorithm 1, on centred samples. The objective never rises, but where `min_atoms` adds atoms
-/// that do not pay. `relatedness` may be null.
+/// that do not pay. `relatedness` may be null. A snapshot is offered after each pass.
 LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
                                   const Targets& targets, const Relatedness* relatedness,
                                   const ObjectiveOptions& options, Random random,
-                                  Progress& progress);
+                                  Progress& progress, Checkpoint& checkpoint = no_checkpoint());
 
 }  // namespace taskdict

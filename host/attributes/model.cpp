@@ -1,10 +1,14 @@
 #include "attributes/model.hpp"
 
+#include "attributes/snapshots.hpp"
 #include "core/error.hpp"
 #include "evaluation/classes.hpp"
+#include "preprocessing/arrays.hpp"
 
 namespace taskdict {
 namespace {
+
+constexpr std::string_view preprocess_stage = "preprocess";
 
 // Leaving one sample out of a class of one or two leaves an output that points away from the class.
 bool has_tiny_classes(const Targets& targets) {
@@ -14,12 +18,22 @@ bool has_tiny_classes(const Targets& targets) {
          std::ssize(members);
 }
 
+// Centring and whitening take about as long as writing their results, and the same room again. An
+// embedding, or a few components, take long and leave little.
+bool is_worth_keeping(const FittedPreprocessor& fitted) {
+  constexpr Index most_entries = Index{1} << 28;
+  const auto& arrays = fitted.preprocessor.arrays;
+  return fitted.training.size() <= most_entries &&
+         (arrays.contains(array_name::landmarks) ||
+          2 * fitted.training.cols() <= arrays.at(array_name::mean).cols());
+}
+
 }  // namespace
 
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
                                             AttributeOptions options, Random random,
-                                            Progress& progress) {
+                                            Progress& progress, Checkpoint& checkpoint) {
   if (training.size() < 2)
     throw InputError("training needs two samples, and has {}", training.size());
   const Targets targets = set.targets.select(training).without_unused_names();
@@ -27,16 +41,23 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
     throw InputError("all training samples are of the class {}", targets.names.front());
   }
   if (has_tiny_classes(targets)) options.preprocess.embedding.enabled = false;
-  auto [preprocessor, samples] =
-      fit_preprocessor(backend, set.features.select_rows(training), targets, options.preprocess,
-                       random.fork("preprocess"), progress);
+  FittedPreprocessor fitted;
+  if (const std::optional<Snapshot> snapshot = checkpoint.recall(preprocess_stage)) {
+    fitted = saved_preprocessing(*snapshot, options.preprocess, std::ssize(training));
+  } else {
+    fitted = fit_preprocessor(backend, set.features.select_rows(training), targets,
+                              options.preprocess, random.fork("preprocess"), progress);
+    if (is_worth_keeping(fitted))
+      checkpoint.offer(preprocess_stage, [&] { return snapshot_of(fitted); });
+  }
+  auto& [preprocessor, samples] = fitted;
   const std::unique_ptr<Relatedness> relatedness =
       options.objective.beta == 0 ? nullptr
                                   : make_relatedness(options.relatedness, folder, set.targets,
                                                      set.features.rows(), training, samples);
   LearntDictionary learnt =
       learn_dictionary(backend, samples, targets, relatedness.get(), options.objective,
-                       random.fork("dictionary"), progress);
+                       random.fork("dictionary"), progress, checkpoint);
 
   AttributeModel model{options, std::move(preprocessor), make_encoder(learnt), {}};
   // The predictor is fitted on codes that saw no labels, as those of new samples will not have.

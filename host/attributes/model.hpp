@@ -27,7 +27,8 @@ struct TrainedAttributeModel {
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
                                             AttributeOptions options, Random random,
-                                            Progress& progress);
+                                            Progress& progress,
+                                            Checkpoint& checkpoint = no_checkpoint());
 
 /// For classes that the dictionary has not seen, from their codes.
 Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,

@@ -1,6 +1,7 @@
 #include "attributes/objective.hpp"
 
 #include "core/algebra.hpp"
+#include "core/error.hpp"
 #include "core/vectors.hpp"
 #include "prediction/svm.hpp"
 
@@ -79,10 +80,18 @@ State Objective::keep_atoms(const State& state, std::span<const Index> atoms) co
 
 void Objective::set_classifier(State& state, Matrix<float> classifier) const {
   state.classifier = std::move(classifier);
-  if (classes_ == 0) return;
-  state.terms.classifier_loss =
-      supervision_.gamma * total_hinge(state.codes, supervision_.labels, state.classifier);
-  state.terms.classifier_norm = squared_norm(state.classifier.values());
+  if (classes_ > 0) {
+    state.terms.classifier_loss =
+        supervision_.gamma * total_hinge(state.codes, supervision_.labels, state.classifier);
+    state.terms.classifier_norm = squared_norm(state.classifier.values());
+  }
+  // Every state passes here, and the objective holds the norms of its atoms and its classifier.
+  if (!std::isfinite(state.terms.total())) {
+    throw InputError(
+        "training diverged: the objective is not finite with {} atoms; raise objective.ridge, or "
+        "lower objective.gamma and objective.beta",
+        state.terms.atoms);
+  }
 }
 
 }  // namespace taskdict

@@ -60,7 +60,8 @@ class Objective {
   Index feature_count() const { return features_; }
   Index class_count() const { return classes_; }
 
-  /// The state with these codes, as Zᵀ, whose sums ZᵀX are known.
+  /// The state with these codes, as Zᵀ, whose sums ZᵀX are known. Throws InputError if its
+  /// objective is not finite.
   State evaluate(Bits by_atom, Matrix<float> sums, Matrix<float> classifier) const;
   /// The same, with only these atoms of `state`.
   State keep_atoms(const State& state, std::span<const Index> atoms) const;

@@ -34,6 +34,8 @@ class Samples {
               const Supervision& supervision) const;
   /// Fewer samples then change at once.
   void shrink_blocks();
+  Index block_rows() const { return block_; }
+  void set_block_rows(Index rows) { block_ = rows; }
 
   /// `count` residuals, each from a random block, in proportion to their squared norms in it.
   Matrix<float> draw_residuals(const Bits& codes, const BinaryDictionary& dictionary, Index count,

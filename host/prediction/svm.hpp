@@ -25,10 +25,15 @@ class Svm {
   Matrix<float> fit(const Bits& codes, const SvmOptions& options, Random random);
   Matrix<float> fit(const Matrix<float>& features, const SvmOptions& options, Random random);
 
+  /// For each sample, the dual variables that are above 0: all that one `fit` hands to the next.
+  using AllDuals = std::vector<std::vector<ClassAmount>>;
+  const AllDuals& duals() const { return duals_; }
+  void set_duals(AllDuals duals) { duals_ = std::move(duals); }
+
  private:
   std::vector<int> labels_;
   Index classes_;
-  std::vector<std::vector<ClassAmount>> duals_;  ///< For each sample, those that are above 0.
+  AllDuals duals_;
 };
 
 /// Σᵢ of the hinge, without γ.
