@@ -16,7 +16,7 @@ taskdict_library(experiments
 
           protocols/attribute_examples.cpp protocols/attribute_methods.cpp
           protocols/attribute_scores.cpp protocols/attribute_splits.cpp
-          protocols/attribute_trials.cpp
+          protocols/attribute_fingerprint.cpp protocols/attribute_trials.cpp
 
           protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
           protocols/shape_splits.cpp
@@ -27,8 +27,9 @@ target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DI
 # No hot loop is in the engine or the program, and the JSON and command-line headers are slow to
 # compile.
 taskdict_library(engine
-  SOURCES cli/console.cpp cli/outputs.cpp engine/experiment.cpp engine/findings.cpp engine/grid.cpp
-          engine/presentation.cpp engine/result_folder.cpp
+  SOURCES cli/console.cpp cli/model_output.cpp cli/outputs.cpp engine/experiment.cpp
+          engine/findings.cpp engine/grid.cpp engine/presentation.cpp engine/record_json.cpp
+          engine/result_folder.cpp engine/resuming.cpp
   PUBLIC taskdict_experiments taskdict_devices taskdict_files taskdict_report
          nlohmann_json::nlohmann_json)
 target_compile_definitions(taskdict_engine PUBLIC TASKDICT_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,9 @@
 #include <new>
 
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "core/error.hpp"
+#include "core/interruption.hpp"
 #include "core/parallel.hpp"
 
 namespace taskdict {
@@ -53,6 +55,8 @@ Outcome dispatch(const Arguments& arguments, Console& console) {
 int execute(int argc, const char* const* argv) {
   const std::optional<Arguments> arguments = parse_arguments(argc, argv);
   if (!arguments) return 0;
+  stop_cleanly_on_signals();
+  check_apart_from_inputs(*arguments);
   if (arguments->threads > 0) set_thread_count(arguments->threads);
   const Outcome outcome = [&] {
     Console console;  // Erases its bar before the result is printed.

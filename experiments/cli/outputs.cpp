@@ -3,8 +3,22 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
+#include "files/matrix_source.hpp"
+#include "files/mesh_file.hpp"
+#include "shapes/description_file.hpp"
 
 namespace taskdict {
+namespace {
+
+bool is_in_shape_folder(const Path& file, const Path& folder) {
+  std::error_code error;
+  return is_directory(folder, error) &&
+         !relative(file, folder, error).string().starts_with("../") &&
+         (is_mesh_file(file) || is_description_file(file) || file.filename() == "labels.csv" ||
+          file.extension() == ".cla");
+}
+
+}  // namespace
 
 void check_output(const Path& file, bool overwrite) {
   namespace fs = std::filesystem;
@@ -23,6 +37,20 @@ void check_output(const Path& file, bool overwrite) {
     throw InputError("{}: cannot write: {} is not a writable folder", file.string(),
                      folder.string());
   }
+}
+
+void check_apart(const Path& output, const std::string& input) {
+  std::error_code absent;
+  if (is_regular_file(output, absent) && equivalent(output, MatrixSource(input).path, absent))
+    throw InputError("{}: is also an input; choose another --out", output.string());
+}
+
+void check_apart_from_inputs(const Arguments& arguments) {
+  std::vector<std::string> inputs = {arguments.config, arguments.data,   arguments.model,
+                                     arguments.input,  arguments.labels, arguments.dictionary};
+  inputs.insert(inputs.end(), arguments.inputs.begin(), arguments.inputs.end());
+  for (const std::string& input : inputs)
+    check_apart(arguments.out, is_in_shape_folder(arguments.out, input) ? arguments.out : input);
 }
 
 std::string csv_cell(const std::string& text) {

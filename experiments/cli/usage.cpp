@@ -142,7 +142,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .seed()
       .device()
       .reads_meshes()
-      .flag("--resume", a.resume, "Keep the trials that an earlier run finished in --out")
+      .flag("--resume", a.resume, "Go on from where an earlier run stopped in --out")
       .overwrites();
   Usage(program, a, Command::train, "train", "Fit one model on a whole labelled folder",
         "configs/shapes.toml --data faust --out faust.model")
@@ -153,6 +153,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .seed()
       .device()
       .reads_meshes()
+      .flag("--resume", a.resume, "Go on from MODEL.checkpoint, where an earlier training stopped")
       .overwrites();
   Usage(program, a, Command::encode, "encode",
         "Turn shapes into bags of features, or features into bits",

@@ -52,11 +52,12 @@ class Experiment {
         }
       }
     }
-    data_ = trials_.fingerprint();
     return splits;
   }
 
-  std::vector<Finding> run() {
+  std::vector<Finding> run(const Backend& backend) {
+    resumer_.emplace(trials_.fingerprint(), backend.name(), console_);
+    folder_.begin();
     std::vector<Finding> findings;
     for (std::size_t s = 0; s < settings_.size(); ++s) {
       const Words methods = trials_.methods(resolve(settings_[s], candidates_.front()));
@@ -162,7 +163,7 @@ class Experiment {
       for (Index split = 0; split < config_.splits; ++split) {
         const std::string name = trial_name(method, s, split);
         if (records_.contains(name)) continue;
-        if (std::optional<Record> record = folder_.recall(name, data_)) {
+        if (std::optional<Record> record = folder_.recall(name, *resumer_)) {
           records_[name] = std::move(*record);
           ++count;
         }
@@ -188,7 +189,10 @@ class Experiment {
       Contest& contest = contests_[name];
       if (!contest.tried.insert(seen.name()).second) continue;
 
-      Trial trial = trials_.run(config, method, split);
+      Trial trial;
+      resumer_->with_checkpoint(
+          folder_.checkpoint(name, contest.tried.size()), config,
+          [&](Checkpoint& checkpoint) { trial = trials_.run(config, method, split, checkpoint); });
       // Test scores stay out of sight until the choice is made.
       const Trial::Score& shown =
           seen.points.empty() ? trial.scores.at(0) : validation_score(trial);
@@ -204,7 +208,7 @@ class Experiment {
     const Contest contest = std::move(contests_.extract(name).mapped());
     const Record& record = records_[name] = {contest.best.scores, contest.best.curves,
                                              contest.seconds, contest.chosen};
-    folder_.store(name, data_, record, contest.best.files);
+    folder_.store(name, *resumer_, record, contest.best.files);
   }
 
   // The candidates for one method on one split. Of equals, the first wins.
@@ -231,7 +235,7 @@ class Experiment {
   Trials& trials_;
   ResultFolder& folder_;
   Console& console_;
-  std::uint64_t data_ = 0;
+  std::optional<Resumer> resumer_;
   std::map<std::string, Contest> contests_;
   std::map<std::string, Record> records_;
 };
@@ -242,6 +246,8 @@ Outcome run_experiment(const Arguments& arguments, const Config& config, Console
                        const std::function<std::unique_ptr<Trials>(Backend&)>& open) {
   const Stopwatch stopwatch;
   ResultFolder folder(arguments, config);
+  announce_resuming(arguments.out.empty() ? "--resume --out " + folder.path().string()
+                                          : "--resume");
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const std::unique_ptr<Trials> trials = open(*backend);
   Experiment experiment(config, *trials, folder, console);
@@ -253,7 +259,7 @@ Outcome run_experiment(const Arguments& arguments, const Config& config, Console
     summary += fmt::format(" These counts, and the examples, are for {}.",
                            experiment.shown_setting().name());
   console.say(fmt::format("{} On {}.", summary, backend->name()));
-  const std::vector<Finding> findings = experiment.run();
+  const std::vector<Finding> findings = experiment.run(*backend);
   console.set_context("report");
 
   const std::string& title = config.design.title;

@@ -1,13 +1,13 @@
 #include "engine/result_folder.hpp"
 
 #include "cli/outputs.hpp"
+#include "engine/record_json.hpp"
 #include "files/shape_files.hpp"
 
 namespace taskdict {
-
 namespace {
 
-constexpr int record_version = 1;
+constexpr const char* replacement_folder = ".replacement";
 
 Path new_folder(const Arguments& arguments) {
   const Path data = std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.data));
@@ -19,45 +19,7 @@ Path new_folder(const Arguments& arguments) {
   return folder;
 }
 
-// JSON writes a NaN as null.
-double number_of(const Json& json) {
-  return json.is_null() ? NAN : json.get<double>();
-}
-
-std::vector<double> numbers_of(const Json& list) {
-  std::vector<double> numbers(list.size());
-  std::ranges::transform(list, numbers.begin(), number_of);
-  return numbers;
-}
-
-Json record_to_json(const Record& record) {
-  Json json = {{"chosen", record.chosen},
-               {"seconds", record.seconds},
-               {"scores", Json::array()},
-               {"curves", Json::array()}};
-  for (const auto& [part, metric, value] : record.scores) {
-    json["scores"].push_back({{"part", part}, {"metric", metric}, {"value", value}});
-  }
-  for (const auto& [title, x_label, y_label, x, y] : record.curves) {
-    json["curves"].push_back(
-        {{"title", title}, {"x_label", x_label}, {"y_label", y_label}, {"x", x}, {"y", y}});
-  }
-  return json;
-}
-
-Record record_from_json(const Json& json) {
-  Record record{{}, {}, json.at("seconds"), json.at("chosen")};
-  for (const Json& score : json.at("scores")) {
-    record.scores.push_back({score.at("part"), score.at("metric"), number_of(score.at("value"))});
-  }
-  for (const Json& curve : json.at("curves")) {
-    record.curves.push_back({curve.at("title"), curve.at("x_label"), curve.at("y_label"),
-                             numbers_of(curve.at("x")), numbers_of(curve.at("y"))});
-  }
-  return record;
-}
-
-std::string first_difference(const std::string& before, const std::string& now) {
+std::string first_differing_line(const std::string& before, const std::string& now) {
   const std::size_t at = std::ranges::mismatch(before, now).in1 - before.begin();
   const std::size_t start = at == 0 ? 0 : before.rfind('\n', at - 1) + 1;
   const auto line = [&](const std::string& text) {
@@ -66,117 +28,180 @@ std::string first_difference(const std::string& before, const std::string& now) 
   return fmt::format("it has \"{}\" where this run has \"{}\"", line(before), line(now));
 }
 
-}  // namespace
-
-ResultFolder::ResultFolder(const Arguments& arguments, const Config& config)
-    : path_(arguments.out.empty() ? new_folder(arguments) : Path(arguments.out)),
-      config_(to_toml(config)),
-      resumes_(arguments.resume && exists(path_ / "config.toml")) {
-  if (arguments.resume && (arguments.out.empty() || arguments.overwrite)) {
-    throw InputError("--resume needs the --out of the earlier run, and no --overwrite");
-  }
-  for (const Path& earlier : earlier_results())
-    check_output(earlier, arguments.overwrite || resumes_);
-  const auto is_input = [&](const Path& earlier) {
-    std::error_code missing;
-    return equivalent(earlier, config.feature_protocol.dictionary, missing);
-  };
-  if (std::ranges::any_of(earlier_results(), is_input)) {
-    throw InputError(
-        "{}: the run would replace the model that it starts from; choose another --out",
-        config.feature_protocol.dictionary);
-  }
-  const Path resolved = path_ / "config.toml";
-  if (!exists(resolved) || read_bytes(resolved) == config_) return;
-  if (resumes_) {
-    throw InputError("{}: cannot resume with other settings: {}", resolved.string(),
-                     first_difference(read_bytes(resolved), config_));
-  }
-  if (equivalent(resolved, arguments.config)) {
-    throw InputError(
-        "{}: the run would replace its own config with the resolved one; choose another --out",
-        arguments.config);
-  }
+// A file from an earlier release lacks the newer keys, and reading it gives them their defaults.
+void require_same_config(const Path& resolved, const Config& config) {
+  const std::string text = to_toml(config);
+  if (read_bytes(resolved) == text) return;
+  const Config earlier = load_config(resolved, {});
+  if (to_toml(earlier) == text) return;
+  const std::string key = first_difference(earlier, config);
+  throw InputError("{}: cannot resume with other settings: {}", resolved.string(),
+                   key.empty() ? first_differing_line(to_toml(earlier), text) : key);
 }
 
-std::vector<Path> ResultFolder::earlier_results() const {
-  std::vector<Path> files = {path_ / "metrics.json", path_ / "config.toml", path_ / "splits.json",
-                             path_ / "report.html"};
+// What a run may have written, relative to its folder. The file that marks its end comes first.
+std::vector<Path> results_in(const Path& folder) {
+  std::vector<Path> files = {"metrics.json", "config.toml", "splits.json", "report.html"};
   for (const char* kind : {"trials", "splits", "models", "rankings", "losses"}) {
-    if (std::error_code error; !is_directory(path_ / kind, error)) continue;
-    for (const Path& earlier : visible_entries(path_ / kind)) {
-      if (earlier.filename().string().find("-split") != std::string::npos) files.push_back(earlier);
+    if (std::error_code error; !is_directory(folder / kind, error)) continue;
+    for (const Path& entry : visible_entries(folder / kind)) {
+      if (entry.filename().string().find("-split") != std::string::npos)
+        files.push_back(kind / entry.filename());
     }
   }
   // Plots, tables and meshes have names of any kind, so only those that were listed are ours.
-  if (const Path list = file("trials", "report", "json"); exists(list)) {
-    for (const Json& name : Json::parse(read_bytes(list), nullptr, false)) {
+  if (const Path list = "trials/report.json"; exists(folder / list)) {
+    for (const Json& name : Json::parse(read_bytes(folder / list), nullptr, false)) {
       const Path listed = name.is_string() ? name.get<std::string>() : "";
       const Path kind = listed.parent_path();
-      if (kind == "plots" || kind == "tables" || kind == "meshes") files.push_back(path_ / listed);
+      if (kind == "plots" || kind == "tables" || kind == "meshes") files.push_back(listed);
     }
     files.push_back(list);
   }
   return files;
 }
 
-Path ResultFolder::file(const std::string& kind, const std::string& name,
-                        const std::string& extension) const {
-  return path_ / kind / (name + "." + extension);
+}  // namespace
+
+ResultFolder::ResultFolder(const Arguments& arguments, const Config& config)
+    : path_(arguments.out.empty() ? new_folder(arguments) : Path(arguments.out)),
+      config_(to_toml(config)) {
+  if (arguments.resume && arguments.out.empty())
+    throw InputError("--resume needs the --out of the earlier run");
+  const auto is_there = [&](const Path& name) { return exists(path_ / name); };
+  const bool replaces = is_there(Path(replacement_folder) / "config.toml") ||
+                        (!arguments.resume && std::ranges::any_of(results_in(path_), is_there));
+  work_ = replaces ? path_ / replacement_folder : path_;
+  has_config_ = resumes_ = arguments.resume && exists(work_ / "config.toml");
+
+  check_earlier_results(arguments, config);
+  if (resumes_) require_same_config(work_ / "config.toml", config);
 }
 
-std::optional<Record> ResultFolder::recall(const std::string& name, std::uint64_t data) const {
+void ResultFolder::check_earlier_results(const Arguments& arguments, const Config& config) const {
+  const bool is_unfinished = exists(path_ / replacement_folder / "config.toml") ||
+                             (exists(path_ / "trials") && !exists(path_ / "metrics.json") &&
+                              !visible_entries(path_ / "trials").empty());
+  if (is_unfinished && !arguments.resume && !arguments.overwrite) {
+    throw InputError(
+        "{}: an earlier run stopped here; add --resume to go on, or --overwrite to start afresh",
+        path_.string());
+  }
+  for (const Path& name : results_in(path_)) {
+    // A run that stopped in its first trial has left only a checkpoint.
+    const bool is_resumed = resumes_ || (arguments.resume && name.extension() == ".checkpoint");
+    check_output(path_ / name, arguments.overwrite || is_resumed);
+    const std::string& start = config.feature_protocol.dictionary;
+    if (std::error_code missing; equivalent(path_ / name, start, missing)) {
+      throw InputError(
+          "{}: the run would replace the model that it starts from; choose another --out", start);
+    }
+  }
+  const Path resolved = path_ / "config.toml";
+  if (!resumes_ && exists(resolved) && equivalent(resolved, arguments.config) &&
+      read_bytes(resolved) != config_) {
+    throw InputError(
+        "{}: the run would replace its own config with the resolved one; choose another --out",
+        arguments.config);
+  }
+}
+
+Path ResultFolder::file(const std::string& kind, const std::string& name,
+                        const std::string& extension) const {
+  return work_ / kind / (name + "." + extension);
+}
+
+Path ResultFolder::checkpoint(const std::string& name, std::size_t candidate) const {
+  return file("trials", name, fmt::format("{}.checkpoint", candidate));
+}
+
+// In place, the config waits for the first trial, so that a run which fails at once leaves nothing.
+void ResultFolder::begin() {
+  if (work_ == path_ || resumes_) return;
+  remove_all(work_);
+  write_config();
+}
+
+void ResultFolder::write_config() {
+  if (!std::exchange(has_config_, true)) write_bytes(work_ / "config.toml", config_);
+}
+
+std::optional<Record> ResultFolder::recall(const std::string& name, Resumer& resumer) const {
   const Path kept = file("trials", name, "json");
   if (!resumes_ || !exists(kept)) return std::nullopt;
   try {
     const Json json = Json::parse(read_bytes(kept));
-    if (json.at("version") != record_version || json.at("program") != TASKDICT_VERSION) {
-      throw InputError("{}: cannot resume a run of taskdict {}", kept.string(),
-                       json.at("program").get<std::string>());
+    if (const Index version = json.at("version"); version > record_format_version) {
+      throw InputError(
+          "{}: its format has version {}, and this taskdict reads up to {}: use a newer one",
+          kept.string(), version, record_format_version);
     }
-    if (json.at("data") != fmt::format("{:016x}", data)) {
+    if (json.at("data") != fmt::format("{:016x}", resumer.data())) {
       throw InputError("{}: cannot resume with other data than this trial had", kept.string());
     }
     for (const std::string written : json.at("files")) {
-      if (!exists(path_ / written)) return std::nullopt;
+      if (!exists(work_ / written)) return std::nullopt;
     }
+    resumer.compare_with(json.at("program"), json.at("device"));
     return record_from_json(json);
   } catch (const Json::exception&) {
     return std::nullopt;  // A damaged record costs only its trial.
   }
 }
 
-void ResultFolder::store(const std::string& name, std::uint64_t data, const Record& record,
+void ResultFolder::store(const std::string& name, const Resumer& resumer, const Record& record,
                          std::span<const Trial::File> files) {
-  if (!std::exchange(has_started_, true) && !resumes_) {
-    for (const Path& earlier : earlier_results()) std::filesystem::remove(earlier);
-    write_bytes(path_ / "config.toml", config_);
-  }
-  Json json = {{"version", record_version},
+  write_config();
+  Json json = {{"version", record_format_version},
                {"program", TASKDICT_VERSION},
-               {"data", fmt::format("{:016x}", data)},
+               {"device", resumer.device()},
+               {"data", fmt::format("{:016x}", resumer.data())},
                {"files", Json::array()}};
   for (const auto& [kind, extension, write] : files) {
     write(file(kind, name, extension));
-    json["files"].push_back(file(kind, name, extension).lexically_relative(path_).string());
+    json["files"].push_back(file(kind, name, extension).lexically_relative(work_).string());
   }
   json.update(record_to_json(record));
   write_bytes(file("trials", name, "json"),
               json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  remove_checkpoints(name + ".");
+}
+
+void ResultFolder::remove_checkpoints(const std::string& prefix) const {
+  for (const Path& entry : visible_entries(work_ / "trials")) {
+    if (entry.extension() == ".checkpoint" && entry.filename().string().starts_with(prefix))
+      remove(entry);
+  }
 }
 
 void ResultFolder::finish(std::span<const Json> splits, const report::Document& document,
                           const Json& metrics) const {
-  write_bytes(path_ / "splits.json", dump(splits.front()));
+  write_bytes(work_ / "splits.json", dump(splits.front()));
   for (std::size_t i = 1; i < splits.size(); ++i) {
     if (splits[i] == splits.front()) continue;
     write_bytes(file("splits", fmt::format("setting{}-splits", i + 1), "json"), dump(splits[i]));
   }
   Json listed = Json::array();
-  for (const Path& written : report::write_report(document, path_))
+  for (const Path& written : report::write_report(document, work_))
     listed.push_back(written.string());
   write_bytes(file("trials", "report", "json"), dump(listed));
-  write_bytes(path_ / "metrics.json", dump(metrics));
+  remove_checkpoints("");
+  write_bytes(work_ / "metrics.json", dump(metrics));
+  if (work_ != path_) replace_earlier_results();
+}
+
+// The new config moves last but for the metrics, so a run that is killed here resumes as any other.
+void ResultFolder::replace_earlier_results() const {
+  std::vector<Path> names = results_in(work_);
+  std::ranges::reverse(names);
+  for (const Path& name : names) create_directories((path_ / name).parent_path());
+  for (const Path& name : results_in(path_)) remove(path_ / name);
+  for (const Path& name : names) {
+    std::error_code on_another_disk;
+    rename(work_ / name, path_ / name, on_another_disk);
+    if (on_another_disk) write_bytes(path_ / name, read_bytes(work_ / name));
+  }
+  remove_all(work_);
 }
 
 }  // namespace taskdict

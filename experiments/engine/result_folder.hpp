@@ -3,11 +3,12 @@
 #include <optional>
 
 #include "engine/findings.hpp"
+#include "engine/resuming.hpp"
 
 namespace taskdict {
 
-/// What `run` writes. Each trial is stored as soon as it ends, and metrics.json last. An earlier
-/// run's results stay until the first trial has succeeded.
+/// What `run` writes. Each trial is stored as soon as it ends, and metrics.json last. A run that
+/// replaces an earlier one is built in a hidden folder inside, and moved up only when it is whole.
 class ResultFolder {
  public:
   /// --out, or a new folder under runs/. Throws InputError if that would replace results unasked,
@@ -15,14 +16,19 @@ class ResultFolder {
   ResultFolder(const Arguments& arguments, const Config& config);
 
   const Path& path() const { return path_; }
-  /// KIND/NAME.EXTENSION, where the name is a trial's.
+  /// KIND/NAME.EXTENSION, where the name is a trial's. It lies there until `finish`.
   Path file(const std::string& kind, const std::string& name, const std::string& extension) const;
+  /// Of one of a trial's candidates, which are numbered from 1.
+  Path checkpoint(const std::string& name, std::size_t candidate) const;
+
+  /// Call once the data have been checked, before the first trial.
+  void begin();
 
   /// With --resume, what an earlier run kept of a trial. Throws InputError if that was on other
-  /// data or by another version of the program.
-  std::optional<Record> recall(const std::string& name, std::uint64_t data) const;
-  /// Writes a trial's files, and then its record.
-  void store(const std::string& name, std::uint64_t data, const Record& record,
+  /// data, or has a newer format.
+  std::optional<Record> recall(const std::string& name, Resumer& resumer) const;
+  /// Writes a trial's files and then its record, and removes its checkpoints.
+  void store(const std::string& name, const Resumer& resumer, const Record& record,
              std::span<const Trial::File> files);
 
   /// `splits` has those of each setting.
@@ -30,12 +36,16 @@ class ResultFolder {
               const Json& metrics) const;
 
  private:
-  std::vector<Path> earlier_results() const;
+  void check_earlier_results(const Arguments& arguments, const Config& config) const;
+  void write_config();
+  void remove_checkpoints(const std::string& prefix) const;
+  void replace_earlier_results() const;
 
   Path path_;
+  Path work_;  // Where this run's files are written: `path_`, or the hidden folder.
   std::string config_;
-  bool resumes_;
-  bool has_started_ = false;
+  bool resumes_ = false;
+  bool has_config_ = false;
 };
 
 }  // namespace taskdict

@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "config/config.hpp"
+#include "core/checkpoint.hpp"
 #include "report/document.hpp"
 
 namespace taskdict {
@@ -54,13 +55,15 @@ class Trials {
   /// The list of splits.json. It is asked of every config before the long work, and throws
   /// InputError if the data cannot serve this one.
   virtual Json plan(const Config& config) = 0;
-  /// A hash of all the data that `plan` has read, by which a resumed run knows them.
+  /// A `Fingerprint` of all the data that `plan` has read, by which a resumed run knows them.
   virtual std::uint64_t fingerprint() const = 0;
 
   virtual Words methods(const Config& config) const = 0;
   /// False if the key cannot change the method's results, so that a sweep of it runs them once.
   virtual bool uses(const std::string& method, const std::string& key) const = 0;
-  virtual Trial run(const Config& config, const std::string& method, Index split) = 0;
+  /// The checkpoint is this call's own, and serves one training.
+  virtual Trial run(const Config& config, const std::string& method, Index split,
+                    Checkpoint& checkpoint) = 0;
 
   /// For the console and the report: the data, how they are split, and what was left out.
   virtual std::string summary(const Config& config) = 0;

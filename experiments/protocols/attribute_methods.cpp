@@ -44,11 +44,13 @@ RealClassifier refit_svm(const Examples& training, const Examples& validation) {
 
 TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
                                           std::span<const Index> training, const Path& folder,
-                                          const Config& config, Random random, Progress& progress) {
+                                          const Config& config, Random random, Progress& progress,
+                                          Checkpoint& checkpoint) {
   const std::string& earlier = config.feature_protocol.dictionary;
-  if (earlier.empty())
+  if (earlier.empty()) {
     return train_attribute_model(backend, set, training, folder, config.attributes, random,
-                                 progress);
+                                 progress, checkpoint);
+  }
   const AttributeModel model = to_attribute_model(read_model(earlier), earlier);
   return naming(earlier, [&]() -> TrainedAttributeModel {
     const Matrix<float> features = set.features.select_rows(training);

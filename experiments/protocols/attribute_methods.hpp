@@ -10,7 +10,8 @@ namespace taskdict {
 /// A new model from these rows, or a new predictor on the dictionary of `dictionary.from`.
 TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
                                           std::span<const Index> training, const Path& folder,
-                                          const Config& config, Random random, Progress& progress);
+                                          const Config& config, Random random, Progress& progress,
+                                          Checkpoint& checkpoint);
 
 /// Samples as a method sees them: `bits`, or for the real features `values`.
 struct Encoded {

@@ -2,7 +2,8 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
-#include "files/matrix_source.hpp"
+#include "models/fingerprint.hpp"
+#include "protocols/attribute_fingerprint.hpp"
 
 namespace taskdict {
 namespace {
@@ -26,12 +27,6 @@ bool takes_learners_size(FeatureMethod method) {
 
 Random training_random(const Config& config, Index split) {
   return Random(config.seed).fork("training", split);
-}
-
-template <class T>
-std::uint64_t hash_of(std::span<const T> items) {
-  return std::hash<std::string_view>()(
-      {reinterpret_cast<const char*>(items.data()), items.size_bytes()});
 }
 
 void check_baselines(const FeatureSet& set, const Path& folder, const FeatureProtocol& protocol,
@@ -82,30 +77,18 @@ std::vector<FeatureSplit> AttributeTrials::plan(const Config& config) {
     check_learner_files(set, folder_, config, splits.front().known);
   finds_size_ |= !fixes_size(config);
 
-  const RelatednessOptions& relatedness = config.attributes.relatedness;
-  for (const Path& source :
-       {folder_ / protocol.classes, folder_ / protocol.novel_classes, folder_ / protocol.attributes,
-        folder_ / protocol.attribute_classes, folder_ / relatedness.file,
-        folder_ / relatedness.nodes, Path(protocol.dictionary)}) {
-    const Path file = MatrixSource(source).path;
-    if (std::error_code error; other_files_.contains(file) || !is_regular_file(file, error))
-      continue;
-    other_files_[file] = std::hash<std::string>()(read_bytes(file));
+  for (const Path& file : further_files(folder_, config)) {
+    if (!other_files_.contains(file))
+      other_files_[file] = Fingerprint().add(read_bytes(file)).value();
   }
   return splits;
 }
 
 std::uint64_t AttributeTrials::fingerprint() const {
-  std::vector<std::uint64_t> hashes;
-  for (const auto& [files, set] : sets_) {
-    hashes.push_back(hash_of(set.features.values()));
-    hashes.push_back(hash_of<float>(set.targets.scores));
-    for (const std::string& name : set.targets.names) hashes.push_back(hash_of<char>(name));
-    for (const std::vector<int>& labels : set.targets.labels)
-      hashes.push_back(hash_of<int>(labels));
-  }
-  for (const auto& [file, hash] : other_files_) hashes.push_back(hash);
-  return hash_of<std::uint64_t>(hashes);
+  Fingerprint print;
+  for (const auto& [files, set] : sets_) print.add(fingerprint_of(set));
+  for (const auto& [file, contents] : other_files_) print.add(contents);
+  return print.value();
 }
 
 bool AttributeTrials::uses(FeatureMethod method, const std::string& key) const {
@@ -123,7 +106,8 @@ bool AttributeTrials::uses(FeatureMethod method, const std::string& key) const {
          !is_in({"classifier.kind", "classifier.regularisation", "retrieval."});
 }
 
-FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, Index split) {
+FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, Index split,
+                                    Checkpoint& checkpoint) {
   const FeatureSet& set = data(config);
   const FeatureSplit rows = plan_feature_split(set, folder_, config, split);
   const std::string keys = known_keys(config);
@@ -131,11 +115,13 @@ FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, 
   double train_seconds = 0;
   Learnt learnt = std::exchange(kept_[{method, split}], {});
   if (learnt.keys != keys) {
-    learnt = {
-        keys, method == FeatureMethod::attributes ? train(config, rows.known, split) : nullptr, {}};
+    learnt = {keys,
+              method == FeatureMethod::attributes ? train(config, rows.known, split, checkpoint)
+                                                  : nullptr,
+              {}};
     Representation representation =
         learnt.trained ? represent(backend_, learnt.trained, training_random(config, split))
-                       : fit_baseline(config, method, rows.known, split);
+                       : fit_baseline(config, method, rows.known, split, checkpoint);
     train_seconds = stopwatch.lap();
     learnt.assessment = assess(std::move(representation), set, rows, config);
   }
@@ -150,22 +136,23 @@ FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, 
 }
 
 std::shared_ptr<const TrainedAttributeModel> AttributeTrials::train(const Config& config,
-                                                                    const Split& known,
-                                                                    Index split) {
+                                                                    const Split& known, Index split,
+                                                                    Checkpoint& checkpoint) {
   auto trained = std::make_shared<const TrainedAttributeModel>(
       fit_attribute_model(backend_, data(config), known.train, folder_, config,
-                          training_random(config, split), progress_));
+                          training_random(config, split), progress_, checkpoint));
   atoms_[{known_keys(config), split}] = trained->codes.cols();
   return trained;
 }
 
 // A baseline gets as many bits as the learner has in this split, even if that takes training it.
 Representation AttributeTrials::fit_baseline(const Config& config, FeatureMethod method,
-                                             const Split& known, Index split) {
+                                             const Split& known, Index split,
+                                             Checkpoint& checkpoint) {
   const std::pair place(known_keys(config), split);
   Index bits = config.attributes.objective.max_atoms;
   if (takes_learners_size(method) && !fixes_size(config)) {
-    if (!atoms_.contains(place)) train(config, known, split);
+    if (!atoms_.contains(place)) train(config, known, split, checkpoint);
     bits = atoms_.at(place);
   }
   if (!bench_ || benched_ != place) {

@@ -30,7 +30,8 @@ class AttributeTrials {
   /// False if the key changes nothing for the method, in any of the planned configs.
   bool uses(FeatureMethod method, const std::string& key) const;
 
-  FeatureOutcome run(const Config& config, FeatureMethod method, Index split);
+  FeatureOutcome run(const Config& config, FeatureMethod method, Index split,
+                     Checkpoint& checkpoint = no_checkpoint());
 
  private:
   struct Learnt {
@@ -40,9 +41,9 @@ class AttributeTrials {
   };
 
   std::shared_ptr<const TrainedAttributeModel> train(const Config& config, const Split& known,
-                                                     Index split);
+                                                     Index split, Checkpoint& checkpoint);
   Representation fit_baseline(const Config& config, FeatureMethod method, const Split& known,
-                              Index split);
+                              Index split, Checkpoint& checkpoint);
 
   Backend& backend_;
   Path folder_;

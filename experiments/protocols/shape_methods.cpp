@@ -30,14 +30,14 @@ std::string settings_text(Config config, const std::function<bool(std::string_vi
 
 TrainedShapeModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
                                       const TrainingSet& set, const Config& config,
-                                      const ShapeOptions& options, Index split,
-                                      Progress& progress) {
+                                      const ShapeOptions& options, Index split, Progress& progress,
+                                      Checkpoint& checkpoint) {
   const Random random = Random(config.seed).fork("training", split);
   ShapeModel model;
   model.options = options;
   if (method == RetrievalMethod::vq) {
     model.options.dictionary.method = ShapeMethod::vq;
-    return train_shape_model(backend, set, model.options, random, progress);
+    return train_shape_model(backend, set, model.options, random, progress, checkpoint);
   }
 
   model.options.dictionary.method = ShapeMethod::unsupervised;
@@ -45,11 +45,12 @@ TrainedShapeModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
       config, [](std::string_view key) { return method_uses(RetrievalMethod::unsupervised, key); });
   Matrix<float>& dictionary = unsupervised_[{settings, split}];
   if (dictionary.size() == 0) {
-    dictionary = train_shape_model(backend, set, model.options, random, progress).model.dictionary;
+    dictionary = train_shape_model(backend, set, model.options, random, progress, checkpoint)
+                     .model.dictionary;
   }
   model.dictionary = dictionary;
   if (method == RetrievalMethod::unsupervised) return {std::move(model), {}};
-  return supervise_shape_model(backend, set, std::move(model), random, progress);
+  return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
 }
 
 Matrix<double> shape_dna(DescribedShapes shapes, Index count) {

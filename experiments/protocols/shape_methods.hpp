@@ -23,7 +23,7 @@ class ShapeLearner {
   /// `options` are the config's, with the scale of the meshes settled.
   TrainedShapeModel train(Backend& backend, RetrievalMethod method, const TrainingSet& set,
                           const Config& config, const ShapeOptions& options, Index split,
-                          Progress& progress);
+                          Progress& progress, Checkpoint& checkpoint = no_checkpoint());
 
  private:
   std::map<std::pair<std::string, Index>, Matrix<float>> unsupervised_;

@@ -28,7 +28,8 @@ class Formulas final : public Trials {
     return method == "learner" || key == "seed";
   }
 
-  Trial run(const Config& config, const std::string& method, Index split) override {
+  Trial run(const Config& config, const std::string& method, Index split,
+            Checkpoint& /*checkpoint*/) override {
     if (laboratory_.runs.size() == laboratory_.fails_after) throw std::runtime_error("power cut");
     laboratory_.runs.push_back(method);
     const auto [alpha, margin] = method == "learner" ? config.shapes.loss : LossOptions{0, 0};
@@ -154,6 +155,44 @@ TEST_F(Experiments, OverwriteAllOfTheirOwnFilesAndNoOthers) {
                 testing::Not(testing::ContainsRegex("setting|map-test")));
   }
   EXPECT_TRUE(exists(mine));
+}
+
+TEST_F(Experiments, ResumeTheFolderOfAnotherRelease) {
+  const Json results = run("");
+  const auto edit = [&](const Path& name, const std::string& from, const std::string& to) {
+    std::string text = read_bytes(scratch / name);
+    scratch.write(name, text.replace(text.find(from), from.size(), to));
+  };
+  edit("out/config.toml", "margin = 0.2\n", "");
+  edit("out/trials/learner-split1.json", TASKDICT_VERSION, "0.0.1");
+  arguments.resume = true;
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(run(""), results);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::ContainsRegex("warning.*0.0.1"));
+  EXPECT_EQ(laboratory.runs.size(), 4);
+  EXPECT_THAT([&] { run("loss.margin = 1"); }, IsRefusedWith("loss.margin = 0.2"));
+
+  edit("out/trials/learner-split1.json", "\"version\":1", "\"version\":99");
+  EXPECT_THAT([&] { run(""); }, IsRefusedWith("learner-split1.json", "version 99", "newer"));
+}
+
+TEST_F(Experiments, KeepEarlierResultsUntilTheirReplacementIsWhole) {
+  run("loss.alpha = 1");
+  const std::string metrics = read_bytes(scratch / "out/metrics.json");
+  arguments.overwrite = true;
+  laboratory.fails_after = 7;
+  EXPECT_THROW(run("loss.alpha = 0"), std::runtime_error);
+  EXPECT_EQ(read_bytes(scratch / "out/metrics.json"), metrics);
+  EXPECT_EQ(read_bytes(scratch / "out/models/learner-split1.model"), "1.000000");
+
+  arguments.overwrite = false;
+  EXPECT_THAT([&] { run("loss.alpha = 0"); }, IsRefusedWith("--resume"));
+  arguments.resume = true;
+  laboratory.fails_after = 8;
+  const Json results = run("loss.alpha = 0");
+  EXPECT_EQ(Json::parse(read_bytes(scratch / "out/metrics.json"))["results"], results);
+  EXPECT_EQ(read_bytes(scratch / "out/models/learner-split1.model"), "0.000000");
+  EXPECT_FALSE(exists(scratch / "out/.replacement"));
 }
 
 TEST(Presentation, PutsQuotedRowsBesideOursAndAveragesCurves) {

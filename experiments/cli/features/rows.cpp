@@ -1,5 +1,6 @@
 #include "cli/features/rows.hpp"
 
+#include "cli/outputs.hpp"
 #include "core/algebra.hpp"
 #include "files/matrix_file.hpp"
 
@@ -45,6 +46,7 @@ Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments
   const Index atoms = model.encoder.usage.cols();
   Matrix<Word> words(0, words_for(atoms));
   for (const std::string& source : arguments.inputs) {
+    check_apart(arguments.out, Path(source) / FeatureFiles().features);
     Matrix<float> features = read_rows(source, dimension, arguments.model, console);
     const Bits codes =
         naming(source, [&] { return encode_features(backend, model, std::move(features)); });

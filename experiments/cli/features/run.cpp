@@ -59,9 +59,10 @@ class FeatureTrials final : public Trials {
     return trials_.uses(feature_method(method), key);
   }
 
-  Trial run(const Config& config, const std::string& method, Index split) override {
+  Trial run(const Config& config, const std::string& method, Index split,
+            Checkpoint& checkpoint) override {
     if (!std::exchange(has_advised_, true)) advise(config);
-    const FeatureOutcome outcome = trials_.run(config, feature_method(method), split);
+    const FeatureOutcome outcome = trials_.run(config, feature_method(method), split, checkpoint);
     Trial trial;
     trial.seconds = {{"train", outcome.train_seconds}, {"score", outcome.score_seconds}};
     for (const auto& [part, metric, value] : outcome.scores)

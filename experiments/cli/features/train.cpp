@@ -1,25 +1,42 @@
 #include "attributes/model_file.hpp"
 #include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
+#include "cli/model_output.hpp"
 #include "cli/outputs.hpp"
+#include "models/fingerprint.hpp"
+#include "protocols/attribute_fingerprint.hpp"
 #include "protocols/attribute_methods.hpp"
 
 namespace taskdict::commands {
 
 Outcome train_features(const Arguments& arguments, const Config& config, Console& console) {
-  check_output(arguments.out, arguments.overwrite);
+  const Path folder = arguments.data;
+  const FeatureFiles& files = config.feature_protocol.files;
+  const std::vector<Path> further = further_files(folder, config);
+  for (const std::string& name : {files.features, files.labels, files.scores})
+    check_apart(arguments.out, folder / name);
+  for (const Path& file : further) check_apart(arguments.out, file);
+  const ModelOutput output(arguments, console);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const FeatureSet set = read_feature_set(arguments.data, config.feature_protocol.files);
-  const std::vector<Index> rows = known_samples(set, arguments.data, config.feature_protocol);
+  const FeatureSet set = read_feature_set(folder, files);
+  const std::vector<Index> rows = known_samples(set, folder, config.feature_protocol);
   advise_before(config, set, console);
 
-  const Stopwatch stopwatch;
-  const auto [model, history, codes] = fit_attribute_model(*backend, set, rows, arguments.data,
-                                                           config, Random(config.seed), console);
-  const double seconds = stopwatch.seconds();
-  advise_after(config, model, console);
-  write_model(arguments.out, to_stored(model));
+  Fingerprint data;
+  data.add(fingerprint_of(set));
+  for (const Path& file : further) data.add(read_bytes(file));
+  TrainedAttributeModel trained;
+  double seconds = 0;
+  output.train(config, data.value(), *backend, [&](Checkpoint& checkpoint) {
+    const Stopwatch stopwatch;
+    trained = fit_attribute_model(*backend, set, rows, folder, config, Random(config.seed), console,
+                                  checkpoint);
+    seconds = stopwatch.seconds();
+    advise_after(config, trained.model, console);
+    return to_stored(trained.model);
+  });
 
+  const auto& [model, history, codes] = trained;
   const Index atoms = model.encoder.usage.cols();
   return {{{"model", arguments.out},
            {"method", "attributes"},

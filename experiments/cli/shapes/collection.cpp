@@ -1,9 +1,8 @@
 #include "cli/shapes/collection.hpp"
 
-#include <fmt/format.h>
-
 #include "core/error.hpp"
 #include "files/mesh_file.hpp"
+#include "models/fingerprint.hpp"
 
 namespace taskdict {
 
@@ -36,6 +35,15 @@ Inputs read_labelled(const Arguments& arguments, const Config& config, Console& 
 
 }  // namespace
 
+std::uint64_t fingerprint_of(std::span<const ShapeEntry> shapes) {
+  Fingerprint print;
+  for (const auto& [path, name, label, copy] : shapes) {
+    print.add(name).add(label).add(copy.source).add(copy.transformation).add(copy.strength);
+    print.add(read_shape_bytes(path));
+  }
+  return print.value();
+}
+
 ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& config, Console& console)
     : labelled_(read_labelled(arguments, config, console)),
       distractors_(read_distractors(arguments, config, console)),
@@ -63,15 +71,8 @@ Json ShapeCollection::skipped() const {
 }
 
 std::uint64_t ShapeCollection::fingerprint() const {
-  const std::hash<std::string> hash;
-  std::string listing;
-  for (const auto* list : {&files_.labelled, &files_.distractors}) {
-    for (const auto& [path, name, label, copy] : *list) {
-      listing += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\n", name, label, copy.source,
-                             copy.transformation, copy.strength, hash(read_shape_bytes(path)));
-    }
-  }
-  return hash(listing);
+  Fingerprint print;
+  return print.add(fingerprint_of(files_.labelled)).add(fingerprint_of(files_.distractors)).value();
 }
 
 }  // namespace taskdict

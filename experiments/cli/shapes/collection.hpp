@@ -5,6 +5,9 @@
 
 namespace taskdict {
 
+/// Of each file's name, label, provenance and contents.
+std::uint64_t fingerprint_of(std::span<const ShapeEntry> shapes);
+
 /// The labelled shapes and the distractors that a config names, all read once.
 class ShapeCollection {
  public:
@@ -18,7 +21,6 @@ class ShapeCollection {
 
   /// The bad files that were left out, as objects with `file` and `error`.
   Json skipped() const;
-  /// A hash of each file's name, label, provenance and contents.
   std::uint64_t fingerprint() const;
 
  private:

@@ -4,6 +4,7 @@
 #include "cli/shapes/collection.hpp"
 #include "cli/shapes/outcomes.hpp"
 #include "core/error.hpp"
+#include "models/fingerprint.hpp"
 #include "protocols/shape_methods.hpp"
 #include "report/shape_pictures.hpp"
 #include "shapes/model_file.hpp"
@@ -42,10 +43,9 @@ class ShapeTrials final : public Trials {
   }
 
   std::uint64_t fingerprint() const override {
-    std::string all;
-    for (const auto& [keys, shapes] : collections_)
-      all += keys + std::to_string(shapes.fingerprint());
-    return std::hash<std::string>()(all);
+    Fingerprint print;
+    for (const auto& [keys, shapes] : collections_) print.add(shapes.fingerprint());
+    return print.value();
   }
 
   Words methods(const Config& config) const override {
@@ -60,7 +60,8 @@ class ShapeTrials final : public Trials {
     return method_uses(retrieval_method(method), key);
   }
 
-  Trial run(const Config& config, const std::string& name, Index number) override {
+  Trial run(const Config& config, const std::string& name, Index number,
+            Checkpoint& checkpoint) override {
     const RetrievalMethod method = retrieval_method(name);
     const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
     Trial trial;
@@ -69,8 +70,9 @@ class ShapeTrials final : public Trials {
       const TrainingSet set = {shapes_in(described(config, split.train, trial)),
                                labels_of(split.train)};
       const Stopwatch stopwatch;
-      trained = learner_.train(backend_, method, set, config,
-                               collection(config).settled_options(config), number, console_);
+      trained =
+          learner_.train(backend_, method, set, config, collection(config).settled_options(config),
+                         number, console_, checkpoint);
       trained.model.from_descriptor_files = !collection(config).has_meshes();
       trial.seconds["train"] = stopwatch.seconds();
     }

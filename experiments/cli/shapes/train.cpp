@@ -1,5 +1,6 @@
+#include "cli/model_output.hpp"
 #include "cli/outputs.hpp"
-#include "cli/shapes/inputs.hpp"
+#include "cli/shapes/collection.hpp"
 #include "core/error.hpp"
 #include "protocols/shape_specimens.hpp"
 #include "shapes/keys.hpp"
@@ -8,7 +9,8 @@
 namespace taskdict::commands {
 
 Outcome train_shapes(const Arguments& arguments, const Config& config, Console& console) {
-  check_output(arguments.out, arguments.overwrite);
+  check_apart(arguments.out, Path(arguments.data) / config.shape_protocol.labels);
+  const ModelOutput output(arguments, console);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Inputs inputs(list_labelled(arguments.data, config, console), arguments, console);
   ShapeOptions options = config.shapes;
@@ -21,15 +23,21 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
     if (method == ShapeMethod::supervised) require_triplets(labels_of(specimens));
   });
 
-  Stopwatch stopwatch;
-  ShapeStore store(options, config.seed, arguments.cache);
-  const TrainingSet set = {shapes_in(store.get(specimens, console)), labels_of(specimens)};
-  const double describe_seconds = stopwatch.lap();
-  auto [model, history] = train_shape_model(*backend, set, options, Random(config.seed), console);
-  const double train_seconds = stopwatch.lap();
-  model.from_descriptor_files = !inputs.has_meshes();
-  write_model(arguments.out, to_stored(model));
+  TrainedShapeModel trained;
+  double describe_seconds = 0;
+  double train_seconds = 0;
+  output.train(config, fingerprint_of(inputs.entries()), *backend, [&](Checkpoint& checkpoint) {
+    Stopwatch stopwatch;
+    ShapeStore store(options, config.seed, arguments.cache);
+    const TrainingSet set = {shapes_in(store.get(specimens, console)), labels_of(specimens)};
+    describe_seconds = stopwatch.lap();
+    trained = train_shape_model(*backend, set, options, Random(config.seed), console, checkpoint);
+    train_seconds = stopwatch.lap();
+    trained.model.from_descriptor_files = !inputs.has_meshes();
+    return to_stored(trained.model);
+  });
 
+  const auto& [model, history] = trained;
   const Index copies = std::ssize(specimens) - inputs.size();
   Outcome outcome;
   outcome.json = {
