@@ -34,17 +34,15 @@ ModelOutput::ModelOutput(const Arguments& arguments, Console& console)
 
 void ModelOutput::train(const Config& config, std::uint64_t data, const Backend& backend,
                         const std::function<StoredModel(Checkpoint&)>& fit) const {
-  StoredModel model;
-  if (checkpoint_.empty()) {
-    model = fit(no_checkpoint());
-  } else {
-    if (!arguments_.resume) remove(checkpoint_);
-    Resumer(data, backend.name(), console_)
-        .with_checkpoint(checkpoint_, config, [&](Checkpoint& kept) { model = fit(kept); });
-  }
-  if (confirms_) require_same(model);
-  write_model(arguments_.out, model);
-  if (!checkpoint_.empty()) remove(checkpoint_);
+  const auto fit_and_write = [&](Checkpoint& checkpoint) {
+    const StoredModel model = fit(checkpoint);
+    if (confirms_) require_same(model);
+    write_model(arguments_.out, model);
+  };
+  if (checkpoint_.empty()) return fit_and_write(no_checkpoint());
+  if (!arguments_.resume) remove(checkpoint_);
+  Resumer(data, backend.name(), console_).with_checkpoint(checkpoint_, config, fit_and_write);
+  remove(checkpoint_);
 }
 
 void ModelOutput::require_same(const StoredModel& model) const {

@@ -57,11 +57,16 @@ void Resumer::with_checkpoint(const Path& path, const Config& config,
   if (const auto& earlier = checkpoint.earlier()) {
     console_.say(fmt::format("Resuming from {}", path.string()));
     compare_with(earlier->program, earlier->device);
+  } else if (!has_trained_) {
+    checkpoint.write();  // Descriptors or an embedding may take long to reach the first snapshot.
   }
+  has_trained_ = true;
   try {
     train(checkpoint);
-  } catch (const InputError&) {
-    if (std::error_code absent; !checkpoint.earlier()) remove(path, absent);
+  } catch (const std::exception& error) {
+    const bool would_recur = dynamic_cast<const InputError*>(&error) != nullptr;
+    const bool is_useless = would_recur || !checkpoint.has_written_snapshots();
+    if (std::error_code absent; is_useless && !checkpoint.earlier()) remove(path, absent);
     throw;
   }
 }

@@ -23,7 +23,7 @@ class Resumer {
   const std::string& device() const { return device_; }
 
   /// Runs `train` with the checkpoint at `path`, from where that stands if it exists. The file
-  /// stays, unless it is new and `train` throws InputError, as it would again when resumed.
+  /// stays, unless it is new and `train` fails before its first snapshot, or by an InputError.
   void with_checkpoint(const Path& path, const Config& config,
                        const std::function<void(Checkpoint&)>& train);
 
@@ -35,6 +35,7 @@ class Resumer {
   std::string device_;
   Console& console_;
   Words warnings_;
+  bool has_trained_ = false;
 };
 
 }  // namespace taskdict

@@ -88,14 +88,18 @@ void CheckpointFile::keep(std::string_view stage, const Snapshot& snapshot) {
   for (const auto& [member, bytes] : archive_) size += static_cast<double>(bytes.size());
   writing_seconds_ = std::max(writing_seconds_, size / bytes_a_second);
   if (!is_due()) return;
+  write();
+  has_written_snapshots_ = true;
+  written_at_ = age_.seconds();
+  writing_seconds_ = written_at_ - start;
+}
 
+void CheckpointFile::write() {
   const Header header = {{"program", circumstances_.program},
                          {"device", circumstances_.device},
                          {"data", fmt::format("{:016x}", circumstances_.data)},
                          {"settings", to_object(circumstances_.settings)}};
   write_container(path_, checkpoint_format, header, archive_);
-  written_at_ = age_.seconds();
-  writing_seconds_ = written_at_ - start;
 }
 
 bool CheckpointFile::is_due() {

@@ -35,6 +35,11 @@ class CheckpointFile final : public Checkpoint {
   /// Of the file that was taken up; empty if there was none.
   const std::optional<Writer>& earlier() const { return earlier_; }
 
+  /// Writes the file now, even with no snapshot: it then binds a resumed run to these
+  /// circumstances.
+  void write();
+  bool has_written_snapshots() const { return has_written_snapshots_; }
+
   std::optional<Snapshot> recall(std::string_view stage) override;
   /// Writes the file if that is due, and otherwise holds the snapshot for the next time it is.
   void keep(std::string_view stage, const Snapshot& snapshot) override;
@@ -48,6 +53,7 @@ class CheckpointFile final : public Checkpoint {
   std::optional<double> interval_;
   std::optional<Writer> earlier_;
   Archive archive_;
+  bool has_written_snapshots_ = false;
   Stopwatch age_;
   double written_at_ = 0;       // In seconds of `age_`.
   double writing_seconds_ = 0;  // What the last write took, or the next is expected to.

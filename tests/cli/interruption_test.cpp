@@ -42,7 +42,7 @@ class Interruption : public Program {
   /// Runs the program with a checkpoint at every offer, and sends it the signal once `checkpoint`
   /// has been written anew and holds the stage. A program that ends first is started again.
   void interrupt(const std::string& arguments, int signal, const Path& checkpoint,
-                 const std::string& stage = "") const {
+                 const std::string& stage = "dictionary") const {
     for (int attempt = 0; attempt < 50; ++attempt) {
       const std::string before = bytes_or_none(checkpoint);
       const pid_t child = start(arguments);
@@ -65,8 +65,10 @@ class Interruption : public Program {
   }
 
   /// As on a disk with room for no file above this many blocks of 512 bytes.
-  Finished run_cramped(int blocks, const std::string& arguments) const {
-    return shell(fmt::format("(ulimit -f {} && '{}' {})", blocks, TASKDICT_PROGRAM, arguments));
+  Finished run_cramped(int blocks, const std::string& arguments,
+                       const std::string& interval = "inf") const {
+    return shell(fmt::format("(ulimit -f {} && TASKDICT_CHECKPOINT_SECONDS={} '{}' {})", blocks,
+                             interval, TASKDICT_PROGRAM, arguments));
   }
 
   std::string bytes(const Path& name) const { return read_bytes(folder / name); }
@@ -140,7 +142,7 @@ TEST_F(Interruption, ShapeTrainingResumesToTheSameBytes) {
   add_shapes();
   const std::string train = "train bags.toml --data shapes --device cpu --out ";
   ask(train + "unbroken");
-  interrupt(train + "out --resume", SIGKILL, "out.checkpoint");
+  interrupt(train + "out --resume", SIGKILL, "out.checkpoint", "unsupervised");
   for (const int signal : {SIGINT, SIGKILL})
     interrupt(train + "out --resume", signal, "out.checkpoint", "supervised");
 
@@ -160,8 +162,9 @@ TEST_F(Interruption, ARunGoesOnInsideItsTrial) {
     const auto unbroken = ask(command + "unbroken --overwrite");
     remove_all(folder / "out");
     const std::string checkpoint = fmt::format("out/trials/{}.1.checkpoint", trial);
-    interrupt(command + "out", SIGKILL, checkpoint);
-    interrupt(command + "out --resume", SIGINT, checkpoint);
+    const std::string stage = command == run_bits ? "dictionary" : "supervised";
+    interrupt(command + "out", SIGKILL, checkpoint, stage);
+    interrupt(command + "out --resume", SIGINT, checkpoint, stage);
     EXPECT_THAT(refusal(command + "out"), Says("--resume", "--overwrite"));
     EXPECT_THAT(refusal(command + "out --resume --seed 2"), Says("seed = 0", "seed = 2"));
 
@@ -176,7 +179,7 @@ TEST_F(Interruption, ARunGoesOnInsideItsTrial) {
 
 TEST_F(Interruption, ACheckpointServesOnlyItsOwnTraining) {
   const std::string resume = train_bits + "out --resume";
-  interrupt(train_bits + "out", SIGTERM, "out.checkpoint");
+  interrupt(train_bits + "out", SIGTERM, "out.checkpoint", /*stage=*/"");
   const std::string kept = bytes("out.checkpoint");
   EXPECT_THAT(refusal(train_bits + "out"), Says("out.checkpoint", "--resume", "--overwrite"));
   EXPECT_THAT(refusal(resume + " --seed 1"), Says("out.checkpoint", "seed = 0", "seed = 1"));
@@ -240,7 +243,8 @@ TEST_F(Interruption, AFullDiskLeavesEarlierResultsWhole) {
        {train_bits + "kept/model --seed 1", run_bits + "kept/run --seed 1",
         std::string("encode kept/model data --out kept/codes.npy"),
         std::string("predict kept/model data --out kept/classes.txt")}) {
-    const Finished finished = run_cramped(2, command + " --overwrite");
+    const Finished finished =
+        run_cramped(command.starts_with("predict") ? 2 : 8, command + " --overwrite");
     EXPECT_EQ(finished.status, 1) << command;
     EXPECT_THAT(finished.err, Says("kept/", "cannot write", "File too large"));
     EXPECT_TRUE(contents("kept") == before) << command;
@@ -249,6 +253,17 @@ TEST_F(Interruption, AFullDiskLeavesEarlierResultsWhole) {
   const Finished full = run(train_bits + "/dev/full");
   EXPECT_EQ(full.status, 1);
   EXPECT_THAT(full.err, Says("/dev/full", "No space left"));
+}
+
+TEST_F(Interruption, AFullDiskLeavesTheLastCheckpointWhole) {
+  // The checkpoint grows with the dictionary, and passes this limit on the way.
+  const std::string plain = " --set embedding.enabled=false --set objective.gamma=0";
+  const Finished stopped = run_cramped(13, train_bits + "out" + plain, "0");
+  EXPECT_EQ(stopped.status, 1);
+  EXPECT_THAT(stopped.err, Says("out.checkpoint: cannot write"));
+  EXPECT_THAT(run(train_bits + "out --resume" + plain).err, Says("Resuming from"));
+  ask(train_bits + "unbroken" + plain);
+  EXPECT_TRUE(bytes("out") == bytes("unbroken"));
 }
 
 TEST_F(Interruption, NoOutputReplacesAnInput) {
