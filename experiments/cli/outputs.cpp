@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "files/matrix_source.hpp"
 #include "files/mesh_file.hpp"
+#include "files/shape_folder.hpp"
 #include "shapes/description_file.hpp"
 
 namespace taskdict {
@@ -14,8 +15,7 @@ bool is_in_shape_folder(const Path& file, const Path& folder) {
   std::error_code error;
   return is_directory(folder, error) &&
          !relative(file, folder, error).string().starts_with("../") &&
-         (is_mesh_file(file) || is_description_file(file) || file.filename() == "labels.csv" ||
-          file.extension() == ".cla");
+         (is_mesh_file(file) || is_description_file(file) || is_label_file(file));
 }
 
 }  // namespace
