@@ -32,7 +32,8 @@ class Formulas final : public Trials {
             Checkpoint& /*checkpoint*/) override {
     if (laboratory_.runs.size() == laboratory_.fails_after) throw std::runtime_error("power cut");
     laboratory_.runs.push_back(method);
-    const auto [alpha, margin] = method == "learner" ? config.shapes.loss : LossOptions{0, 0};
+    const double alpha = method == "learner" ? config.shapes.loss.alpha : 0;
+    const double margin = method == "learner" ? config.shapes.loss.margin : 0;
     const auto write = [text = std::to_string(alpha)](const Path& path) {
       write_bytes(path, text);
     };
