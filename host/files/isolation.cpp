@@ -1,6 +1,8 @@
 #include "files/isolation.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
@@ -44,8 +47,9 @@ void set_soft_limit(int resource, double value) {
 }
 
 [[noreturn]] void serve(int pipe, double seconds, const std::function<std::string()>& work) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   set_soft_limit(RLIMIT_CORE, 0);
-  set_soft_limit(RLIMIT_CPU, seconds);
+  set_soft_limit(RLIMIT_CPU, std::ceil(seconds));
   for (const int fatal : {SIGXCPU, SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) std::signal(fatal, SIG_DFL);
   const int nowhere = open("/dev/null", O_WRONLY);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
@@ -89,6 +93,17 @@ class Child {
     while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
 
+  /// Ends it otherwise. Counting short waits leaves out the time that the program is suspended.
+  bool answers_within(double seconds) const {
+    constexpr int milliseconds = 100;
+    pollfd answer{pipe_, POLLIN, 0};
+    for (auto waits = std::llround(seconds * 1000 / milliseconds); waits > 0; --waits) {
+      if (poll(&answer, 1, milliseconds) > 0) return true;
+    }
+    kill(id_, SIGKILL);
+    return false;
+  }
+
   bool receive(void* bytes, std::size_t size) const {
     return move_all(read, pipe_, static_cast<char*>(bytes), size);
   }
@@ -102,6 +117,8 @@ class Child {
 
 std::optional<std::string> isolated(double seconds, const std::function<std::string()>& work) {
   const Child child(seconds, work);
+  // A deadlock takes no processor time.
+  if (!child.answers_within(10 * seconds)) return std::nullopt;
   Preface preface;
   if (!child.receive(&preface, sizeof preface)) return std::nullopt;
   std::string bytes(preface.size, '\0');

@@ -8,7 +8,8 @@
 namespace taskdict {
 
 /// The bytes that `work` returns in a child process, which prints nothing. Nothing if it crashes,
-/// runs out of memory or takes more processor time than `seconds`. Its InputError is thrown here.
+/// runs out of memory, or takes more than `seconds` of processor time or ten times that on the
+/// clock. Its InputError is thrown here.
 /// It must take no lock that another thread might hold, other than the allocator's.
 std::optional<std::string> isolated(double seconds, const std::function<std::string()>& work);
 

@@ -1,5 +1,7 @@
 #include "files/isolation.hpp"
 
+#include <unistd.h>
+
 #include <csignal>
 
 #include "fixture.hpp"
@@ -14,13 +16,14 @@ TEST(Isolation, PassesOnTheAnswerOrTheInputError) {
                  "a.mat: bad");
 }
 
-TEST(Isolation, OutlivesACrashAHangAndGreed) {
+TEST(Isolation, OutlivesACrashALoopADeadlockAndGreed) {
   EXPECT_FALSE(isolated(60, [] { return std::to_string(std::raise(SIGSEGV)); }));
   EXPECT_FALSE(isolated(1, [] {
     for (const volatile bool goes_on = true; goes_on;) continue;
     return std::string();
   }));
-  EXPECT_FALSE(isolated(60, [] {
+  EXPECT_FALSE(isolated(0.02, [] { return std::to_string(pause()); }));
+  EXPECT_FALSE(isolated(1, [] {
     allow_memory(1 << 20);
     return std::string(1 << 28, 'a');
   }));

@@ -21,6 +21,7 @@ namespace {
 /// Twice the largest matrix of doubles that a tiny sparse file may ask for.
 constexpr std::size_t largest_allocation = 1 << 28;
 constexpr unsigned most_seconds_an_input = 120;
+const pid_t own_process = getpid();
 
 /// The message of the refusal; empty if the input is accepted.
 std::string outcome_of(const FuzzedFormat& format, const std::string& input, const Path& folder) {
@@ -93,6 +94,12 @@ void operator delete(void* memory) noexcept {
 }
 void operator delete(void* memory, std::size_t /*size*/) noexcept {
   std::free(memory);
+}
+
+/// AddressSanitizer calls this before a report. In a reader's child process nobody would see that,
+/// and writing it can deadlock for want of memory.
+extern "C" void __asan_on_error() {
+  if (getpid() != taskdict::own_process) _exit(EXIT_FAILURE);
 }
 
 int main(int argc, char** argv) try {
