@@ -124,6 +124,24 @@ TEST_P(Matlab5, RefusesAShapeThatCannotFit) {
   EXPECT_REFUSED(read_matrix<float>(path + ":x"), "200 x 300", "more than the file can hold");
 }
 
+/// About one of these in ten crashes matio 1.5.23 or HDF5 1.10.
+TEST(MatlabSamples, AreReadOrRefusedWhenDamaged) {
+  REQUIRE_SHARED_DATA();
+  const ScratchFolder folder;
+  const std::string whole = read_bytes(shared_path("formats/features/matlab-7.3.mat"));
+  Random random(1);
+  for (int round = 0; round < 30; ++round) {
+    std::string bytes = whole;
+    for (int i = 0; i < 8; ++i)
+      bytes[random.below(std::ssize(bytes))] = static_cast<char>(random.bits());
+    try {
+      EXPECT_GT(read_matrix<float>(folder.write("a.mat", bytes).string() + ":secondvar").size(), 0);
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("a.mat"));
+    }
+  }
+}
+
 TEST(MatlabSamples, AgreeWithSciPy) {
   REQUIRE_SHARED_DATA();
   const std::string features = shared_path("formats/features");
