@@ -5,6 +5,12 @@ taskdict_library(shapes
 
 # Apart from the learners, so that testing a back end needs no geometry.
 taskdict_library(shape_files
-  SOURCES description_file.cpp keys.cpp loading.cpp model_file.cpp
+  SOURCES description_file.cpp hash_file.cpp keys.cpp loading.cpp model_file.cpp
   PUBLIC taskdict_shapes taskdict_models taskdict_geometry
   PRIVATE taskdict_files)
+
+# Apart likewise, since only the hash needs the attribute learner.
+taskdict_library(shape_hash
+  SOURCES hash.cpp hash_learner.cpp
+  PUBLIC taskdict_shapes
+  PRIVATE taskdict_attributes)

@@ -98,6 +98,7 @@ void bind_keys(Settings& settings, ShapeOptions& options) {
   settings.bind("encoder.imitation_steps", options.encoder.imitation_steps, 0);
   settings.bind("encoder.steps", options.encoder.steps, 0);
   settings.bind("encoder.rate", options.encoder.rate, {0, 1, true});
+  settings.bind("hash.bits", options.hash_bits, 0, 1024);
 }
 
 void check_together(const ShapeOptions& options) {

@@ -3,6 +3,7 @@
 #include "contract/backend.hpp"
 #include "core/checkpoint.hpp"
 #include "core/progress.hpp"
+#include "shapes/hash.hpp"
 #include "shapes/sampler.hpp"
 
 namespace taskdict {
@@ -14,6 +15,7 @@ struct ShapeModel {
   bool from_descriptor_files = false;
   Matrix<float> dictionary;  ///< Atoms, or the centres of vector quantisation.
   float sigma = 0;           ///< Of soft quantisation.
+  ShapeHash hash;            ///< From `add_hash`.
   // The next three are empty unless the options ask for them.
   Matrix<float> filters;      ///< F, one a column.
   Matrix<float> log_weights;  ///< One row, with an entry for each atom.

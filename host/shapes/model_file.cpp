@@ -1,5 +1,6 @@
 #include "shapes/model_file.hpp"
 
+#include "shapes/hash_file.hpp"
 #include "shapes/keys.hpp"
 
 namespace taskdict {
@@ -36,6 +37,7 @@ StoredModel to_stored(const ShapeModel& model) {
   if (model.filters.size() > 0) stored.arrays["filters"] = model.filters;
   if (model.log_weights.size() > 0) stored.arrays["log_weights"] = model.log_weights;
   if (model.network.size() > 0) stored.arrays["network"] = model.network;
+  store_hash(model.hash, stored);
   return stored;
 }
 
@@ -52,6 +54,7 @@ ShapeModel to_shape_model(const StoredModel& stored, const std::string& name) {
     model.sigma = static_cast<float>(stored.fact<double>("sigma"));
     model.dictionary = stored.array("dictionary", model.options.dictionary.atoms);
     restore_learnt_parts(stored, model);
+    model.hash = restore_hash(stored, model.options.hash_bits, model.dictionary.rows());
     return model;
   });
 }

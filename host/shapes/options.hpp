@@ -95,6 +95,7 @@ struct ShapeOptions {
   LossOptions loss;
   TrainingOptions training;
   EncoderOptions encoder;
+  Index hash_bits = 0;  ///< Of the binary codes that are learnt on the bags; 0 for none.
 };
 
 }  // namespace taskdict

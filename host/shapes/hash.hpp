@@ -1,0 +1,24 @@
+// Binary codes of shapes: an adaptive binary dictionary (Feng et al.) on their bags of features.
+#pragma once
+
+#include "contract/backend.hpp"
+#include "core/bits.hpp"
+
+namespace taskdict {
+
+/// A bag h has the direction x = P(h − h̄) / ‖P(h − h̄)‖, and the bits z that make a₀ + Aᵀz near x.
+struct ShapeHash {
+  Matrix<float> mean;        ///< h̄: 1 × v
+  Matrix<float> projection;  ///< P: m × v
+  Matrix<float> atoms;       ///< A: K × m. With no rows, there is no hash.
+  Matrix<float> offset;      ///< a₀: 1 × m
+  Matrix<float> usage;       ///< This and the ridge are those of BinaryEncoder.
+  double ridge = 0;
+
+  Index bits() const { return atoms.rows(); }
+};
+
+/// A code for each row of `bags`.
+Bits hash_bags(Backend& backend, const ShapeHash& hash, Matrix<float> bags);
+
+}  // namespace taskdict
