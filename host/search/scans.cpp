@@ -26,7 +26,7 @@ constexpr Index line_words = 8;
 // `width` is 0 if it is not known until run time. `next` is a whole block, or null.
 template <Index width>
 void scan_block(const Word* query, ConstBitView codes, Index first_row, const Word* next,
-                Shortlist& shortlist) {
+                Shortlist<int>& shortlist) {
   const Index words = width > 0 ? width : codes.cols;
   std::array<Word, width> held{};
   std::copy_n(query, width, held.begin());
@@ -53,7 +53,8 @@ void scan_block(const Word* query, ConstBitView codes, Index first_row, const Wo
   for (; first < codes.rows; ++first) offer(first);
 }
 
-void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row,
+               Shortlist<int>* shortlists) {
   constexpr std::array by_width = {scan_block<0>, scan_block<1>, scan_block<2>, scan_block<3>,
                                    scan_block<4>};
   const auto scan_one = by_width[codes.cols < std::ssize(by_width) ? codes.cols : 0];
@@ -129,7 +130,7 @@ HWY_INLINE void add_run(const Word* query, Index first, Index end, const std::ui
 }
 
 void scan_tile(const Word* query, Index words, const std::uint8_t* tile, Index first_row,
-               Shortlist& shortlist) {
+               Shortlist<int>& shortlist) {
   HWY_ALIGN std::array<std::int16_t, tile_rows> distances;
   for (Index at = 0; at < tile_rows; at += strip_vectors * lanes) {
     for (Index first = 0; first < 8 * words; first += run_bytes) {
@@ -151,7 +152,8 @@ void scan_tile(const Word* query, Index words, const std::uint8_t* tile, Index f
 }
 
 // Scans the whole tiles if that pays, and returns how many codes it has scanned.
-Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row,
+                 Shortlist<int>* shortlists) {
   if (queries.rows < least_queries || codes.cols == 0 || codes.cols > most_words) return 0;
   const auto tile = hwy::AllocateAligned<std::uint8_t>(16 * codes.cols * tile_rows);
   Index first = 0;
@@ -166,7 +168,8 @@ Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row, Shor
 
 #endif
 
-void scan_codes(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+void scan_codes(ConstBitView queries, ConstBitView codes, Index first_row,
+                Shortlist<int>* shortlists) {
 #if HWY_TARGET != HWY_SCALAR
   const Index done = scan_tiles(queries, codes, first_row, shortlists);
   codes = codes.slice(done, codes.rows - done);
@@ -183,7 +186,7 @@ namespace taskdict::search {
 
 HWY_EXPORT(scan_codes);
 
-void scan(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists) {
+void scan(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist<int>* shortlists) {
   HWY_DYNAMIC_DISPATCH(scan_codes)(queries, codes, first_row, shortlists);
 }
 

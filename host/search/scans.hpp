@@ -6,6 +6,6 @@
 namespace taskdict::search {
 
 /// Offers each code to each query's shortlist, under row numbers that start at `first_row`.
-void scan(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist* shortlists);
+void scan(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist<int>* shortlists);
 
 }  // namespace taskdict::search

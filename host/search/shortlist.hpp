@@ -8,8 +8,9 @@
 
 namespace taskdict::search {
 
+template <class Distance>
 struct Match {
-  int distance;
+  Distance distance;
   Index row;
 
   auto operator<=>(const Match&) const = default;
@@ -17,21 +18,22 @@ struct Match {
 
 /// Holds the best `count` ≥ 1 of the matches that it is given, in rising order of their rows. It
 /// lets as many again pile up before it selects, which costs less than a heap.
+template <class Distance>
 class Shortlist {
  public:
   explicit Shortlist(Index count) : count_(count) {}
 
-  /// Only a code that is nearer than this can be among the best.
-  int bound() const { return bound_; }
+  /// Only a row that is nearer than this can be among the best.
+  Distance bound() const { return bound_; }
 
   // Rare, and so kept out of the scans' loops.
-  [[gnu::noinline]] void add(int distance, Index row) {
+  [[gnu::noinline]] void add(Distance distance, Index row) {
     matches_.push_back({distance, row});
     if (std::ssize(matches_) == 2 * count_) select();
   }
 
   /// The best and perhaps some others, in no order.
-  const std::vector<Match>& matches() const { return matches_; }
+  const std::vector<Match<Distance>>& matches() const { return matches_; }
 
  private:
   void select() {
@@ -41,8 +43,8 @@ class Shortlist {
   }
 
   Index count_;
-  int bound_ = std::numeric_limits<int>::max();
-  std::vector<Match> matches_;
+  Distance bound_ = std::numeric_limits<Distance>::max();
+  std::vector<Match<Distance>> matches_;
 };
 
 }  // namespace taskdict::search

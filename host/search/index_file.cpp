@@ -1,0 +1,115 @@
+#include "search/index_file.hpp"
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "files/npy.hpp"
+#include "models/container.hpp"
+#include "search/packing.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr ContainerFormat index_format = {"index", index_format_version};
+constexpr std::string_view model_prefix = "model/";
+
+// A line for each, with \\, \n and \r for a backslash and the two line ends.
+std::string encode_lines(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) {
+    for (const char letter : item) {
+      if (letter == '\\' || letter == '\n' || letter == '\r') text += '\\';
+      text += letter == '\n' ? 'n' : letter == '\r' ? 'r' : letter;
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::vector<std::string> decode_lines(std::string_view text) {
+  std::vector<std::string> items;
+  items.reserve(std::ranges::count(text, '\n'));
+  for (std::size_t end = 0; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+    std::string& item = items.emplace_back(text.substr(0, end));
+    for (std::size_t at = 0; (at = item.find('\\', at)) != item.npos; ++at) {
+      item.erase(at, 1);
+      if (item[at] == 'n' || item[at] == 'r') item[at] = item[at] == 'n' ? '\n' : '\r';
+    }
+  }
+  return items;
+}
+
+// Moves it out, so that a large index is not held twice.
+std::string take_member(Archive& archive, const std::string& name) {
+  auto member = archive.extract(name);
+  if (member.empty()) throw InputError("it is damaged: it has no {}", name);
+  return std::move(member.mapped());
+}
+
+// The values close a .npy file, and writing them again checks all that stands before them.
+Bits decode_codes(const std::string& npy, Index rows, Index bits) {
+  if (bits > 0 && bits / 8 <= std::ssize(npy) / rows) {
+    Matrix<std::uint8_t> bytes(rows, block_count(bits, 8));
+    const Index count = std::min(bytes.size(), std::ssize(npy));
+    std::copy(npy.end() - count, npy.end(), bytes.data());
+    if (encode_npy(bytes) == npy) return from_packed_bytes(bytes, bits);
+  }
+  throw InputError("it is damaged: its codes are not {} of {} bits", rows, bits);
+}
+
+Entries decode_entries(Archive& archive, const Header& header) {
+  Entries entries;
+  entries.names = decode_lines(take_member(archive, "names.txt"));
+  entries.labels = decode_lines(take_member(archive, "labels.txt"));
+  const Index rows = entries.size();
+  if (rows == 0 || header.at("entries") != rows || std::ssize(entries.labels) != rows) {
+    throw InputError("it is damaged: it states {} entries, and has {} names and {} labels",
+                     header.at("entries").dump(), rows, entries.labels.size());
+  }
+  const auto bits = header.at("bits").get<Index>();
+  const auto columns = header.at("columns").get<Index>();
+  entries.codes =
+      bits == 0 ? Bits(rows, 0) : decode_codes(take_member(archive, "codes.npy"), rows, bits);
+  entries.vectors = columns == 0
+                        ? Matrix<float>(rows, 0)
+                        : decode_npy<float>(take_member(archive, "vectors.npy"), "vectors.npy");
+  if (entries.vectors.rows() != rows || entries.vectors.cols() != columns ||
+      !std::ranges::all_of(entries.vectors.values(), [](float x) { return std::isfinite(x); })) {
+    throw InputError("it is damaged: its vectors are not {} x {} finite numbers", rows, columns);
+  }
+  return entries;
+}
+
+}  // namespace
+
+bool is_index_file(const Path& path) {
+  return is_container(path, index_format);
+}
+
+void write_index(const Path& path, const SearchIndex& index) {
+  const auto& [names, labels, codes, vectors] = index.entries;
+  Archive archive;
+  archive["names.txt"] = encode_lines(names);
+  archive["labels.txt"] = encode_lines(labels);
+  if (codes.cols() > 0) archive["codes.npy"] = encode_npy(packed_bytes(codes));
+  if (vectors.cols() > 0) archive["vectors.npy"] = encode_npy(vectors);
+  for (const auto& [name, bytes] : index.model) {
+    archive[std::string(model_prefix).append(name)] = bytes;
+  }
+  const Header header = {
+      {"entries", names.size()}, {"bits", codes.cols()}, {"columns", vectors.cols()}};
+  write_container(path, index_format, header, archive);
+}
+
+SearchIndex read_index(const Path& path) {
+  Archive archive = read_container(path, index_format);
+  SearchIndex index;
+  decode_container(archive, path, index_format,
+                   [&](const Header& header) { index.entries = decode_entries(archive, header); });
+  for (auto& [name, bytes] : archive) {
+    if (!name.starts_with(model_prefix)) continue;
+    index.model[name.substr(model_prefix.size())] = std::move(bytes);
+  }
+  return index;
+}
+
+}  // namespace taskdict

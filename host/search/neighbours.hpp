@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/matrix.hpp"
+
+namespace taskdict {
+
+/// A row for each query, nearest first. Of equally near rows, the lower comes first.
+template <class Distance>
+struct Neighbours {
+  Matrix<Index> rows;  ///< In the collection.
+  Matrix<Distance> distances;
+};
+
+}  // namespace taskdict

@@ -1,0 +1,18 @@
+// Exact search among real vectors. Distances are summed in float64, as `evaluate` sums them.
+#pragma once
+
+#include "evaluation/metric.hpp"
+#include "search/neighbours.hpp"
+
+namespace taskdict {
+
+/// The `count` vectors nearest to each query, or all if there are fewer. Throws
+/// std::invalid_argument if `count` is negative or the widths differ.
+Neighbours<double> nearest_vectors(ConstView queries, ConstView vectors, Metric metric,
+                                   Index count);
+
+/// Likewise, but each query ranks only the vectors that its row of `candidates` numbers.
+Neighbours<double> rerank(ConstView queries, ConstView vectors, const Matrix<Index>& candidates,
+                          Metric metric, Index count);
+
+}  // namespace taskdict

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "contract/matrix_view.hpp"
+#include "evaluation/metric.hpp"
+
+namespace taskdict::search {
+
+/// From the query to each of the vectors, summed in float32 and in any order. Under Hamming's
+/// metric they are 0, which rules no vector out.
+void rough_distances(const float* query, ConstView vectors, Metric metric, float* distances);
+
+}  // namespace taskdict::search

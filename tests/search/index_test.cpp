@@ -1,0 +1,142 @@
+#include <rapidcheck.h>
+
+#include <thread>
+
+#include "core/algebra.hpp"
+#include "files/npy.hpp"
+#include "search/file_lock.hpp"
+#include "search/index_file.hpp"
+#include "search/packing.hpp"
+#include "support/support.hpp"
+
+namespace taskdict {
+namespace {
+
+using testing::ElementsAre;
+
+Entries random_entries(const std::vector<std::string>& names, Index bits, Index columns,
+                       Random& random) {
+  const Index rows = std::ssize(names);
+  return {names,
+          {names.rbegin(), names.rend()},
+          positive_entries(random_matrix(rows, bits, random)),
+          random_matrix(rows, columns, random)};
+}
+
+TEST(Packing, PutsBitKInBitKMod8OfByteKOver8) {
+  Bits codes(1, 70);
+  for (const Index k : {0, 3, 9, 63, 69}) codes.set(0, k, true);
+  const Matrix<std::uint8_t> bytes = packed_bytes(codes);
+  EXPECT_THAT(bytes.values(), ElementsAre(9, 2, 0, 0, 0, 0, 0, 128, 32));
+  EXPECT_EQ(from_packed_bytes(bytes, 70), codes);
+  EXPECT_EQ(unpacked_bytes(codes).cast<float>(), codes.unpacked());
+}
+
+TEST(Merging, AppendsNewNamesAndReportsRepeatedOnes) {
+  for (const Index columns : {0, 4}) {
+    Random random(1);
+    const Entries all = random_entries({"a", "b", "c"}, 70, columns, random);
+    const auto some = [&](const std::vector<Index>& rows) {
+      Entries part{{}, {}, all.codes.select_rows(rows), all.vectors.select_rows(rows)};
+      for (const Index i : rows) {
+        part.names.push_back(all.names[i]);
+        part.labels.push_back(all.labels[i]);
+      }
+      return part;
+    };
+    Entries collection;
+    EXPECT_EQ(merge_entries(collection, some({0, 1}), false).added, 2);
+    const Merger merger = merge_entries(collection, some({1, 2, 2}), false);
+    EXPECT_EQ(merger.added, 1);
+    EXPECT_THAT(merger.repeated, ElementsAre("b", "c"));
+    EXPECT_EQ(collection, all);
+  }
+}
+
+TEST(Merging, ReplacesOtherContentsOnlyWhenAsked) {
+  for (const Index columns : {0, 4}) {
+    Random random(2);
+    const Entries before = random_entries({"a", "b"}, 70, columns, random);
+    const Entries more = random_entries({"c", "a"}, 70, columns, random);
+    Entries collection = before;
+    EXPECT_THAT([&] { merge_entries(collection, more, false); },
+                IsRefusedWith("--overwrite", ": a"));
+    const Entries twins = random_entries({"d", "d"}, 70, columns, random);
+    EXPECT_THAT([&] { merge_entries(collection, twins, true); }, IsRefusedWith("the name d"));
+    EXPECT_EQ(collection, before);
+
+    EXPECT_THAT(merge_entries(collection, more, true).replaced, ElementsAre("a"));
+    const std::vector<Index> order = {3, 1, 2};
+    EXPECT_THAT(collection.names, ElementsAre("a", "b", "c"));
+    EXPECT_EQ(collection.codes.words(),
+              stacked(before.codes.words(), more.codes.words()).select_rows(order));
+    EXPECT_EQ(collection.vectors, stacked(before.vectors, more.vectors).select_rows(order));
+  }
+}
+
+class IndexFile : public testing::Test {
+ protected:
+  IndexFile() { write_index(path, stored); }
+
+  void expect_refused(const std::string& member, const std::string& contents,
+                      const std::string& cause) const {
+    Archive archive = read_archive(path);
+    archive[member] = contents;
+    write_archive(folder / "edited", archive);
+    EXPECT_THAT([&] { read_index(folder / "edited"); }, IsRefusedWith("edited", cause));
+  }
+
+  ScratchFolder folder;
+  Path path = folder / "my.index";
+  Random random{3};
+  SearchIndex stored{{{"model.json", "{}"}}, random_entries({"a", "b", "c"}, 12, 2, random)};
+};
+
+TEST_F(IndexFile, KeepsAnyNamesAndEveryBit) {
+  EXPECT_TRUE(rc::check([&](std::vector<std::string> names, std::uint8_t bits, bool has_vectors) {
+    names.emplace_back("a\\n\r\n\\");
+    stored.entries = random_entries(names, bits, has_vectors ? 3 : 0, random);
+    write_index(path, stored);
+    const SearchIndex read = read_index(path);
+    RC_ASSERT(read.entries == stored.entries && read.model == stored.model);
+  }));
+}
+
+TEST_F(IndexFile, IsRefusedByNameWhenCutOrAltered) {
+  const std::string bytes = read_bytes(path);
+  for (std::size_t at = 0; at < bytes.size(); at += 23) {
+    std::string altered = bytes;
+    altered[at] ^= 4;
+    for (const std::string& bad : {bytes.substr(0, at), altered}) {
+      EXPECT_THAT([&] { read_index(folder.write("bad.index", bad)); }, IsRefusedWith("bad.index"));
+    }
+  }
+}
+
+TEST_F(IndexFile, RefusesANewerVersionAndMembersThatDoNotFit) {
+  expect_refused("index.json", R"({"format": "taskdict index", "version": 2})", "newer");
+  expect_refused("index.json", R"({"format": "taskdict index", "version": 1})", "damaged");
+  expect_refused("names.txt", "a\nb\n", "2 names");
+  expect_refused("codes.npy", encode_npy(Matrix<std::uint8_t>(2, 3)), "3 of 12 bits");
+  expect_refused("vectors.npy", encode_npy(Matrix<float>(2, 3)), "3 x 2");
+}
+
+TEST_F(IndexFile, LosesNothingToWritersThatHoldItsLock) {
+  const auto add = [&](int writer) {
+    Random own(writer);
+    for (int i = 0; i < 10; ++i) {
+      const FileLock lock(path);
+      SearchIndex held = read_index(path);
+      merge_entries(held.entries, random_entries({fmt::format("{} {}", writer, i)}, 12, 2, own),
+                    false);
+      write_index(path, held);
+    }
+  };
+  std::vector<std::jthread> writers;
+  for (const int writer : {0, 1, 2, 3}) writers.emplace_back(add, writer);
+  writers.clear();
+  EXPECT_EQ(read_index(path).entries.size(), 3 + 4 * 10);
+}
+
+}  // namespace
+}  // namespace taskdict
