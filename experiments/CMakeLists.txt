@@ -21,6 +21,7 @@ taskdict_library(experiments
           protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
           protocols/shape_splits.cpp
   PUBLIC taskdict_attributes taskdict_baselines taskdict_perturbation taskdict_shape_files
+         taskdict_shape_hash
   PRIVATE taskdict_files taskdict_toml_text)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
@@ -40,10 +41,11 @@ add_executable(taskdict
   cli/usage.cpp
   cli/features/encode.cpp cli/features/predict.cpp cli/features/rows.cpp cli/features/run.cpp
   cli/features/advice.cpp cli/features/train.cpp
+  cli/search/encoding.cpp cli/search/index.cpp cli/search/query.cpp
   cli/shapes/mesh_outputs.cpp cli/shapes/perturb.cpp
   cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
   cli/shapes/collection.cpp cli/shapes/outcomes.cpp cli/shapes/run.cpp cli/shapes/train.cpp)
-target_link_libraries(taskdict PRIVATE taskdict_engine CLI11::CLI11)
+target_link_libraries(taskdict PRIVATE taskdict_engine taskdict_index taskdict_search CLI11::CLI11)
 taskdict_warnings(taskdict)
 target_compile_options(taskdict PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(taskdict PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -36,7 +36,7 @@ taskdict_test(cli
   SOURCES cli/accuracy_test.cpp cli/feature_experiments_test.cpp
           cli/features_test.cpp cli/libsvm_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
           cli/shape_experiments_test.cpp cli/tools_test.cpp cli/reproduce_test.cpp cli/usage_test.cpp
-          cli/scans_test.cpp
+          cli/scans_test.cpp cli/search_test.cpp
           cli/earlier_results_test.cpp cli/interruption_test.cpp stored/stored_test.cpp
   LIBRARIES taskdict_files nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE

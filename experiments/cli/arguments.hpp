@@ -6,6 +6,7 @@
 
 #include "devices/devices.hpp"
 #include "evaluation/retrieval.hpp"
+#include "settings/settings.hpp"
 
 namespace taskdict {
 
@@ -14,6 +15,8 @@ enum class Command {
   train,
   encode,
   predict,
+  index,
+  query,
   evaluate,
   describe,
   perturb,
@@ -34,6 +37,7 @@ struct Arguments {
   std::string input;
   std::vector<std::string> inputs;
   std::string labels;
+  std::string names;
   std::string dictionary;
   std::string out;
   std::string cache;
@@ -41,16 +45,24 @@ struct Arguments {
   std::vector<std::string> strengths;        ///< likewise.
 
   Metric metric = Metric::l1;
+  std::optional<Metric> ranking;  ///< Of `query`, whose default depends on the index.
   Device device = Device::automatic;
   int threads = 0;
   Index identities = 12;
   Index poses = 10;
+  Index matches = 10;
+  Index rerank = 0;
   bool overwrite = false;
   bool resume = false;
   bool skip_bad = false;
+  bool add = false;
+  bool binary = false;
   bool packed = false;
   bool json = false;
 };
+
+/// The words of --metric.
+const Names<Metric>& metric_names();
 
 /// Empty after printing the help or the version. Throws InputError for bad usage.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);

@@ -16,6 +16,11 @@ inline std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+/// A line that counts the files under `skipped`; empty if there are none.
+inline std::string left_out_note(const Json& skipped) {
+  return skipped.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped.size());
+}
+
 /// What a command prints: one or the other.
 struct Outcome {
   Json json;
@@ -33,6 +38,9 @@ Outcome run_features(const Arguments& arguments, const Config& config, Console& 
 Outcome train_features(const Arguments& arguments, const Config& config, Console& console);
 Outcome encode_features(const Arguments& arguments, const StoredModel& stored, Console& console);
 Outcome predict(const Arguments& arguments, Console& console);
+
+Outcome index(const Arguments& arguments, Console& console);
+Outcome query(const Arguments& arguments, Console& console);
 
 Outcome evaluate(const Arguments& arguments, Console& console);
 Outcome describe(const Arguments& arguments, Console& console);

@@ -1,5 +1,6 @@
 #include "attributes/model_file.hpp"
 #include "cli/commands.hpp"
+#include "cli/search/encoding.hpp"
 #include "files/archive.hpp"
 #include "files/matrix_file.hpp"
 #include "files/mesh_file.hpp"
@@ -27,11 +28,10 @@ void add_values(const StoredModel::Values& values, Json& object) {
   }
 }
 
-Json inspect_model(const Path& path) {
-  const StoredModel stored = read_model(path);
+Json inspect_model(const StoredModel& stored, const Path& path) {
   Index dimension = 0;
   if (stored.task == Task::shapes) {
-    dimension = to_shape_model(stored, path).dictionary.cols();
+    dimension = to_shape_model(stored, path).dimension();
   } else {
     const AttributeModel model = to_attribute_model(stored, path);
     dimension = dimensions_of(model.preprocessor, model.options.preprocess).input;
@@ -46,6 +46,18 @@ Json inspect_model(const Path& path) {
   return json;
 }
 
+Json inspect_index(const Path& path) {
+  const SearchIndex index = read_index(path);
+  const Entries& entries = index.entries;
+  return {{"kind", "index"},
+          {"format_version", index_format_version},
+          {"entries", entries.size()},
+          {"labelled", entries.size() - std::ranges::count(entries.labels, std::string())},
+          {"bits", entries.codes.cols()},
+          {"columns", entries.vectors.cols()},
+          {"model", inspect_model(model_in(index, path), path)}};
+}
+
 Json inspect_matrix(const char* kind, const Matrix<double>& matrix) {
   const auto [least, most] = std::ranges::minmax(matrix.values());
   return {{"kind", kind},
@@ -56,7 +68,8 @@ Json inspect_matrix(const char* kind, const Matrix<double>& matrix) {
 }
 
 Json inspect_any(const std::string& source) {
-  if (is_model_file(source)) return inspect_model(source);
+  if (is_model_file(source)) return inspect_model(read_model(source), source);
+  if (is_index_file(source)) return inspect_index(source);
   if (holds_mesh(source)) return inspect_mesh(source);
   if (is_description_file(source) && read_archive(source).contains("descriptors.npy")) {
     return inspect_matrix("descriptors", read_description(source).descriptors.cast<double>());

@@ -34,6 +34,10 @@ Outcome dispatch(const Arguments& arguments, Console& console) {
       return encode(arguments, console);
     case Command::predict:
       return commands::predict(arguments, console);
+    case Command::index:
+      return commands::index(arguments, console);
+    case Command::query:
+      return commands::query(arguments, console);
     case Command::evaluate:
       return commands::evaluate(arguments, console);
     case Command::describe:

@@ -42,9 +42,10 @@ class Usage {
     return *this;
   }
 
-  Usage& count(const std::string& name, Index& field, const std::string& help) {
+  Usage& count(const std::string& name, Index& field, const std::string& help, Index least = 1,
+               Index most = 10'000) {
     app_.add_option(name, field, fmt::format("{} [{}]", help, field))
-        ->check(CLI::Range(1, 10'000).description(""))
+        ->check(CLI::Range(least, most).description(""))
         ->type_name("N");
     return *this;
   }
@@ -57,6 +58,11 @@ class Usage {
         ->check(CLI::IsMember(values))
         ->type_name("");
     return *this;
+  }
+
+  template <class Field>
+  Usage& metric(Field& field, const std::string& help) {
+    return choice("--metric", field, {metric_names().begin(), metric_names().end()}, help);
   }
 
   /// Some of `words`, separated by commas.
@@ -161,6 +167,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .required("model", "FILE", a.model, "A model from train or run")
       .required("inputs", "PATH", a.inputs, "Meshes, .npz descriptors, feature files, or folders")
       .required("--out", "FILE.npy", a.out, "Gets a row for each shape or sample, in order")
+      .flag("--binary", a.binary, "Bits in place of bags, from a model trained with hash.bits")
       .flag("--packed", a.packed, "Eight bits a byte, as Faiss reads them")
       .device()
       .reads_meshes()
@@ -179,9 +186,33 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
       .required("--labels", "PATH", a.labels,
                 "A file in the vectors' order, or the folder that was encoded")
-      .choice("--metric", a.metric,
-              {{"l1", Metric::l1}, {"l2", Metric::l2}, {"hamming", Metric::hamming}},
-              "The distance [l1]");
+      .metric(a.metric, "The distance [l1]");
+}
+
+void add_search_commands(CLI::App& program, Arguments& a) {
+  constexpr const char* inputs_help = "Meshes, .npz descriptors, feature files, or folders";
+  constexpr const char* names_help = "A line for each row of features [FILE#ROW]";
+  constexpr Index most = 1'000'000'000;
+  Usage(program, a, Command::index, "index", "Encode shapes or features as a collection to search",
+        "faust.model scans --out scans.index")
+      .required("model", "FILE", a.model, "A model from train or run")
+      .required("inputs", "PATH", a.inputs, inputs_help)
+      .required("--out", "INDEX", a.out, "The index to write, which holds the model too")
+      .flag("--add", a.add, "Extend the index")
+      .optional("--names", "FILE", a.names, names_help)
+      .device()
+      .reads_meshes()
+      .flag("--overwrite", a.overwrite, "Replace the index; with --add, entries of the same name");
+  Usage(program, a, Command::query, "query", "Find the nearest entries of an index",
+        "scans.index new.off -k 5 --rerank 100")
+      .required("index", "FILE", a.model, "From the command index")
+      .required("inputs", "PATH", a.inputs, inputs_help)
+      .count("-k", a.matches, "Matches for each shape or sample", 1, most)
+      .metric(a.ranking, "The distance [hamming if the index has bits, or else its model's]")
+      .count("--rerank", a.rerank, "Rank the N nearest codes by their real vectors", 0, most)
+      .optional("--names", "FILE", a.names, names_help)
+      .device()
+      .reads_meshes();
 }
 
 void add_perturb_command(CLI::App& program, Arguments& a) {
@@ -223,9 +254,9 @@ void add_tool_commands(CLI::App& program, Arguments& a) {
       .settings()
       .device()
       .overwrites();
-  Usage(program, a, Command::inspect, "inspect", "Show what a mesh, a matrix or a model holds",
+  Usage(program, a, Command::inspect, "inspect", "Show what a mesh, matrix, model or index holds",
         "scan.ply")
-      .required("file", "FILE", a.input, "A mesh, a matrix or a model");
+      .required("file", "FILE", a.input, "A mesh, a matrix, a model or an index");
   Usage(program, a, Command::doctor, "doctor",
         "Show the devices, and check the GPU against the CPU", "--device cuda")
       .device();
@@ -254,12 +285,19 @@ std::string explain(CLI::App& program, const CLI::ParseError& error,
 
 }  // namespace
 
+const Names<Metric>& metric_names() {
+  static const Names<Metric> names = {
+      {"l1", Metric::l1}, {"l2", Metric::l2}, {"chi2", Metric::chi2}, {"hamming", Metric::hamming}};
+  return names;
+}
+
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   CLI::App program("Task-driven dictionary learning, on the CPU or a GPU.", "taskdict");
   program.set_version_flag("--version", "taskdict " TASKDICT_VERSION);
   program.require_subcommand(1);
   add_learning_commands(program, arguments);
+  add_search_commands(program, arguments);
   add_perturb_command(program, arguments);
   add_tool_commands(program, arguments);
   program.footer(

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "shapes/hash_learner.hpp"
 
 namespace taskdict {
 
@@ -11,11 +12,15 @@ bool method_uses(RetrievalMethod method, std::string_view key) {
   if (section == "shapedna") return method == RetrievalMethod::shapedna;
   if (section == "descriptor") return method != RetrievalMethod::shapedna;
   if (key == "dictionary.softness") return method == RetrievalMethod::vq;
-  if (section == "dictionary" || section == "augment") return learns(method);
+  if (section == "dictionary" || section == "augment" || section == "distance" ||
+      section == "hash" || key == "pooling.weights")
+    return learns(method);
+  if (section == "loss" || section == "training" || section == "filters" || section == "encoder") {
+    return method == RetrievalMethod::supervised;
+  }
   if (section == "coding" || section == "pooling") {
     return learns(method) && method != RetrievalMethod::vq;
   }
-  if (section == "loss" || section == "training") return method == RetrievalMethod::supervised;
   return true;
 }
 
@@ -33,24 +38,34 @@ TrainedShapeModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
                                       const ShapeOptions& options, Index split, Progress& progress,
                                       Checkpoint& checkpoint) {
   const Random random = Random(config.seed).fork("training", split);
-  ShapeModel model;
-  model.options = options;
-  if (method == RetrievalMethod::vq) {
-    model.options.dictionary.method = ShapeMethod::vq;
-    return train_shape_model(backend, set, model.options, random, progress, checkpoint);
-  }
+  // `learn` is given the options, and is called only if its result is not known.
+  const auto once = [&](RetrievalMethod step, ShapeMethod kind, const auto& learn) {
+    ShapeOptions own = options;
+    own.dictionary.method = kind;
+    const std::string settings = settings_text(config, [&](std::string_view key) {
+      return method_uses(step, key) && !key.starts_with("hash.");
+    });
+    const std::pair key(name_of(step, retrieval_method_names()) + settings, split);
+    if (!learnt_.contains(key)) learnt_.emplace(key, learn(own));
+    TrainedShapeModel trained = learnt_.at(key);
+    trained.model.options = own;
+    return trained;
+  };
+  const auto start = [&](const ShapeOptions& own) {
+    return train_shape_model(backend, set, own, random, progress, checkpoint);
+  };
 
-  model.options.dictionary.method = ShapeMethod::unsupervised;
-  const std::string settings = settings_text(
-      config, [](std::string_view key) { return method_uses(RetrievalMethod::unsupervised, key); });
-  Matrix<float>& dictionary = unsupervised_[{settings, split}];
-  if (dictionary.size() == 0) {
-    dictionary = train_shape_model(backend, set, model.options, random, progress, checkpoint)
-                     .model.dictionary;
+  TrainedShapeModel trained =
+      method == RetrievalMethod::vq
+          ? once(method, ShapeMethod::vq, start)
+          : once(RetrievalMethod::unsupervised, ShapeMethod::unsupervised, start);
+  if (method == RetrievalMethod::supervised) {
+    trained = once(method, ShapeMethod::supervised, [&](const ShapeOptions& /*own*/) {
+      return supervise_shape_model(backend, set, trained.model, random, progress, checkpoint);
+    });
   }
-  model.dictionary = dictionary;
-  if (method == RetrievalMethod::unsupervised) return {std::move(model), {}};
-  return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
+  add_hash(backend, set, trained.model, random, progress);
+  return trained;
 }
 
 Matrix<double> shape_dna(DescribedShapes shapes, Index count) {

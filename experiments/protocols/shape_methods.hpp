@@ -16,8 +16,8 @@ bool method_uses(RetrievalMethod method, std::string_view key);
 /// The keys that `wanted` accepts, with their values: equal texts mean equal settings.
 std::string settings_text(Config config, const std::function<bool(std::string_view)>& wanted);
 
-/// Trains the methods that learn. The unsupervised dictionary of a split is learnt once, and serves
-/// its own method and every supervised one that starts from it.
+/// Trains the methods that learn. A dictionary of a split is learnt once for all the hashes on it,
+/// and an unsupervised one also serves every supervised one that starts from it.
 class ShapeLearner {
  public:
   /// `options` are the config's, with the scale of the meshes settled.
@@ -26,7 +26,8 @@ class ShapeLearner {
                           Progress& progress, Checkpoint& checkpoint = no_checkpoint());
 
  private:
-  std::map<std::pair<std::string, Index>, Matrix<float>> unsupervised_;
+  // By the method and its settings, and by the split.
+  std::map<std::pair<std::string, Index>, TrainedShapeModel> learnt_;
 };
 
 /// ShapeDNA (Reuter et al. 2006): the first `count` eigenvalues above 0, or as many as all shapes
@@ -40,7 +41,8 @@ Matrix<double> mean_descriptors(DescribedShapes shapes);
 Matrix<double> vectors_of(Backend& backend, RetrievalMethod method, const ShapeModel& model,
                           DescribedShapes shapes, const Config& config);
 
-constexpr Metric metric_of(RetrievalMethod method) {
+inline Metric metric_of(RetrievalMethod method, const ShapeModel& model) {
+  if (learns(method)) return model.options.loss.metric;
   return method == RetrievalMethod::shapedna ? Metric::l2 : Metric::l1;
 }
 

@@ -14,8 +14,11 @@ TEST_F(Accuracy, SupervisionVisiblyHelpsOnGeneratedFigures) {
 
 TEST_F(Accuracy, OnFaust) {
   REQUIRE_SHARED_DATA();
-  const auto metrics = ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/faust-remeshed\"");
+  const auto metrics =
+      ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/faust-remeshed\" --set hash.bits=64");
   EXPECT_GE(mean_of(metrics, "supervised"), 0.995);
+  EXPECT_GE(mean_of(metrics, "supervised", "map", "hamming"),
+            0.97 * mean_of(metrics, "supervised"));
   EXPECT_GT(mean_of(metrics, "supervised"), mean_of(metrics, "unsupervised"));
   EXPECT_GT(mean_of(metrics, "unsupervised"), mean_of(metrics, "vq"));
 }
@@ -24,8 +27,10 @@ TEST_F(Accuracy, OnShrec11) {
   REQUIRE_SHARED_DATA();
   const auto metrics =
       ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/shrec11-500\" --set "
-          "run.methods=supervised");
+          "run.methods=supervised --set hash.bits=64");
   EXPECT_GE(mean_of(metrics, "supervised"), 0.99);
+  EXPECT_GE(mean_of(metrics, "supervised", "map", "hamming"),
+            0.97 * mean_of(metrics, "supervised"));
 }
 
 TEST_F(Accuracy, OnTheRobustnessBenchmark) {

@@ -4,8 +4,9 @@ namespace taskdict {
 
 TEST_F(Program, EveryCommandHasHelpWithAnExample) {
   const std::string overview = run("--help").out;
-  for (const std::string command : {"run", "train", "encode", "predict", "evaluate", "describe",
-                                    "perturb", "code", "inspect", "doctor", "figures"}) {
+  for (const std::string command :
+       {"run", "train", "encode", "predict", "index", "query", "evaluate", "describe", "perturb",
+        "code", "inspect", "doctor", "figures"}) {
     EXPECT_THAT(overview, Says("  " + command + " "));
     const Finished help = run(command + " --help");
     EXPECT_EQ(help.status, 0);

@@ -82,6 +82,17 @@ keep model1_attributes_label_sets \
 keep model1_attributes_clusters \
   "taskdict train $features --out model --set data.labels= --set classifier.clusters=3" "$bits"
 
+hashed="taskdict train $shapes --out model --set hash.bits=12"
+keep model1_shapes_hashed "$hashed" \
+  "taskdict encode model data/shapes --binary --device cpu --out out/bits.npy"
+keep index1_shapes "$hashed && taskdict index model data/shapes --out index && rm model" \
+  "taskdict query index data/shapes -k 3 --device cpu >out/by_bits.txt
+taskdict query index data/shapes -k 2 --rerank 6 --device cpu >out/by_bags.txt"
+rows=data/features/features.csv
+keep index1_attributes \
+  "taskdict train $features --out model && taskdict index model $rows --out index && rm model" \
+  "taskdict query index $rows -k 2 --device cpu >out/matches.txt"
+
 guided="train $features --out model --set objective.gamma=0.1 --set objective.beta=0.01"
 keep checkpoint1_attributes "interrupt model.checkpoint dictionary $guided" \
   "taskdict $guided --resume 2>log

@@ -1,19 +1,18 @@
+#include "cli/shapes/encode.hpp"
+
 #include "cli/outputs.hpp"
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "files/npy.hpp"
+#include "search/packing.hpp"
 #include "shapes/model_file.hpp"
 
-namespace taskdict::commands {
+namespace taskdict {
 
-Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Console& console) {
-  const ShapeModel model = to_shape_model(stored, arguments.model);
-  if (arguments.packed)
-    throw InputError("{}: gives real numbers, and --packed is for bits", arguments.model);
-  check_output(arguments.out, arguments.overwrite);
-  const std::unique_ptr<Backend> backend = console.open(arguments.device);
+EncodedShapes encode_shape_files(Backend& backend, const ShapeModel& model,
+                                 const Arguments& arguments, Console& console) {
   const Inputs inputs(list_inputs(arguments.inputs, console), arguments, console);
-  inputs.require_dimension(model.dictionary.cols(), arguments.model);
+  inputs.require_dimension(model.dimension(), arguments.model);
   if (model.from_descriptor_files && inputs.has_meshes()) {
     throw InputError(
         "{}: was trained on descriptor files, so it cannot describe a mesh; give it "
@@ -34,17 +33,39 @@ Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Con
   for (Index first = 0; first < inputs.size(); first += group) {
     const std::vector<Shape> shapes =
         inputs.load(first, std::min(group, inputs.size() - first), model.options, console);
-    std::ranges::copy(taskdict::encode_shapes(*backend, model, pointers_to(shapes)).values(),
-                      &bags(first, 0));
+    std::ranges::copy(encode_shapes(backend, model, pointers_to(shapes)).values(), &bags(first, 0));
   }
-  write_bytes(arguments.out, encode_npy(bags));
-
-  Json json = {{"out", arguments.out},    {"rows", bags.rows()},
-               {"columns", bags.cols()},  {"device", backend->name()},
-               {"inputs", Json::array()}, {"skipped", inputs.skipped()}};
-  for (const ShapeEntry& entry : inputs.entries()) json["inputs"].push_back(entry.path.string());
-  return {json, fmt::format("{}Wrote {} x {} bags to {}\n", inputs.skipped_note(), bags.rows(),
-                            bags.cols(), arguments.out)};
+  Bits codes = model.hash.bits() > 0 ? hash_bags(backend, model.hash, bags) : Bits(bags.rows(), 0);
+  return {inputs.entries(), std::move(bags), std::move(codes), inputs.skipped()};
 }
 
-}  // namespace taskdict::commands
+Outcome commands::encode_shapes(const Arguments& arguments, const StoredModel& stored,
+                                Console& console) {
+  const ShapeModel model = to_shape_model(stored, arguments.model);
+  const bool binary = arguments.binary || arguments.packed;
+  if (binary && model.hash.bits() == 0) {
+    throw InputError("{}: gives real numbers, and {} is for bits; train it with --set hash.bits=64",
+                     arguments.model, arguments.binary ? "--binary" : "--packed");
+  }
+  check_output(arguments.out, arguments.overwrite);
+  const std::unique_ptr<Backend> backend = console.open(arguments.device);
+  const auto [entries, bags, codes, skipped] =
+      encode_shape_files(*backend, model, arguments, console);
+
+  Json json = {{"out", arguments.out},      {"rows", bags.rows()},     {"columns", bags.cols()},
+               {"device", backend->name()}, {"inputs", Json::array()}, {"skipped", skipped}};
+  for (const ShapeEntry& entry : entries) json["inputs"].push_back(entry.path.string());
+  std::string written = fmt::format("{} x {} bags", bags.rows(), bags.cols());
+  if (binary) {
+    const Matrix<std::uint8_t> bytes = (arguments.packed ? packed_bytes : unpacked_bytes)(codes);
+    write_bytes(arguments.out, encode_npy(bytes));
+    json["columns"] = bytes.cols();
+    json["bits"] = codes.cols();
+    written = fmt::format("{} codes of {} bits", codes.rows(), codes.cols());
+  } else {
+    write_bytes(arguments.out, encode_npy(bags));
+  }
+  return {json, fmt::format("{}Wrote {} to {}\n", left_out_note(skipped), written, arguments.out)};
+}
+
+}  // namespace taskdict

@@ -30,6 +30,13 @@ std::string rankings_table(const ShapeSearch& search) {
   return fmt::format("query,rank,match,distance,relevant\n{}", fmt::join(lines, ""));
 }
 
+void record_measures(Trial& trial, const std::string& part, const RetrievalScores& scores) {
+  trial.scores.push_back({part, "map", scores.map});
+  for (const auto& [metric, measure] : retrieval_measures) {
+    if (metric != "map") trial.scores.push_back({part, std::string(metric), scores.*measure});
+  }
+}
+
 Trial::Curve recall_curve(std::string title, const Retrieval& retrieval) {
   return {std::move(title), "Recall", "Precision", retrieval.by_recall.at,
           retrieval.by_recall.precision};
@@ -98,15 +105,18 @@ void record_training(Trial& trial, const TrainedShapeModel& trained) {
 
 void record_test(Trial& trial, const ShapeSearch& search) {
   const Retrieval all = search.score(search.queries());
-  trial.scores.push_back({"", "map", all.scores.map});
-  for (const auto& [metric, measure] : retrieval_measures) {
-    if (metric != "map") trial.scores.push_back({"", std::string(metric), all.scores.*measure});
-  }
+  record_measures(trial, "", all.scores);
   trial.curves.push_back(recall_curve("Precision and recall", all));
   trial.curves.push_back(
       {"Precision at N", "N", "Precision", all.by_depth.at, all.by_depth.precision});
   record_transformations(trial, search);
   trial.files.push_back(csv_file("rankings", rankings_table(search)));
+}
+
+void record_hamming(Trial& trial, const ShapeSearch& search) {
+  const Retrieval all = search.score(search.queries());
+  record_measures(trial, "hamming", all.scores);
+  trial.curves.push_back(recall_curve("Precision and recall: hamming", all));
 }
 
 void record_validation(Trial& trial, const ShapeSearch& search) {

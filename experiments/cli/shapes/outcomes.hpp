@@ -14,6 +14,9 @@ void record_training(Trial& trial, const TrainedShapeModel& trained);
 /// Figures 6 and 7; and each query's best matches.
 void record_test(Trial& trial, const ShapeSearch& search);
 
+/// Every measure for all queries, from a search of their bits, as the part "hamming".
+void record_hamming(Trial& trial, const ShapeSearch& search);
+
 void record_validation(Trial& trial, const ShapeSearch& search);
 
 }  // namespace taskdict

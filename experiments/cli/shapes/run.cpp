@@ -77,15 +77,23 @@ class ShapeTrials final : public Trials {
       trial.seconds["train"] = stopwatch.seconds();
     }
 
-    const auto search = [&](std::span<const Specimen> part) {
+    const auto encode = [&](std::span<const Specimen> part) {
       const std::vector<const DescribedShape*> shapes = described(config, part, trial);
       const Stopwatch stopwatch;
       Matrix<double> vectors = vectors_of(backend_, method, trained.model, shapes, config);
       trial.seconds["encode"] += stopwatch.seconds();
-      return ShapeSearch(part, std::move(vectors), metric_of(method));
+      return vectors;
     };
-    record_test(trial, search(split.test));
-    if (!split.validation.empty()) record_validation(trial, search(split.validation));
+    const Metric metric = metric_of(method, trained.model);
+    const Matrix<double> tested = encode(split.test);
+    record_test(trial, {split.test, tested, metric});
+    if (const ShapeHash& hash = trained.model.hash; hash.bits() > 0) {
+      const Bits codes = hash_bags(backend_, hash, tested.cast<float>());
+      record_hamming(trial, {split.test, codes.unpacked().cast<double>(), Metric::hamming});
+    }
+    if (!split.validation.empty()) {
+      record_validation(trial, {split.validation, encode(split.validation), metric});
+    }
     if (learns(method)) record_training(trial, trained);
     return trial;
   }

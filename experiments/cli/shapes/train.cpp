@@ -3,6 +3,7 @@
 #include "cli/shapes/collection.hpp"
 #include "core/error.hpp"
 #include "protocols/shape_specimens.hpp"
+#include "shapes/hash_learner.hpp"
 #include "shapes/keys.hpp"
 #include "shapes/model_file.hpp"
 
@@ -32,6 +33,7 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
     const TrainingSet set = {shapes_in(store.get(specimens, console)), labels_of(specimens)};
     describe_seconds = stopwatch.lap();
     trained = train_shape_model(*backend, set, options, Random(config.seed), console, checkpoint);
+    add_hash(*backend, set, trained.model, Random(config.seed), console);
     train_seconds = stopwatch.lap();
     trained.model.from_descriptor_files = !inputs.has_meshes();
     return to_stored(trained.model);
@@ -47,6 +49,7 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
       {"copies", copies},
       {"atoms", model.dictionary.rows()},
       {"dimension", model.dictionary.cols()},
+      {"bits", model.hash.bits()},
       {"seed", config.seed},
       {"device", backend->name()},
       {"timings", {{"describe_seconds", describe_seconds}, {"train_seconds", train_seconds}}},
