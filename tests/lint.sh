@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/../experiments/setup.sh"
 cd "$root"
 
-install_packages git clang-format-19 clang-tidy-19 libomp-19-dev shellcheck python3-venv
+install_packages git clang-format-19 clang-tidy-22 libomp-22-dev shellcheck python3-venv
 [[ -x build/lint/bin/pip ]] || /usr/bin/python3 -m venv build/lint
 build/lint/bin/pip install --quiet --disable-pip-version-check -r tests/lint-requirements.txt
 
@@ -23,6 +23,6 @@ echo "mypy"
 files '*.py' ':!tests' | xargs -0 build/lint/bin/mypy
 # The CUDA sources are linted as the emulator compiles them.
 echo "clang-tidy"
-run-clang-tidy-19 -p build -quiet -extra-arg=-Wno-unknown-warning-option -j "$(nproc)" \
+run-clang-tidy-22 -p build -quiet -extra-arg=-Wno-unknown-warning-option -j "$(nproc)" \
   -header-filter "^$root/(cuda|experiments|host|kernels|tests)/" '\.(cpp|cxx)$' >build/tidy.log 2>&1 ||
   { grep -v -e '^clang-tidy' -e 'warnings generated' build/tidy.log; exit 1; }

@@ -104,8 +104,9 @@ TEST(Config, TheDefaultsAreThoseOfTheShippedFilesAndOfTheManual) {
   for (const auto& [name, task] : task_names()) {
     Config config;
     config.task = task;
-    EXPECT_EQ(to_toml(load_config(source_folder / "configs" / (name + ".toml"), {})),
-              to_toml(config));
+    Config shipped = load_config(source_folder / "configs" / (name + ".toml"), {});
+    EXPECT_EQ(std::exchange(shipped.shapes.filters, {}).learn, task == Task::shapes);
+    EXPECT_EQ(to_toml(shipped), to_toml(config));
     const std::string page = read_bytes(source_folder / "docs/config.md");
     const Settings settings = bind_keys(config);
     for (const std::string& key : settings.keys()) {
