@@ -2,17 +2,14 @@
 
 #include <dlfcn.h>
 
-#include <filesystem>
-
 #include "contract/plugin.hpp"
 #include "core/error.hpp"
 #include "cpu/cpu_backend.hpp"
+#include "devices/installation.hpp"
 #include "devices/self_check.hpp"
 
 namespace taskdict {
 namespace {
-
-constexpr const char* module_name = "libtaskdict_cuda.so";
 
 // Asks the driver, which takes a moment, before loading cuBLAS, which can take seconds.
 void require_gpu() {
@@ -23,18 +20,10 @@ void require_gpu() {
   if (status != 0) throw InputError("no GPU: the NVIDIA driver's cuInit gave error {}", status);
 }
 
-// The module stays loaded, since the back end's code lives in it.
 std::unique_ptr<Backend> load_cuda_backend() {
-  std::error_code error;
-  const auto beside =
-      std::filesystem::read_symlink("/proc/self/exe", error).parent_path() / module_name;
-  void* module =
-      dlopen(std::filesystem::exists(beside, error) ? beside.c_str() : module_name, RTLD_NOW);
-  void* entry = module == nullptr ? nullptr : dlsym(module, "taskdict_make_cuda_backend");
-  if (entry == nullptr) {
-    throw InputError("cannot load the CUDA back end, which needs CUDA 12.0 or later to build: {}",
-                     dlerror());
-  }
+  void* entry =
+      naming("cannot load the CUDA back end, which needs CUDA 12.0 or later to build",
+             [] { return plugin_symbol("libtaskdict_cuda.so", "taskdict_make_cuda_backend"); });
   try {
     return std::unique_ptr<Backend>(
         reinterpret_cast<decltype(&taskdict_make_cuda_backend)>(entry)());
