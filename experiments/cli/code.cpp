@@ -6,6 +6,7 @@
 #include "evaluation/optimality.hpp"
 #include "files/matrix_file.hpp"
 #include "files/npy.hpp"
+#include "shapes/filters.hpp"
 #include "shapes/keys.hpp"
 #include "shapes/model_file.hpp"
 
@@ -27,16 +28,18 @@ Outcome code(const Arguments& arguments, Console& console) {
     apply_assignment(settings, assignment);
 
   check_output(arguments.out, arguments.overwrite);
-  Matrix<float> signals = with_trailing_zeros(read_array<float>(arguments.input), dictionary.cols(),
-                                              arguments.input, console);
+  const Index dimension = model.dimension();
+  Matrix<float> signals =
+      with_trailing_zeros(read_array<float>(arguments.input), dimension, arguments.input, console);
   // A one-dimensional array is read as a column.
-  if (signals.cols() == 1 && signals.rows() == dictionary.cols()) signals = signals.transposed();
-  if (signals.cols() != dictionary.cols()) {
+  if (signals.cols() == 1 && signals.rows() == dimension) signals = signals.transposed();
+  if (signals.cols() != dimension) {
     throw InputError(
         "{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length",
         arguments.input, signals.rows(), signals.cols(), arguments.dictionary, dictionary.rows(),
-        dictionary.cols());
+        dimension);
   }
+  signals = filtered(std::move(signals), model.filters);
 
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const auto [codes, seconds] = code_signals(*backend, model, signals);

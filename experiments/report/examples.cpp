@@ -1,7 +1,6 @@
 #include "report/examples.hpp"
 
 #include "core/parallel.hpp"
-#include "core/vectors.hpp"
 #include "evaluation/classes.hpp"
 #include "shapes/keys.hpp"
 
@@ -33,6 +32,8 @@ std::map<ShapeMethod, Matrix<double>> all_bags(Backend& backend, const TestedSha
 
 Examples::Examples(Backend& backend, const TestedShapes& tested)
     : shapes_(tested.shapes), bags_(all_bags(backend, tested)) {
+  for (const auto& [method, rows] : bags_) metrics_[method] = Metric::l1;
+  for (const auto& [method, model] : tested.models) metrics_[method] = model.options.loss.metric;
   std::vector<std::string> labels;
   labels.reserve(shapes_.size());
   for (const ShapeEntry& shape : shapes_) labels.push_back(shape.label);
@@ -54,11 +55,15 @@ Index Examples::relevant_count(Index query) const {
   return std::ranges::count_if(database_, [&](Index shape) { return is_relevant(query, shape); });
 }
 
-std::vector<Match> Examples::top_matches(ShapeMethod method, Index query) const {
+double Examples::distance_between(ShapeMethod method, Index a, Index b) const {
   const Matrix<double>& rows = bags_.at(method);
+  return distance(rows.row(a), rows.row(b), metrics_.at(method));
+}
+
+std::vector<Match> Examples::top_matches(ShapeMethod method, Index query) const {
   std::vector<Match> matches;
   for (const Index shape : database_) {
-    if (shape != query) matches.push_back({shape, l1_distance(rows.row(query), rows.row(shape))});
+    if (shape != query) matches.push_back({shape, distance_between(method, query, shape)});
   }
   const auto end = matches.begin() + std::min(matches_shown, std::ssize(matches));
   std::ranges::partial_sort(matches, end, {},

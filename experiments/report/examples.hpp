@@ -19,7 +19,10 @@ class Examples {
   const std::map<ShapeMethod, Matrix<double>>& bags() const { return bags_; }
   bool is_relevant(Index query, Index shape) const;
 
-  /// The nearest few of the database in the L1 distance, and in the list's order among equals.
+  /// Between two shapes' bags, by the metric of the method's model.
+  double distance_between(ShapeMethod method, Index a, Index b) const;
+
+  /// The nearest few of the database, and in the list's order among equals.
   std::vector<Match> top_matches(ShapeMethod method, Index query) const;
 
   /// Evenly spaced through the queries that have something to find, class by class.
@@ -37,6 +40,7 @@ class Examples {
   std::vector<Index> queries_;
   std::vector<Index> database_;
   std::map<ShapeMethod, Matrix<double>> bags_;
+  std::map<ShapeMethod, Metric> metrics_;
 };
 
 std::string method_name(ShapeMethod method);

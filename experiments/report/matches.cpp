@@ -60,7 +60,7 @@ Table matches_table(const Examples& examples, Index query, std::span<const Answe
 Section matches_section(const Examples& examples) {
   std::vector<Index> queries = examples.spaced_queries();
   std::string rule =
-      "Each query's nearest shapes by the L1 distance between bags, from the first to the fifth. A "
+      "Each query's nearest shapes by the distance between bags, from the first to the fifth. A "
       "match is right if it is of the query's class. The queries are evenly spaced through the "
       "test shapes, class by class, whatever their results.";
   const std::optional<Index> hardest = examples.hardest_query();

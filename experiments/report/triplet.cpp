@@ -81,9 +81,10 @@ Plot plot_of_roles(Plot plot, const Matrix<T>& rows) {
   return plot;
 }
 
-std::string ratio_text(const Matrix<double>& bags) {
-  const double near = l1_distance(bags.row(0), bags.row(1));
-  const double far = l1_distance(bags.row(0), bags.row(2));
+std::string ratio_text(const Examples& examples, ShapeMethod method,
+                       const std::array<Index, 3>& triplet) {
+  const double near = examples.distance_between(method, triplet[0], triplet[1]);
+  const double far = examples.distance_between(method, triplet[0], triplet[2]);
   return fmt::format("d₊/d₋ = {:.3g} / {:.3g}{}", near, far,
                      far > 0 ? fmt::format(" = {:.2f}", near / far) : "");
 }
@@ -134,8 +135,8 @@ Section triplet_section(Backend& backend, const TestedShapes& tested, const Exam
   Section section = {"From descriptors to bags", {}};
   section.blocks.emplace_back(Paragraph{fmt::format(
       "The anchor is the first query, {}. The positive, {}, is the next shape of its class, and "
-      "the "
-      "negative, {}, the next of another. Three points of the anchor are taken at percentiles, by "
+      "the negative, {}, the next of another. Three points of the anchor are taken at percentiles, "
+      "by "
       "area, of the descriptor's first entry. The other two shapes give their nearest descriptors.",
       examples.entry(triplet[0]).name, examples.entry(triplet[1]).name,
       examples.entry(triplet[2]).name)});
@@ -158,13 +159,13 @@ Section triplet_section(Backend& backend, const TestedShapes& tested, const Exam
   }
 
   section.blocks.emplace_back(Paragraph{
-      "The bags pool the codes of all points. d₊ and d₋ are the L1 distances from the "
+      "The bags pool the codes of all points. d₊ and d₋ are the distances from the "
       "anchor's bag to the positive's and the negative's, so a smaller ratio is better."});
   for (const auto& [method, all] : examples.bags()) {
-    const Matrix<double> bags = all.select_rows(triplet);
+    const std::string ratio = ratio_text(examples, method, triplet);
     section.blocks.emplace_back(plot_of_roles(
-        {"Bags: " + method_name(method), "atom", "weight", Plot::Style::bars, {}, ratio_text(bags)},
-        bags));
+        {"Bags: " + method_name(method), "atom", "weight", Plot::Style::bars, {}, ratio},
+        all.select_rows(triplet)));
   }
   return section;
 }

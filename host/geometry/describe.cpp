@@ -22,13 +22,10 @@ void check_times(const HeatTimes& times) {
           "the heat times must lie between 2^-200 and 2^200");
 }
 
-void check_options(const DescribeOptions& options) {
-  require(options.scale > 0 || options.area > 0, "the area or the scale must be above 0");
-  require(options.spectrum.eigenpairs >= 1, "at least one eigenpair is needed");
-  const DescriptorOptions& descriptor = options.descriptor;
-  if (descriptor.kind == DescriptorKind::hks) {
+void check_descriptor(DescriptorKind kind, const DescriptorOptions& descriptor) {
+  if (kind == DescriptorKind::hks) {
     check_times(descriptor.hks_times);
-  } else if (descriptor.kind == DescriptorKind::sihks) {
+  } else if (kind == DescriptorKind::sihks) {
     check_times(descriptor.sihks_times);
     require(descriptor.sihks_frequencies >= 1 &&
                 descriptor.sihks_frequencies < descriptor.sihks_times.count,
@@ -37,6 +34,14 @@ void check_options(const DescribeOptions& options) {
     require(descriptor.wks_energies >= 1 && descriptor.wks_width > 0,
             "WKS needs at least one energy, and a width above 0");
   }
+}
+
+void check_options(const DescribeOptions& options) {
+  require(options.scale > 0 || options.area > 0, "the area or the scale must be above 0");
+  require(options.spectrum.eigenpairs >= 1, "at least one eigenpair is needed");
+  const DescriptorOptions& descriptor = options.descriptor;
+  check_descriptor(descriptor.kind, descriptor);
+  for (const DescriptorKind kind : descriptor.joined) check_descriptor(kind, descriptor);
 }
 
 }  // namespace

@@ -67,6 +67,23 @@ TEST_F(Learning, AModelCarriesItsPreprocessing) {
             1e-5);
 }
 
+TEST_F(Learning, TheCodesOfAModelWithFiltersPoolToItsBag) {
+  ask("train brief.toml --data figures --out model --set filters.learn=true --set filters.count=6 "
+      "--set pooling.kind=mean");
+  const std::string mesh = " figures/figure01-pose02.off";
+  ask("describe --config brief.toml --out described" + mesh);
+  ask("encode model --out bag.npy" + mesh);
+  ask("code described/figure01-pose02.npz:descriptors --dictionary model --out codes.npy");
+
+  const Matrix<double> codes = matrix("codes.npy");
+  const Matrix<double> areas = matrix("described/figure01-pose02.npz:areas");
+  Matrix<double> mean(1, codes.cols());
+  for (Index i = 0; i < codes.rows(); ++i) {
+    for (Index k = 0; k < codes.cols(); ++k) mean(0, k) += codes(i, k) * areas(i, 0) / 5100;
+  }
+  EXPECT_LT(relative_error(mean, matrix("bag.npy")), 1e-4);
+}
+
 TEST_F(Learning, DescriptorFilesTrainAsTheirMeshesDo) {
   ask("describe figures --config brief.toml --out described");
   folder.write("described/labels.csv", bytes("figures/labels.csv"));

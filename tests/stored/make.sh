@@ -64,6 +64,11 @@ bags="taskdict encode model data/shapes --device cpu --out out/bags.npy"
 keep model1_shapes_supervised "taskdict train $shapes --out model" "$bags"
 keep model1_shapes_vq "taskdict train $shapes --out model --set dictionary.method=vq \
   --set descriptor.kind=hks --set mesh.scaling=collection" "$bags"
+parts="--set descriptor.join=wks --set filters.learn=true --set filters.count=6 \
+  --set pooling.weights=learnt --set distance.kind=chi2"
+keep model1_shapes_filters "taskdict train $shapes --out model $parts" "$bags"
+keep model1_shapes_encoder "taskdict train $shapes --out model --set encoder.layers=2 \
+  --set pooling.weights=idf --set mesh.laplacian=delaunay" "$bags"
 
 features="data/attributes.toml --data data/features --device cpu"
 plain="--set embedding.enabled=false"
@@ -98,6 +103,15 @@ keep checkpoint1_attributes "interrupt model.checkpoint dictionary $guided" \
   "taskdict $guided --resume 2>log
 grep Resuming log >out/log.txt
 $answers"
+
+for stage in unsupervised supervised encoder; do
+  staged="train $shapes --out model $parts --set encoder.layers=2 --set encoder.steps=40 \
+    --set encoder.imitation_steps=20"
+  keep "checkpoint1_shapes_$stage" "interrupt model.checkpoint $stage $staged" \
+    "taskdict $staged --resume 2>log
+grep Resuming log >out/log.txt
+$bags"
+done
 
 # Only the trials' files are kept, so resuming must take the scores from them.
 keep trial1_attributes "taskdict run $features --out run && rm -r run/{plots,tables,*.html,*.json}" \
