@@ -208,6 +208,7 @@ std::unique_ptr<Backend> make_cuda_backend(const Limits& limits) {
 
 }  // namespace taskdict::gpu
 
-taskdict::Backend* taskdict_make_cuda_backend() {
+taskdict::Backend* taskdict_make_cuda_backend(int gpu) {
+  if (gpu >= 0) taskdict::gpu::choose_device(gpu);
   return taskdict::gpu::make_cuda_backend({}).release();
 }

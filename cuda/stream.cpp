@@ -6,10 +6,15 @@
 namespace taskdict::gpu {
 namespace {
 
-int current_device() {
+int device_count() {
   int count = 0;
   check(cudaGetDeviceCount(&count), "cudaGetDeviceCount");
   if (count == 0) throw std::runtime_error("cudaGetDeviceCount found no GPU");
+  return count;
+}
+
+int current_device() {
+  device_count();
   int device = 0;
   check(cudaGetDevice(&device), "cudaGetDevice");
   return device;
@@ -40,6 +45,10 @@ Pinned allocate_pinned(std::size_t bytes, unsigned flags) {
   void* memory = nullptr;
   check_allocation(cudaHostAlloc(&memory, bytes, flags), "cudaHostAlloc", bytes);
   return Pinned(memory);
+}
+
+void choose_device(int number) {
+  check(cudaSetDevice(number % device_count()), "cudaSetDevice");
 }
 
 Stream::Stream() {

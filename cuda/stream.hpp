@@ -8,6 +8,9 @@
 
 namespace taskdict::gpu {
 
+/// Makes a GPU the current one. The number counts round them.
+void choose_device(int number);
+
 /// The current GPU, one queue of work on it, and the pool that all its memory comes from. The pool
 /// keeps what is released, so a training step neither calls the driver for memory nor waits for it.
 class Stream {

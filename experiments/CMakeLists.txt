@@ -30,7 +30,7 @@ target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DI
 taskdict_library(engine
   SOURCES cli/console.cpp cli/model_output.cpp cli/outputs.cpp engine/experiment.cpp
           engine/findings.cpp engine/grid.cpp engine/presentation.cpp engine/record_json.cpp
-          engine/result_folder.cpp engine/resuming.cpp
+          engine/result_folder.cpp engine/resuming.cpp engine/shared_checkpoint.cpp
   PUBLIC taskdict_experiments taskdict_devices taskdict_files taskdict_report
          nlohmann_json::nlohmann_json)
 target_compile_definitions(taskdict_engine PUBLIC TASKDICT_VERSION="${PROJECT_VERSION}")
@@ -45,13 +45,17 @@ add_executable(taskdict
   cli/shapes/mesh_outputs.cpp cli/shapes/perturb.cpp
   cli/shapes/describe.cpp cli/shapes/encode.cpp cli/shapes/figures.cpp cli/shapes/inputs.cpp
   cli/shapes/collection.cpp cli/shapes/outcomes.cpp cli/shapes/run.cpp cli/shapes/train.cpp)
-target_link_libraries(taskdict PRIVATE taskdict_engine taskdict_index taskdict_search CLI11::CLI11)
+target_link_libraries(taskdict PRIVATE
+  taskdict_cluster taskdict_engine taskdict_index taskdict_search CLI11::CLI11)
 taskdict_warnings(taskdict)
 target_compile_options(taskdict PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(taskdict PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(cli/usage.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TARGET taskdict_cuda)
   add_dependencies(taskdict taskdict_cuda)
+endif()
+if(TARGET taskdict_mpi)
+  add_dependencies(taskdict taskdict_mpi)
 endif()
 
 add_executable(taskdict_benchmarks

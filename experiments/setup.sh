@@ -9,7 +9,7 @@ program_packages=(
   zlib1g-dev
 )
 test_packages=(chromium libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
-  librapidcheck-dev libthrust-dev wordnet-base)
+  libopenmpi-dev librapidcheck-dev libthrust-dev openmpi-bin wordnet-base)
 
 # Installs those of the Debian packages in the arguments that are missing.
 install_packages() {

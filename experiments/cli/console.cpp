@@ -36,7 +36,7 @@ void put(const std::string& text) {
 
 }  // namespace
 
-Console::Console() : is_terminal_(can_redraw()) {}
+Console::Console(Ranks& ranks) : ranks_(ranks), is_terminal_(can_redraw()) {}
 
 Console::~Console() {
   erase();
@@ -52,6 +52,7 @@ void Console::begin(std::string_view stage, Index steps) {
 
 void Console::advance(std::string_view note) {
   const std::scoped_lock lock(mutex_);
+  ranks_.check();
   if (++done_ == steps_) {
     erase();
   } else if (since_drawn_.seconds() >
@@ -70,6 +71,7 @@ void Console::for_each(std::string_view stage, Index count,
 }
 
 void Console::draw(std::string_view note) {
+  if (!leads()) return;
   std::string line = fmt::format("{}, pass {}", stage_, done_);
   if (steps_ != unknown) {
     const Index filled = bar_width * done_ / steps_;
@@ -90,6 +92,7 @@ void Console::erase() {
 }
 
 void Console::say(std::string_view line) {
+  if (!leads()) return;
   erase();
   put(fmt::format("{}\n", line));
   since_drawn_.lap();
@@ -100,7 +103,12 @@ void Console::warn(std::string_view warning) {
 }
 
 std::unique_ptr<Backend> Console::open(Device device) {
-  return make_backend(device, [this](const std::string& warning) { warn(warning); });
+  if (ranks_.count() == 1)
+    return make_backend(device, [this](const std::string& warning) { warn(warning); });
+  const auto warn_as_rank = [this](const std::string& warning) {
+    put(fmt::format("warning: rank {}: {}\n", ranks_.own(), warning));
+  };
+  return make_backend(device, warn_as_rank, static_cast<int>(ranks_.own_on_machine()));
 }
 
 }  // namespace taskdict

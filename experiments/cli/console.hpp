@@ -5,22 +5,28 @@
 
 #include "core/parallel.hpp"
 #include "core/progress.hpp"
+#include "core/ranks.hpp"
 #include "core/stopwatch.hpp"
 #include "devices/devices.hpp"
 
 namespace taskdict {
 
 /// Progress and warnings on standard error. A terminal gets a bar that is redrawn and then erased;
-/// a log gets a line every few seconds.
+/// a log gets a line every few seconds. Of several ranks, only the first is heard.
 class Console final : public Progress {
  public:
-  Console();
+  explicit Console(Ranks& ranks = alone());
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() override;
 
+  /// Those that share the command.
+  Ranks& ranks() const { return ranks_; }
+  /// Whether this is rank 0, which prints, and writes the files that belong to all.
+  bool leads() const { return ranks_.own() == 0; }
+
   void begin(std::string_view stage, Index steps) override;
-  /// May be called from several threads.
+  /// May be called from several threads. Throws the error of another rank that has failed.
   void advance(std::string_view note) override;
 
   /// A stage that runs task(0) … task(count − 1) in parallel.
@@ -32,13 +38,14 @@ class Console final : public Progress {
   void say(std::string_view line);
   void warn(std::string_view warning);
 
-  /// `make_backend`, with its warnings shown here.
+  /// `make_backend`, on this rank's GPU, with its warnings shown here from any rank.
   std::unique_ptr<Backend> open(Device device);
 
  private:
   void draw(std::string_view note);
   void erase();
 
+  Ranks& ranks_;
   std::mutex mutex_;
   bool is_terminal_;
   bool has_bar_ = false;

@@ -1,4 +1,6 @@
 #include <cstdio>
+#include <cstdlib>
+#include <iostream>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -6,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/interruption.hpp"
 #include "core/parallel.hpp"
+#include "mpi/cluster.hpp"
 
 namespace taskdict {
 namespace {
@@ -56,23 +59,55 @@ Outcome dispatch(const Arguments& arguments, Console& console) {
   throw std::logic_error("unknown command");
 }
 
-int execute(int argc, const char* const* argv) {
+// Rank 0 runs any other command alone.
+bool is_spread(const Arguments& arguments) {
+  return arguments.command == Command::train;
+}
+
+void choose_thread_count(const Arguments& arguments, const Cluster& cluster) {
+  if (arguments.threads > 0) {
+    set_thread_count(arguments.threads);
+  } else if (std::getenv("OMP_NUM_THREADS") == nullptr) {
+    set_thread_count(thread_count() / static_cast<int>(cluster.sharing_cores()));
+  }
+}
+
+int execute(int argc, const char* const* argv, Cluster& cluster) {
+  const bool leads = cluster.own() == 0;
+  if (!leads) std::cout.setstate(std::ios::failbit);  // The help is printed once.
   const std::optional<Arguments> arguments = parse_arguments(argc, argv);
   if (!arguments) return 0;
   stop_cleanly_on_signals();
   check_apart_from_inputs(*arguments);
-  if (arguments->threads > 0) set_thread_count(arguments->threads);
+  choose_thread_count(*arguments, cluster);
+
+  Ranks& ranks = cluster.count() > 1 && is_spread(*arguments) ? cluster : alone();
+  const bool others_idle = ranks.count() < cluster.count();
+  if (others_idle && !leads) return 0;
   const Outcome outcome = [&] {
-    Console console;  // Erases its bar before the result is printed.
+    Console console(ranks);  // Erases its bar before the result is printed.
+    if (others_idle) console.warn("this command is not spread over ranks, so rank 0 runs it alone");
     return dispatch(*arguments, console);
   }();
+  ranks.meet();
+  if (!leads) return 0;
   fmt::print("{}", arguments->json ? dump(outcome.json) : outcome.text);
   if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
   return outcome.status;
 }
 
-int fail(const char* message, int status) {
-  std::fprintf(stderr, "error: %s\n", message);
+// An error on any rank is thrown on all.
+int execute_together(int argc, const char* const* argv, Cluster& cluster) {
+  int status = 0;
+  std::exception_ptr failure;
+  try {
+    status = execute(argc, argv, cluster);
+  } catch (const std::bad_alloc&) {
+    failure = std::make_exception_ptr(std::runtime_error("out of memory"));
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  cluster.end(failure);
   return status;
 }
 
@@ -80,13 +115,13 @@ int fail(const char* message, int status) {
 }  // namespace taskdict
 
 int main(int argc, char** argv) {
+  // It outlives the error's message, since mpirun ends all ranks as soon as one exits in failure.
+  std::unique_ptr<taskdict::Cluster> cluster;
   try {
-    return taskdict::execute(argc, argv);
-  } catch (const taskdict::InputError& error) {
-    return taskdict::fail(error.what(), 2);
-  } catch (const std::bad_alloc&) {
-    return taskdict::fail("out of memory", 1);
+    cluster = taskdict::join_cluster();
+    return taskdict::execute_together(argc, argv, *cluster);
   } catch (const std::exception& error) {
-    return taskdict::fail(error.what(), 1);
+    if (!cluster || cluster->own() == 0) std::fprintf(stderr, "error: %s\n", error.what());
+    return dynamic_cast<const taskdict::InputError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -1,11 +1,16 @@
 #include "cli/model_output.hpp"
 
 #include "cli/outputs.hpp"
+#include "engine/shared_checkpoint.hpp"
 
 namespace taskdict {
 
 ModelOutput::ModelOutput(const Arguments& arguments, Console& console)
     : arguments_(arguments), console_(console), checkpoint_(arguments.out + ".checkpoint") {
+  if (!console.leads()) {
+    checkpoint_.clear();
+    return;
+  }
   std::error_code error;
   const bool has_checkpoint = exists(checkpoint_, error);
   if (has_checkpoint && !arguments.resume && !arguments.overwrite) {
@@ -35,7 +40,10 @@ ModelOutput::ModelOutput(const Arguments& arguments, Console& console)
 void ModelOutput::train(const Config& config, std::uint64_t data, const Backend& backend,
                         const std::function<StoredModel(Checkpoint&)>& fit) const {
   const auto fit_and_write = [&](Checkpoint& checkpoint) {
-    const StoredModel model = fit(checkpoint);
+    SharedCheckpoint shared(checkpoint, console_.ranks());
+    const StoredModel model = fit(shared);
+    console_.ranks().meet();  // No model is written if any rank has failed.
+    if (!console_.leads()) return;
     if (confirms_) require_same(model);
     write_model(arguments_.out, model);
   };

@@ -5,13 +5,15 @@
 
 namespace taskdict {
 
-/// What `train` writes: MODEL, and MODEL.checkpoint until that is done.
+/// What `train` writes: MODEL, and MODEL.checkpoint until that is done. Every rank makes the same
+/// calls, and rank 0 alone touches the files.
 class ModelOutput {
  public:
   /// Call before the work. Throws InputError if either file would be replaced unasked.
   ModelOutput(const Arguments& arguments, Console& console);
 
-  /// Writes what `fit` returns. `data` is a `Fingerprint` of all that it learns from.
+  /// Writes what `fit` returns. `data` is a `Fingerprint` of all that it learns from. Every
+  /// rank runs `fit`, with a `SharedCheckpoint`.
   void train(const Config& config, std::uint64_t data, const Backend& backend,
              const std::function<StoredModel(Checkpoint&)>& fit) const;
 

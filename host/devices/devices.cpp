@@ -20,13 +20,13 @@ void require_gpu() {
   if (status != 0) throw InputError("no GPU: the NVIDIA driver's cuInit gave error {}", status);
 }
 
-std::unique_ptr<Backend> load_cuda_backend() {
+std::unique_ptr<Backend> load_cuda_backend(int gpu) {
   void* entry =
       naming("cannot load the CUDA back end, which needs CUDA 12.0 or later to build",
              [] { return plugin_symbol("libtaskdict_cuda.so", "taskdict_make_cuda_backend"); });
   try {
     return std::unique_ptr<Backend>(
-        reinterpret_cast<decltype(&taskdict_make_cuda_backend)>(entry)());
+        reinterpret_cast<decltype(&taskdict_make_cuda_backend)>(entry)(gpu));
   } catch (const std::runtime_error& failure) {
     throw InputError("cannot use the GPU: {}", failure.what());
   }
@@ -34,7 +34,7 @@ std::unique_ptr<Backend> load_cuda_backend() {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(Device device, const Warn& warn) {
+std::unique_ptr<Backend> make_backend(Device device, const Warn& warn, int gpu) {
   if (device == Device::cpu) return make_cpu_backend();
   try {
     require_gpu();
@@ -42,7 +42,8 @@ std::unique_ptr<Backend> make_backend(Device device, const Warn& warn) {
     if (device == Device::cuda) throw;
     return make_cpu_backend();
   }
-  return device == Device::cuda ? load_cuda_backend() : checked_or_cpu(load_cuda_backend, warn);
+  const auto load = [gpu] { return load_cuda_backend(gpu); };
+  return device == Device::cuda ? load() : checked_or_cpu(load, warn);
 }
 
 std::unique_ptr<Backend> checked_or_cpu(const std::function<std::unique_ptr<Backend>()>& make_gpu,

@@ -4,6 +4,8 @@
 
 #include "contract/backend.hpp"
 
-/// A new back end on the current GPU, which the caller owns. Throws std::runtime_error, with the
-/// reason, when no GPU can be used.
-extern "C" __attribute__((visibility("default"))) taskdict::Backend* taskdict_make_cuda_backend();
+/// A new back end, which the caller owns. `gpu` counts round the visible GPUs, so that any number
+/// of ranks share them evenly; a negative one is the current GPU. Throws std::runtime_error, with
+/// the reason, when no GPU can be used.
+extern "C" __attribute__((visibility("default"))) taskdict::Backend* taskdict_make_cuda_backend(
+    int gpu);

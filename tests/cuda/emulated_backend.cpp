@@ -4,7 +4,7 @@
 namespace taskdict {
 
 std::unique_ptr<Backend> make_test_backend() {
-  return std::unique_ptr<Backend>(taskdict_make_cuda_backend());
+  return std::unique_ptr<Backend>(taskdict_make_cuda_backend(0));
 }
 
 }  // namespace taskdict

@@ -1,4 +1,5 @@
 // What only the emulator can show of the back end: other machines, other limits, and failures.
+#include "contract/plugin.hpp"
 #include "cuda/machine_fixture.hpp"
 #include "support/synthetic.hpp"
 
@@ -40,6 +41,17 @@ TEST_F(Machine, WorksAgainAfterRunningOutOfMemory) {
   machine().memory_bytes = 1'000'000;
   expect_optimal(signals, dictionary, {});
   EXPECT_NO_THROW(take_a_binary_step());
+}
+
+TEST_F(Machine, GivesEachRankOfAMachineTheNextGpu) {
+  machine().devices = 3;
+  const auto gpu_of = [](int rank) {
+    const std::unique_ptr<Backend> made(taskdict_make_cuda_backend(rank));
+    return machine().current_device;
+  };
+  for (const int rank : {0, 1, 2}) EXPECT_EQ(gpu_of(rank), rank);
+  EXPECT_EQ(gpu_of(4), 1);
+  EXPECT_EQ(gpu_of(-1), 1);
 }
 
 TEST_F(Machine, RefusesNoGpuAndAnOldOne) {

@@ -80,7 +80,14 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaGetDevice(int* device) {
   if (fails_now(__func__)) return cudaErrorUnknown;
-  *device = 0;
+  *device = machine().current_device;
+  return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+  if (fails_now(__func__)) return cudaErrorUnknown;
+  if (device < 0 || device >= machine().devices) return cudaErrorInvalidDevice;
+  machine().current_device = device;
   return cudaSuccess;
 }
 

@@ -22,6 +22,7 @@ struct Counts {
 
 struct Machine {
   int devices = 1;
+  int current_device = 0;
   int capability = 75;
   /// Few, so that small batches already make the kernels stride.
   int multiprocessors = 2;

@@ -1,0 +1,18 @@
+taskdict_library(cluster SOURCES cluster.cpp PUBLIC taskdict_core PRIVATE taskdict_installation)
+
+if(NOT TASKDICT_MPI)
+  message(STATUS "No MPI module: TASKDICT_MPI is off")
+  return()
+endif()
+find_package(MPI 3.0 QUIET COMPONENTS C)
+if(NOT MPI_C_FOUND)
+  message(STATUS "No MPI module: MPI 3.0 or later was not found")
+  return()
+endif()
+
+add_library(taskdict_mpi MODULE mpi_cluster.cpp)
+target_include_directories(taskdict_mpi PRIVATE ${PROJECT_SOURCE_DIR}/host)
+target_compile_definitions(taskdict_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(taskdict_mpi PRIVATE taskdict_kernels fmt::fmt MPI::MPI_C)
+target_link_options(taskdict_mpi PRIVATE LINKER:--no-undefined)
+taskdict_warnings(taskdict_mpi)
