@@ -20,6 +20,7 @@ add_subdirectory(search)
 add_subdirectory(report)
 add_subdirectory(cuda)
 add_subdirectory(engine)
+add_subdirectory(mpi)
 add_subdirectory(fuzz)
 
 taskdict_test(host
