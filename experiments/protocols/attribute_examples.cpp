@@ -4,6 +4,7 @@
 
 #include "core/algebra.hpp"
 #include "core/vectors.hpp"
+#include "cpu/cpu_backend.hpp"
 
 namespace taskdict {
 namespace {
@@ -24,8 +25,8 @@ std::string sample_caption(const Targets& targets, Index row) {
 report::Table nearest_samples(const AttributeModel& model, const FeatureSet& set,
                               std::span<const Index> rows) {
   const Index shown = std::min<Index>(5, std::ssize(rows));
-  Matrix<float> samples =
-      preprocess(model.preprocessor, model.options.preprocess, set.features.select_rows(rows));
+  Matrix<float> samples = preprocess(*make_cpu_backend(), model.preprocessor,
+                                     model.options.preprocess, set.features.select_rows(rows));
   for (Index i = 0; i < samples.rows(); ++i) scale_to_unit_norm(samples.row(i));
   const Matrix<float> alignments =
       product_of(model.encoder.dictionary.atoms, samples, {.b = Transpose::yes});

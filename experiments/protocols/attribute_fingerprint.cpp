@@ -5,9 +5,11 @@
 
 namespace taskdict {
 
-std::uint64_t fingerprint_of(const FeatureSet& set) {
+std::uint64_t fingerprint_of(const FeatureSet& set, Ranks& ranks) {
   Fingerprint print;
-  print.add(set.features.cols()).add(set.features.values()).add<float>(set.targets.scores);
+  print.add(set.features.cols())
+      .add_shared(set.features.values(), ranks)
+      .add<float>(set.targets.scores);
   for (const std::string& name : set.targets.names) print.add(name);
   for (const std::vector<int>& labels : set.targets.labels) print.add<int>(labels);
   return print.value();

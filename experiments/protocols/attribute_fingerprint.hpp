@@ -5,8 +5,8 @@
 
 namespace taskdict {
 
-/// Of the values that were read, whatever the files' formats.
-std::uint64_t fingerprint_of(const FeatureSet& set);
+/// Of the values that were read, whatever the files' formats and however many ranks share them.
+std::uint64_t fingerprint_of(const FeatureSet& set, Ranks& ranks = alone());
 
 /// The existing files that the config names, but for the features and their labels or scores.
 std::vector<Path> further_files(const Path& folder, const Config& config);

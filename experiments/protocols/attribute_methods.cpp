@@ -45,19 +45,19 @@ RealClassifier refit_svm(const Examples& training, const Examples& validation) {
 TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
                                           std::span<const Index> training, const Path& folder,
                                           const Config& config, Random random, Progress& progress,
-                                          Checkpoint& checkpoint) {
+                                          Checkpoint& checkpoint, Ranks& ranks) {
   const std::string& earlier = config.feature_protocol.dictionary;
   if (earlier.empty()) {
     return train_attribute_model(backend, set, training, folder, config.attributes, random,
-                                 progress, checkpoint);
+                                 progress, checkpoint, ranks);
   }
   const AttributeModel model = to_attribute_model(read_model(earlier), earlier);
   return naming(earlier, [&]() -> TrainedAttributeModel {
-    const Matrix<float> features = set.features.select_rows(training);
+    const Matrix<float> features = set.features.select_rows(places_among(set, training, ranks));
     return {with_new_predictor(backend, model, features, set.targets.select(training),
-                               config.attributes.predictor, random),
+                               config.attributes.predictor, random, ranks),
             {},
-            encode_features(backend, model, features)};
+            Share(features.rows(), ranks).gather(encode_features(backend, model, features))};
   });
 }
 
@@ -105,10 +105,11 @@ BaselineBench::BaselineBench(Backend& backend, const FeatureSet& set, Path folde
   options.embedding.enabled = false;
   FittedPreprocessor fitted = fit_preprocessor(backend, set.features.select_rows(known.train), {},
                                                options, random.fork("preprocess"), progress);
-  prepare_ = [options, preprocessor = std::make_shared<Preprocessor>(
-                           std::move(fitted.preprocessor))](Matrix<float> features) {
+  prepare_ = [&backend, options,
+              preprocessor = std::make_shared<Preprocessor>(std::move(fitted.preprocessor))](
+                 Matrix<float> features) {
     return features.rows() == 0 ? Matrix<float>()
-                                : preprocess(*preprocessor, options, std::move(features));
+                                : preprocess(backend, *preprocessor, options, std::move(features));
   };
 
   std::vector<Index> rows = known.train;

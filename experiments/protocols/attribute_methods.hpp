@@ -11,7 +11,7 @@ namespace taskdict {
 TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
                                           std::span<const Index> training, const Path& folder,
                                           const Config& config, Random random, Progress& progress,
-                                          Checkpoint& checkpoint);
+                                          Checkpoint& checkpoint, Ranks& ranks = alone());
 
 /// Samples as a method sees them: `bits`, or for the real features `values`.
 struct Encoded {

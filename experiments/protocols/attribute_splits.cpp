@@ -77,7 +77,7 @@ Split split_rows(const Targets& targets, std::span<const Index> rows, const Spli
 
 std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
                                  const FeatureProtocol& protocol) {
-  std::vector<Index> rows = numbers_between(0, set.features.rows());
+  std::vector<Index> rows = numbers_between(0, set.samples());
   if (!protocol.classes.empty())
     rows = listed_samples(set.targets, folder, "data.classes", protocol.classes);
   std::vector<Index> novel = novel_samples(set, folder, protocol);

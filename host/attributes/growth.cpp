@@ -38,15 +38,17 @@ void subtract_multiple(double factor, std::span<const double> source, std::span<
 State propose_atoms(const Objective& objective, const State& state, Index count, bool keep_related,
                     Random random) {
   const Samples& samples = objective.samples();
+  const Share& share = samples.share();
   const Index old_count = state.terms.atoms;
   BinaryDictionary old_atoms = state.fit.dictionary;
   Matrix<float> directions = samples.draw_residuals(state.codes, old_atoms, count, random);
 
   for (int round = 0;; ++round) {
     Matrix<float> projections = samples.project_residuals(state.codes, old_atoms, directions);
-    if (keep_related) projections = objective.supervision().relatedness->smooth(projections);
-    subtract_from_rows(projections, column_means(projections));
-    const Bits splits = positive_entries(projections);
+    if (keep_related)
+      projections = objective.supervision().relatedness->smooth(std::move(projections), share);
+    subtract_from_rows(projections, share.pooled(column_means(projections)));
+    const Bits splits = share.gather(positive_entries(projections));
 
     const Bits by_atom(stacked(state.by_atom.words(), splits.transposed().words()), samples.rows());
     Matrix<float> sums = stacked(state.fit.sums, samples.sums(splits));

@@ -104,7 +104,7 @@ class Learner {
 
   /// Adds all that the next pass depends on.
   void save(Snapshot& snapshot) const {
-    save_state(state_, snapshot);
+    save_state(state_, objective_, snapshot);
     if (svm_) save_duals(*svm_, snapshot);
     save_count("block_rows", objective_.samples().block_rows(), snapshot);
     if (better_split_) save_count("better_split", *better_split_ ? 1 : 0, snapshot);
@@ -186,8 +186,8 @@ struct Course {
 LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
                                   const Targets& targets, const Relatedness* relatedness,
                                   const ObjectiveOptions& options, Random random,
-                                  Progress& progress, Checkpoint& checkpoint) {
-  Objective objective(backend, centred, targets, relatedness, options);
+                                  Progress& progress, Checkpoint& checkpoint, Ranks& ranks) {
+  Objective objective(backend, centred, targets, relatedness, options, ranks);
   Learner learner(objective, options);
   Course course;
   if (const std::optional<Snapshot> snapshot = checkpoint.recall(learner_stage)) {
@@ -212,6 +212,7 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
     learner.update_size(random.fork("proposals", pass));
 
     const Terms& after = learner.state().terms;
+    objective.samples().share().require_agreement(after.total());
     course.add_pass(before, after, pace);
     progress.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
     checkpoint.offer(learner_stage, [&] {

@@ -14,10 +14,12 @@ struct LearntDictionary {
 };
 
 /// Algorithm 1, on centred samples. The objective never rises, but where `min_atoms` adds atoms
-/// that do not pay. `relatedness` may be null. A snapshot is offered after each pass.
+/// that do not pay. `relatedness` may be null. A snapshot is offered after each pass. Each rank
+/// gives its share of the samples and the targets of all, and all get the same result.
 LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
                                   const Targets& targets, const Relatedness* relatedness,
                                   const ObjectiveOptions& options, Random random,
-                                  Progress& progress, Checkpoint& checkpoint = no_checkpoint());
+                                  Progress& progress, Checkpoint& checkpoint = no_checkpoint(),
+                                  Ranks& ranks = alone());
 
 }  // namespace taskdict

@@ -19,11 +19,12 @@ bool has_tiny_classes(const Targets& targets) {
 }
 
 // Centring and whitening take about as long as writing their results, and the same room again. An
-// embedding, or a few components, take long and leave little.
-bool is_worth_keeping(const FittedPreprocessor& fitted) {
-  constexpr Index most_entries = Index{1} << 28;
+// embedding, or a few components, take long and leave little. Several ranks would each have to hold
+// all the samples, so they keep less.
+bool is_worth_keeping(const FittedPreprocessor& fitted, const Share& share) {
+  const Index most_entries = Index{1} << (share.ranks().count() == 1 ? 28 : 24);
   const auto& arrays = fitted.preprocessor.arrays;
-  return fitted.training.size() <= most_entries &&
+  return share.total() * fitted.training.cols() <= most_entries &&
          (arrays.contains(array_name::landmarks) ||
           2 * fitted.training.cols() <= arrays.at(array_name::mean).cols());
 }
@@ -33,7 +34,8 @@ bool is_worth_keeping(const FittedPreprocessor& fitted) {
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
                                             AttributeOptions options, Random random,
-                                            Progress& progress, Checkpoint& checkpoint) {
+                                            Progress& progress, Checkpoint& checkpoint,
+                                            Ranks& ranks) {
   if (training.size() < 2)
     throw InputError("training needs two samples, and has {}", training.size());
   const Targets targets = set.targets.select(training).without_unused_names();
@@ -41,31 +43,33 @@ TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& 
     throw InputError("all training samples are of the class {}", targets.names.front());
   }
   if (has_tiny_classes(targets)) options.preprocess.embedding.enabled = false;
+  const std::vector<Index> own = places_among(set, training, ranks);
+  const Share share(std::ssize(own), ranks);
   FittedPreprocessor fitted;
   if (const std::optional<Snapshot> snapshot = checkpoint.recall(preprocess_stage)) {
-    fitted = saved_preprocessing(*snapshot, options.preprocess, std::ssize(training));
+    fitted = saved_preprocessing(*snapshot, options.preprocess, share);
   } else {
-    fitted = fit_preprocessor(backend, set.features.select_rows(training), targets,
-                              options.preprocess, random.fork("preprocess"), progress);
-    if (is_worth_keeping(fitted))
-      checkpoint.offer(preprocess_stage, [&] { return snapshot_of(fitted); });
+    fitted = fit_preprocessor(backend, set.features.select_rows(own), targets, options.preprocess,
+                              random.fork("preprocess"), progress, ranks);
+    if (is_worth_keeping(fitted, share))
+      checkpoint.offer(preprocess_stage, [&] { return snapshot_of(fitted, share); });
   }
   auto& [preprocessor, samples] = fitted;
   const std::unique_ptr<Relatedness> relatedness =
       options.objective.beta == 0 ? nullptr
                                   : make_relatedness(options.relatedness, folder, set.targets,
-                                                     set.features.rows(), training, samples);
+                                                     set.samples(), training, samples, ranks);
   LearntDictionary learnt =
       learn_dictionary(backend, samples, targets, relatedness.get(), options.objective,
-                       random.fork("dictionary"), progress, checkpoint);
+                       random.fork("dictionary"), progress, checkpoint, ranks);
 
   AttributeModel model{options, std::move(preprocessor), make_encoder(learnt), {}};
   // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
-  Bits codes = encode_samples(backend, model.encoder, samples);
+  Bits codes = share.gather(encode_samples(backend, model.encoder, samples));
   const auto& [atoms, offset] = model.encoder.dictionary;
   model.predictor =
-      fit_predictor({samples, codes, atoms, offset, options.preprocess.embedding.enabled}, targets,
-                    options.predictor, random.fork("predictor"));
+      fit_predictor({samples, codes, atoms, offset, options.preprocess.embedding.enabled, ranks},
+                    targets, options.predictor, random.fork("predictor"));
   return {std::move(model), std::move(learnt.history), std::move(codes)};
 }
 
@@ -80,8 +84,9 @@ Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& code
 
 AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,
                                   const Targets& targets, const PredictorOptions& options,
-                                  Random random) {
-  const Bits codes = encode_features(backend, model, std::move(features));
+                                  Random random, Ranks& ranks) {
+  const Share share(features.rows(), ranks);
+  const Bits codes = share.gather(encode_features(backend, model, std::move(features)));
   model.options.predictor = options;
   model.predictor = fit_new_predictor(model.encoder.dictionary, codes, targets, options, random);
   return model;

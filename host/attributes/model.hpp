@@ -23,21 +23,25 @@ struct TrainedAttributeModel {
 };
 
 /// Learns from the `training` rows of `set`. Files of relatedness are looked for in `folder`.
-/// The embedding is switched off if most classes have fewer than three samples.
+/// The embedding is switched off if most classes have fewer than three samples. Several ranks
+/// each give their share of one set, and the same `training` rows in rising order. All get the
+/// model.
 TrainedAttributeModel train_attribute_model(Backend& backend, const FeatureSet& set,
                                             std::span<const Index> training, const Path& folder,
                                             AttributeOptions options, Random random,
                                             Progress& progress,
-                                            Checkpoint& checkpoint = no_checkpoint());
+                                            Checkpoint& checkpoint = no_checkpoint(),
+                                            Ranks& ranks = alone());
 
 /// For classes that the dictionary has not seen, from their codes.
 Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,
                             const Targets& targets, const PredictorOptions& options, Random random);
 
 /// For novel classes: keeps the preprocessing and the dictionary, and fits a new predictor.
+/// Each rank gives its share of the `features`, and the `targets` of all.
 AttributeModel with_new_predictor(Backend& backend, AttributeModel model, Matrix<float> features,
                                   const Targets& targets, const PredictorOptions& options,
-                                  Random random);
+                                  Random random, Ranks& ranks = alone());
 
 Bits encode_features(Backend& backend, const AttributeModel& model, Matrix<float> features);
 

@@ -9,13 +9,13 @@ namespace taskdict {
 namespace {
 
 // Scores are scaled to unit variance first, so that γ does not depend on their unit.
-Matrix<float> regression_columns(const Targets& targets, double gamma) {
+Matrix<float> regression_columns(const Targets& targets, double gamma, const Share& share) {
   const bool regresses =
       targets.kind == TargetKind::label_sets || targets.kind == TargetKind::scores;
   if (!regresses || gamma == 0) return {};
-  Matrix<double> columns = targets.matrix().cast<double>();
-  subtract_from_rows(columns, column_means(columns));
-  const double variance = squared_norm(columns.values()) / columns.rows();
+  Matrix<double> columns = targets.select(share.rows()).matrix().cast<double>();
+  subtract_from_rows(columns, share.pooled(column_means(columns)));
+  const double variance = share.sum(squared_norm(columns.values())) / share.total();
   const bool rescales = targets.kind == TargetKind::scores && variance > 0;
   for (double& entry : columns.values()) entry *= std::sqrt(rescales ? gamma / variance : gamma);
   return columns.cast<float>();
@@ -24,13 +24,15 @@ Matrix<float> regression_columns(const Targets& targets, double gamma) {
 }  // namespace
 
 Objective::Objective(Backend& backend, const Matrix<float>& centred, const Targets& targets,
-                     const Relatedness* relatedness, const ObjectiveOptions& options)
+                     const Relatedness* relatedness, const ObjectiveOptions& options, Ranks& ranks)
     : options_(options),
+      share_(centred.rows(), ranks),
       features_(centred.cols()),
-      regressed_(regression_columns(targets, options.gamma)),
-      feature_energy_(squared_norm(centred.values())),
-      widened_(regressed_.size() == 0 ? Matrix<float>() : side_by_side(centred, regressed_)),
-      samples_(backend, regressed_.size() == 0 ? centred : widened_) {
+      regressed_(regression_columns(targets, options.gamma, share_)),
+      feature_energy_(share_.sum(squared_norm(centred.values()))),
+      regressed_energy_(share_.sum(squared_norm(regressed_.values()))),
+      widened_(regressed_.cols() == 0 ? Matrix<float>() : side_by_side(centred, regressed_)),
+      samples_(backend, regressed_.cols() == 0 ? centred : widened_, share_) {
   if (targets.kind == TargetKind::classes && targets.names.size() > 1 && options.gamma > 0) {
     classes_ = std::ssize(targets.names);
     supervision_.gamma = options.gamma;
@@ -54,7 +56,7 @@ State Objective::evaluate(Bits by_atom, Matrix<float> sums, Matrix<float> classi
   terms.atoms = atoms.rows();
   terms.atom_price = atom_price() * atoms.rows();
   terms.reconstruction = feature_energy_;
-  terms.classifier_loss = squared_norm(regressed_.values());
+  terms.classifier_loss = regressed_energy_;
   for (Index k = 0; k < atoms.rows(); ++k) {
     for (Index j = 0; j < atoms.cols(); ++j) {
       const double entry = atoms(k, j);

@@ -48,9 +48,11 @@ struct State {
 /// √γ·y, and the atoms the columns √γ·W. So it needs no code but for telling the terms apart.
 class Objective {
  public:
-  /// `centred` is the samples. It must outlive this, as must `relatedness`, which may be null.
+  /// `centred` is this rank's share of the samples. It must outlive this, as must `relatedness`,
+  /// which may be null. That and the `targets` are of all samples, and so is every State.
   Objective(Backend& backend, const Matrix<float>& centred, const Targets& targets,
-            const Relatedness* relatedness, const ObjectiveOptions& options);
+            const Relatedness* relatedness, const ObjectiveOptions& options,
+            Ranks& ranks = alone());
 
   Samples& samples() { return samples_; }
   const Samples& samples() const { return samples_; }
@@ -69,10 +71,12 @@ class Objective {
 
  private:
   ObjectiveOptions options_;
+  Share share_;
   Index features_;
   Index classes_ = 0;
   Matrix<float> regressed_;  // √γ·y, centred
   double feature_energy_;    // Σ‖x‖²
+  double regressed_energy_;  // γ Σ‖y‖²
   Matrix<float> widened_;    // The samples beside those columns, if there are any.
   Samples samples_;
   Supervision supervision_;

@@ -3,6 +3,7 @@
 #include "attributes/block.hpp"
 #include "core/host_operands.hpp"
 #include "core/random.hpp"
+#include "core/share.hpp"
 #include "relatedness/relatedness.hpp"
 
 namespace taskdict {
@@ -17,13 +18,18 @@ struct Supervision {
 
 /// The centred training samples X on a device, and each pass that training makes over them. They
 /// are visited in blocks, and only packed bits and results of the dictionary's size come back.
+///
+/// Each rank holds its share of X, and the codes of all samples. All ranks make each pass together,
+/// and the blocks do not depend on their number.
 class Samples {
  public:
-  /// `centred` must outlive this.
-  Samples(Backend& backend, const Matrix<float>& centred);
+  /// `centred` is this rank's `share`, and must outlive this.
+  Samples(Backend& backend, const Matrix<float>& centred, const Share& share);
 
   Backend& backend() const { return backend_; }
-  Index rows() const { return samples_.view().rows; }
+  const Share& share() const { return share_; }
+  /// N, over all ranks.
+  Index rows() const { return share_.total(); }
   Index cols() const { return samples_.view().cols; }
 
   /// ZᵀX
@@ -41,20 +47,27 @@ class Samples {
   Matrix<float> draw_residuals(const Bits& codes, const BinaryDictionary& dictionary, Index count,
                                Random& random) const;
 
-  /// Each residual's projection on each direction: N × m.
+  /// The projection of each of this rank's residuals on each direction.
   Matrix<float> project_residuals(const Bits& codes, const BinaryDictionary& dictionary,
                                   const Matrix<float>& directions) const;
 
  private:
+  /// Calls visit(first row, samples) on this rank's part of the block from row `start`, if any.
+  template <class Visit>
+  void visit_block(Index start, const Visit& visit) const {
+    const Index first = std::max(start, share_.first());
+    const Index end = std::min(start + block_, share_.end());
+    if (first < end) visit(first, samples_.view().slice(first - share_.first(), end - first));
+  }
+
   template <class Visit>
   void for_each_block(const Visit& visit) const {
-    for (Index first = 0; first < rows(); first += block_) {
-      visit(first, samples_.view().slice(first, std::min(block_, rows() - first)));
-    }
+    for (Index start = 0; start < rows(); start += block_) visit_block(start, visit);
   }
 
   Backend& backend_;
   DeviceInput samples_;
+  Share share_;
   Index block_;
 };
 

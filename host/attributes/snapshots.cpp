@@ -22,7 +22,9 @@ Index saved_count(const Snapshot& snapshot, const std::string& name, Index least
   return whole_number(snapshot.array<double>(name, 1, 1)(0, 0), name, least);
 }
 
-void save_state(const State& state, Snapshot& snapshot) {
+void save_state(const State& state, const Objective& objective, Snapshot& snapshot) {
+  if (const Index ranks = objective.samples().share().ranks().count(); ranks > 1)
+    save_count("ranks", ranks, snapshot);
   snapshot.arrays["codes"] = state.by_atom.words();
   snapshot.arrays["sums"] = state.fit.sums;
   snapshot.arrays["classifier"] = state.classifier;
@@ -31,8 +33,12 @@ void save_state(const State& state, Snapshot& snapshot) {
 State saved_state(const Snapshot& snapshot, const Objective& objective) {
   const Samples& samples = objective.samples();
   const Bits by_atom(snapshot.array<Word>("codes", -1, words_for(samples.rows())), samples.rows());
+  Matrix<float> sums = snapshot.array<float>("sums", by_atom.rows(), samples.cols());
+  // Preprocessing that is fitted again with other rounding may turn its axes. The codes still hold.
+  const Index ranks = snapshot.arrays.contains("ranks") ? saved_count(snapshot, "ranks", 2) : 1;
+  if (ranks != samples.share().ranks().count()) sums = samples.sums(by_atom.transposed());
   return objective.evaluate(
-      by_atom, snapshot.array<float>("sums", by_atom.rows(), samples.cols()),
+      by_atom, std::move(sums),
       snapshot.array<float>("classifier", by_atom.rows(), objective.class_count()));
 }
 
@@ -86,21 +92,22 @@ std::vector<Terms> saved_history(const Snapshot& snapshot) {
   return history;
 }
 
-Snapshot snapshot_of(const FittedPreprocessor& fitted) {
+Snapshot snapshot_of(const FittedPreprocessor& fitted, const Share& share) {
   Snapshot snapshot;
   for (const auto& [name, array] : fitted.preprocessor.arrays) snapshot.arrays[name] = array;
-  snapshot.arrays["samples"] = fitted.training;
+  snapshot.arrays["samples"] = share.gather(fitted.training);
   return snapshot;
 }
 
 FittedPreprocessor saved_preprocessing(const Snapshot& snapshot, const PreprocessOptions& options,
-                                       Index samples) {
+                                       const Share& share) {
   Preprocessor preprocessor;
   for (const auto& [name, array] : snapshot.arrays) {
     if (name != "samples") preprocessor.arrays[name] = snapshot.array<float>(name);
   }
   const Index columns = dimensions_of(preprocessor, options).output;
-  return {std::move(preprocessor), snapshot.array<float>("samples", samples, columns)};
+  return {std::move(preprocessor),
+          snapshot.array<float>("samples", share.total(), columns).select_rows(share.rows())};
 }
 
 }  // namespace taskdict

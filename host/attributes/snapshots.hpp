@@ -12,8 +12,8 @@ namespace taskdict {
 void save_count(const std::string& name, Index count, Snapshot& snapshot);
 Index saved_count(const Snapshot& snapshot, const std::string& name, Index least = 0);
 
-/// Zᵀ, ZᵀX and W, from which the rest follows to the bit.
-void save_state(const State& state, Snapshot& snapshot);
+/// Zᵀ, ZᵀX and W, from which the rest follows to the bit; and the number of ranks, unless it is 1.
+void save_state(const State& state, const Objective& objective, Snapshot& snapshot);
 State saved_state(const Snapshot& snapshot, const Objective& objective);
 
 /// How many each sample has, and then a row of class and amount for each.
@@ -24,9 +24,9 @@ Svm::AllDuals saved_duals(const Snapshot& snapshot, const Objective& objective);
 void save_history(std::span<const Terms> history, Snapshot& snapshot);
 std::vector<Terms> saved_history(const Snapshot& snapshot);
 
-/// The preprocessor's arrays, and the training samples.
-Snapshot snapshot_of(const FittedPreprocessor& fitted);
+/// The preprocessor's arrays, and the training samples of all ranks.
+Snapshot snapshot_of(const FittedPreprocessor& fitted, const Share& share);
 FittedPreprocessor saved_preprocessing(const Snapshot& snapshot, const PreprocessOptions& options,
-                                       Index samples);
+                                       const Share& share);
 
 }  // namespace taskdict

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/share.hpp"
 #include "features/label_files.hpp"
 #include "features/label_names.hpp"
 #include "files/cla.hpp"
@@ -10,6 +11,7 @@
 #include "files/matrix_file.hpp"
 #include "files/matrix_source.hpp"
 #include "files/number_reader.hpp"
+#include "files/open_matrix.hpp"
 #include "files/text.hpp"
 
 namespace taskdict {
@@ -111,6 +113,14 @@ std::string target_source(const Path& folder, const FeatureFiles& files, bool is
                          "data.scores to a file of scores");
 }
 
+void take_share(OpenMatrix stored, bool is_turned, const Ranks& ranks, FeatureSet& set) {
+  const Index samples = is_turned ? stored.cols() : stored.rows();
+  const Index first = ranks.first_of(ranks.own(), samples);
+  const Index count = ranks.first_of(ranks.own() + 1, samples) - first;
+  set.features = std::move(stored).take(first, count, is_turned);
+  set.rows_elsewhere = samples - count;
+}
+
 }  // namespace
 
 Targets read_labels_for(const std::string& source, FeatureShape shape) {
@@ -119,23 +129,27 @@ Targets read_labels_for(const std::string& source, FeatureShape shape) {
   return read_label_text(source, shape);
 }
 
-FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files) {
+FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files, const Ranks& ranks) {
   if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
     throw InputError("{}: not a folder", folder.string());
   }
   const std::string features =
       existing_source(folder, files.features, "data.features to the matrix of features");
-  Array<float> stored = read_array<float>(features);
+  OpenMatrix matrix(features, ranks.count() > 1);
+  const Array<float>& stored = matrix.array();
+  FeatureSet set;
   const bool has_scores = !files.scores.empty();
-  if (!has_scores && files.labels.empty()) return {std::move(stored.numbers), {}};
+  if (!has_scores && files.labels.empty()) {
+    take_share(std::move(matrix), false, ranks, set);
+    return set;
+  }
 
   const bool is_libsvm = stored.is_libsvm();
-  const Index rows = stored.numbers.rows();
-  const Index cols = stored.numbers.cols();
+  const Index rows = matrix.rows();
+  const Index cols = matrix.cols();
   const FeatureShape shape{rows, is_libsvm ? rows : cols};
   const std::string targets = target_source(folder, files, is_libsvm);
   const bool is_own = is_libsvm && targets == features;
-  FeatureSet set;
   if (has_scores) {
     set.targets =
         is_own ? scores_in(stored, targets) : scores_in(read_array<float>(targets), targets);
@@ -151,10 +165,19 @@ FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files) {
         header_advice(set.targets, shape));
   }
   require_recurring_labels(set.targets, targets);
-  set.features = std::move(stored.numbers);
-  if (count != rows) set.features = set.features.transposed();
+  take_share(std::move(matrix), count != rows, ranks, set);
   set.may_be_turned = !is_libsvm && rows == cols;
   return set;
+}
+
+std::vector<Index> places_among(const FeatureSet& set, std::span<const Index> samples,
+                                Ranks& ranks) {
+  const Share share(set.features.rows(), ranks);
+  if (share.total() != set.samples())
+    throw std::invalid_argument("places_among: the ranks do not hold the shares of one set");
+  if (ranks.count() > 1 && !std::ranges::is_sorted(samples))
+    throw std::invalid_argument("places_among: several ranks need the samples in rising order");
+  return share.places_of(samples);
 }
 
 }  // namespace taskdict

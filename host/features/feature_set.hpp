@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/bytes.hpp"
+#include "core/ranks.hpp"
 #include "core/targets.hpp"
 
 namespace taskdict {
@@ -18,14 +19,24 @@ struct FeatureFiles {
 };
 
 struct FeatureSet {
-  Matrix<float> features;
-  Targets targets;
+  Matrix<float> features;  ///< Under several ranks, only this rank's share.
+  Targets targets;         ///< Of all samples.
   /// The matrix is square, so the labels could not show whether its rows are the samples.
   bool may_be_turned = false;
+  Index rows_elsewhere = 0;  ///< Those that other ranks hold.
+
+  Index samples() const { return features.rows() + rows_elsewhere; }
 };
 
-/// A matrix with one sample a column is turned, if the number of labels shows that it is one.
-FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files);
+/// A matrix with one sample a column is turned, if the number of labels shows that it is one. The
+/// samples are dealt to the `ranks`, which exchange nothing here.
+FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
+                            const Ranks& ranks = alone());
+
+/// The rows of `set.features` that hold any of these `samples`. Several ranks all make this call,
+/// with the same samples in rising order.
+std::vector<Index> places_among(const FeatureSet& set, std::span<const Index> samples,
+                                Ranks& ranks);
 
 /// The classes that `file` lists, in its order. `targets` tells a name from a header or a number.
 std::vector<std::string> listed_classes(const Targets& targets, const Path& file);

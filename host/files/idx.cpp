@@ -21,8 +21,7 @@ ScalarType read_idx_type(BinaryScanner& data) {
 
 }  // namespace
 
-template <class T>
-Matrix<T> decode_idx(std::string_view bytes, const std::string& name) {
+RawMatrix idx_layout(std::string_view bytes, const std::string& name) {
   if (!bytes.starts_with(std::string_view("\0\0", 2))) {
     throw InputError("{}: not an IDX file", name);
   }
@@ -42,12 +41,13 @@ Matrix<T> decode_idx(std::string_view bytes, const std::string& name) {
               values.size());
   }
   if (values.empty()) return {};
+  return RawMatrix::by_rows(&values.front(), type, static_cast<Index>(rows),
+                            static_cast<Index>(cols));
+}
 
-  Matrix<T> matrix(static_cast<Index>(rows), static_cast<Index>(cols));
-  for (Index i = 0; i < matrix.size(); ++i) {
-    matrix.data()[i] = static_cast<T>(load_scalar(&values[i * type.size], type));
-  }
-  return matrix;
+template <class T>
+Matrix<T> decode_idx(std::string_view bytes, const std::string& name) {
+  return idx_layout(bytes, name).decode<T>();
 }
 
 template Matrix<float> decode_idx(std::string_view, const std::string&);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/matrix.hpp"
+#include "files/raw_matrix.hpp"
 
 namespace taskdict {
 
@@ -12,5 +12,8 @@ namespace taskdict {
 /// `name`.
 template <class T>
 Matrix<T> decode_idx(std::string_view bytes, const std::string& name);
+
+/// Where those numbers lie, from the header alone.
+RawMatrix idx_layout(std::string_view bytes, const std::string& name);
 
 }  // namespace taskdict

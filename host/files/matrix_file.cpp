@@ -62,20 +62,22 @@ Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
   return {decode_text_matrix(std::move(text), path).cast<T>()};
 }
 
+}  // namespace
+
 template <class T>
-void require_finite(const Matrix<T>& matrix, const std::string& source) {
+void require_finite(const Matrix<T>& matrix, const std::string& source, Index first, bool columns) {
   for (Index i = 0; i < matrix.size(); ++i) {
     const T value = matrix.data()[i];
     if (std::isfinite(value)) continue;
-    throw InputError("{}: row {}, column {} (counting from 1) is {}", source, i / matrix.cols() + 1,
-                     i % matrix.cols() + 1,
+    Index row = first + i / matrix.cols();
+    Index column = i % matrix.cols();
+    if (columns) std::swap(row, column);
+    throw InputError("{}: row {}, column {} (counting from 1) is {}", source, row + 1, column + 1,
                      std::isnan(value)
                          ? "NaN"
                          : fmt::format("infinite, or too large for {} bits", 8 * sizeof(T)));
   }
 }
-
-}  // namespace
 
 template <class T>
 Array<T> read_array(const std::string& source, Wanted wanted) {
@@ -93,6 +95,7 @@ Matrix<T> read_matrix(const std::string& source) {
   return read_array<T>(source).numbers;
 }
 
+template void require_finite(const Matrix<float>&, const std::string&, Index, bool);
 template Array<float> read_array(const std::string&, Wanted);
 template Array<double> read_array(const std::string&, Wanted);
 template Matrix<float> read_matrix(const std::string&);

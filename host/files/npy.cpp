@@ -3,7 +3,6 @@
 #include "files/npy.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "files/scanner.hpp"
 #include "files/text.hpp"
@@ -160,27 +159,19 @@ std::vector<std::string> decode_npy_text(std::string_view bytes, const std::stri
   return names;
 }
 
-template <class T>
-Matrix<T> decode_npy(std::string_view bytes, const std::string& name) {
+RawMatrix npy_layout(std::string_view bytes, const std::string& name) {
   const NpyParts parts = split_npy(bytes, name);
   const auto& [descr, rows, cols, by_columns, data] = parts;
   const ScalarType type = parse_type(descr, name);
-  if (rows == 0 || cols == 0) return {rows, cols};
-  const std::string_view values = parts.values(type.size);
+  if (rows == 0 || cols == 0) return {nullptr, type, rows, cols};
+  const char* start = &parts.values(type.size).front();
+  return by_columns ? RawMatrix::by_rows(start, type, cols, rows).transposed()
+                    : RawMatrix::by_rows(start, type, rows, cols);
+}
 
-  Matrix<T> matrix(rows, cols);
-  if (type.kind == ScalarType::real && type.size == sizeof(T) &&
-      type.order == std::endian::native && !by_columns) {
-    std::memcpy(matrix.data(), &values.front(), matrix.values().size_bytes());
-    return matrix;
-  }
-  for (Index i = 0; i < rows; ++i) {
-    for (Index j = 0; j < cols; ++j) {
-      const Index position = by_columns ? j * rows + i : i * cols + j;
-      matrix(i, j) = static_cast<T>(load_scalar(&values[position * type.size], type));
-    }
-  }
-  return matrix;
+template <class T>
+Matrix<T> decode_npy(std::string_view bytes, const std::string& name) {
+  return npy_layout(bytes, name).decode<T>();
 }
 
 template <class T>

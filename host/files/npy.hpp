@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/matrix.hpp"
+#include "files/raw_matrix.hpp"
 
 namespace taskdict {
 
@@ -15,6 +15,9 @@ bool is_npy(std::string_view bytes);
 /// column, and further dimensions of size 1 are dropped. Errors start with `name`.
 template <class T>
 Matrix<T> decode_npy(std::string_view bytes, const std::string& name);
+
+/// Where those numbers lie, from the header alone.
+RawMatrix npy_layout(std::string_view bytes, const std::string& name);
 
 /// Whether the array is one of strings, as bytes or as Unicode.
 bool is_npy_text(std::string_view bytes);

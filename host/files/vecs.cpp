@@ -4,6 +4,11 @@
 #include "files/scanner.hpp"
 
 namespace taskdict {
+namespace {
+
+constexpr ScalarType length_type{ScalarType::signed_integer, 4};
+
+}  // namespace
 
 std::optional<ScalarType> vecs_type(std::string_view extension) {
   if (extension == ".fvecs") return ScalarType{ScalarType::real, 4};
@@ -14,7 +19,6 @@ std::optional<ScalarType> vecs_type(std::string_view extension) {
 
 template <class T>
 Matrix<T> decode_vecs(std::string_view bytes, ScalarType type, const std::string& name) {
-  constexpr ScalarType length_type{ScalarType::signed_integer, 4};
   BinaryScanner data(bytes, name, 0);
   std::vector<T> values;
   values.reserve(bytes.size() / type.size);
@@ -33,6 +37,17 @@ Matrix<T> decode_vecs(std::string_view bytes, ScalarType type, const std::string
     }
   }
   return {rows, cols, std::move(values)};
+}
+
+VecsLayout vecs_layout(std::string_view bytes, ScalarType type) {
+  if (std::ssize(bytes) < length_type.size) return {};
+  const char* start = &bytes.front();
+  const auto cols = static_cast<Index>(load_scalar(start, length_type));
+  const Index step = length_type.size + cols * type.size;
+  if (cols <= 0 || std::ssize(bytes) % step != 0) return {};
+  const Index rows = std::ssize(bytes) / step;
+  return {{start, length_type, rows, 1, step, 0},
+          {start + length_type.size, type, rows, cols, step, type.size}};
 }
 
 template Matrix<float> decode_vecs(std::string_view, ScalarType, const std::string&);

@@ -5,8 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/matrix.hpp"
-#include "files/scalar.hpp"
+#include "files/raw_matrix.hpp"
 
 namespace taskdict {
 
@@ -16,5 +15,13 @@ std::optional<ScalarType> vecs_type(std::string_view extension);
 /// A row for each vector. Errors start with `name`.
 template <class T>
 Matrix<T> decode_vecs(std::string_view bytes, ScalarType type, const std::string& name);
+
+struct VecsLayout {
+  RawMatrix lengths;  ///< One column.
+  RawMatrix values;
+};
+
+/// Where the numbers lie if all vectors are as long as the first. It has no rows if they cannot be.
+VecsLayout vecs_layout(std::string_view bytes, ScalarType type);
 
 }  // namespace taskdict

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "core/ranks.hpp"
+
 namespace taskdict {
 
 /// A hash of data, by which a resumed run knows them. It is XXH3, and so the same in every build.
@@ -17,6 +19,9 @@ class Fingerprint {
   Fingerprint& add(std::span<const T> items) {
     return add(std::string_view(reinterpret_cast<const char*>(items.data()), items.size_bytes()));
   }
+
+  /// One piece, of which each rank gives its part. Only the state of the hash goes round.
+  Fingerprint& add_shared(std::span<const float> part, Ranks& ranks);
 
   std::uint64_t value() const { return value_; }
 

@@ -1,6 +1,7 @@
 #include "prediction/class_means.hpp"
 
 #include "core/algebra.hpp"
+#include "core/share.hpp"
 #include "core/vectors.hpp"
 #include "evaluation/classes.hpp"
 #include "prediction/nearest.hpp"
@@ -11,10 +12,12 @@ namespace {
 using Members = std::vector<std::vector<Index>>;
 
 template <class T>
-Matrix<double> means_of(const Matrix<T>& samples, const Members& members) {
+Matrix<double> means_of(const Matrix<T>& samples, const Members& members, const Share& share) {
   Matrix<double> means(std::ssize(members), samples.cols());
   for (Index c = 0; c < means.rows(); ++c) {
-    std::ranges::copy(column_means(samples.select_rows(members[c])), means.row(c).begin());
+    const Matrix<T> own = samples.select_rows(share.places_of(members[c]));
+    std::ranges::copy(Share(own.rows(), share.ranks()).pooled(column_means(own)),
+                      means.row(c).begin());
   }
   return means;
 }
@@ -22,16 +25,16 @@ Matrix<double> means_of(const Matrix<T>& samples, const Members& members) {
 // The centred predictions of the labels have, for class c, a mean near α(e_c − p), where p holds
 // the classes' shares. A mean of few samples is mostly noise, so each is drawn towards that point
 // by the share of its deviation that noise explains (James and Stein).
-void shrink_towards_labels(const Matrix<float>& samples, const Members& members,
+void shrink_towards_labels(const Matrix<float>& samples, const Members& members, const Share& share,
                            Matrix<double>& means) {
   const Index classes = means.rows();
   const auto count = [&](Index c) { return static_cast<double>(members[c].size()); };
-  const auto label = [&](Index c, Index j) { return (c == j ? 1 : 0) - count(j) / samples.rows(); };
+  const auto label = [&](Index c, Index j) { return (c == j ? 1 : 0) - count(j) / share.total(); };
   double along = 0;
   double length = 0;
   double scatter = 0;
   for (Index c = 0; c < classes; ++c) {
-    for (const Index i : members[c])
+    for (const Index i : share.places_of(members[c]))
       scatter += squared_distance(samples.row(i).first(classes), means.row(c));
     for (Index j = 0; j < classes; ++j) {
       along += means(c, j) * label(c, j);
@@ -39,7 +42,7 @@ void shrink_towards_labels(const Matrix<float>& samples, const Members& members,
     }
   }
   const double alpha = along / length;
-  const double variance = scatter / std::max<Index>(samples.rows() - classes, 1);
+  const double variance = share.sum(scatter) / std::max<Index>(share.total() - classes, 1);
   double signal = 0;
   for (Index c = 0; c < classes; ++c) {
     for (Index j = 0; j < classes; ++j)
@@ -58,8 +61,9 @@ void shrink_towards_labels(const Matrix<float>& samples, const Members& members,
 // With a₀ as the origin, the reconstruction is Aᵀz.
 LinearMap fit_class_means(const CodedSamples& coded, const Targets& targets) {
   const Members members = members_by_class(targets.classes());
-  Matrix<double> means = means_of(coded.samples, members);
-  if (coded.predict_labels) shrink_towards_labels(coded.samples, members, means);
+  const Share share(coded.samples.rows(), coded.ranks);
+  Matrix<double> means = means_of(coded.samples, members, share);
+  if (coded.predict_labels) shrink_towards_labels(coded.samples, members, share, means);
   for (Index c = 0; c < means.rows(); ++c) {
     for (Index j = 0; j < means.cols(); ++j) means(c, j) -= coded.offset(0, j);
   }
@@ -73,7 +77,7 @@ LinearMap fit_discriminant(const Axes& axes, const Bits& codes, const Targets& t
   constexpr double prior_samples = 40;
   const Members members = members_by_class(targets.classes());
   Matrix<double> points = axes.coordinates<double>(codes);
-  const Matrix<double> means = means_of(points, members);
+  const Matrix<double> means = means_of(points, members, Share(points.rows()));
   for (Index c = 0; c < means.rows(); ++c) {
     for (const Index i : members[c])
       std::ranges::transform(points.row(i), means.row(c), points.row(i).begin(), std::minus());

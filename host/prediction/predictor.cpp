@@ -26,7 +26,7 @@ LinearMap supervised_map(const CodedSamples& coded, const Targets& targets,
   const PredictorKind kind =
       targets.kind == TargetKind::classes ? options.kind : PredictorKind::ridge;
   if (kind == PredictorKind::means) {
-    if (coded.samples.rows() > 0) return fit_class_means(coded, targets);
+    if (coded.samples.cols() > 0) return fit_class_means(coded, targets);
     return fit_discriminant({coded.codes, coded.atoms}, coded.codes, targets);
   }
   const auto fit = kind == PredictorKind::svm ? fit_margin : fit_ridge;

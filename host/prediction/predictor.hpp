@@ -4,6 +4,7 @@
 
 #include "core/bits.hpp"
 #include "core/random.hpp"
+#include "core/ranks.hpp"
 #include "core/targets.hpp"
 
 namespace taskdict {
@@ -34,12 +35,14 @@ struct Predictor {
 
 /// The training samples as the dictionary sees them.
 struct CodedSamples {
-  const Matrix<float>& samples;  ///< N × D; with no rows, the reconstructions stand in for them.
+  const Matrix<float>& samples;  ///< N × D; with no columns, the reconstructions stand in for them.
   const Bits& codes;             ///< N × K
   const Matrix<float>& atoms;    ///< A: K × D
   const Matrix<float>& offset;   ///< a₀: 1 × D
   /// Whether the first columns of the samples are centred predictions, one for each class.
   bool predict_labels = false;
+  /// Each has only its share of the `samples`, but all the codes and targets.
+  Ranks& ranks = alone();
 };
 
 /// Every name in `targets` has a sample.

@@ -3,4 +3,4 @@ taskdict_library(preprocessing
           preprocessor.cpp principal.cpp projection.cpp regression.cpp ridge_path.cpp selection.cpp
           symmetric.cpp validation.cpp
   PUBLIC taskdict_core
-  PRIVATE taskdict_cpu PkgConfig::openblas)
+  PRIVATE PkgConfig::openblas)

@@ -35,10 +35,11 @@ void GramSum::add(const Matrix<float>& columns) {
   }
 }
 
-Matrix<double> GramSum::total() const {
+Matrix<double> GramSum::total(Ranks& ranks) const {
   Matrix<double> sum(bands_.back().cols(), bands_.back().cols());
   for (const DeviceMatrix<>& band : bands_) {
-    const Matrix<float> rows = band.download();
+    Matrix<float> rows = band.download();
+    ranks.sum(rows.values());
     for (Index i = 0; i < rows.rows(); ++i)
       std::ranges::copy(rows.row(i), &sum(first_row_of(band) + i, 0));
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/host_operands.hpp"
+#include "core/ranks.hpp"
 
 namespace taskdict {
 
@@ -15,8 +16,8 @@ class GramSum {
   GramSum(Backend& backend, Index order);
 
   void add(const Matrix<float>& columns);
-  /// Entries above the diagonal have no meaning.
-  Matrix<double> total() const;
+  /// Over all ranks. Entries above the diagonal have no meaning.
+  Matrix<double> total(Ranks& ranks) const;
 
  private:
   Backend& backend_;

@@ -7,6 +7,7 @@
 #include "core/algebra.hpp"
 #include "core/host_operands.hpp"
 #include "core/parallel.hpp"
+#include "core/share.hpp"
 #include "core/vectors.hpp"
 
 namespace taskdict {
@@ -41,9 +42,11 @@ std::vector<double> shared_by_blocks(std::vector<double> variances, std::span<co
 
 }  // namespace
 
-Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised) {
-  const std::vector<double> means = column_means(samples);
-  std::vector<double> squares = column_variances(samples, means);
+Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised,
+                      Ranks& ranks) {
+  const Share share(samples.rows(), ranks);
+  const std::vector<double> means = share.pooled(column_means(samples));
+  std::vector<double> squares = share.pooled(column_variances(samples, means));
   if (standardised.empty()) {
     std::ranges::fill(squares, std::accumulate(squares.begin(), squares.end(), 0.0));
   } else {
@@ -67,9 +70,10 @@ void centre(Matrix<float>& samples, const Matrix<float>& mean, const Matrix<floa
   });
 }
 
-double mean_square_norm(const Matrix<float>& samples) {
+double mean_square_norm(const Matrix<float>& samples, Ranks& ranks) {
   const std::vector<double> squares =
-      column_variances(samples, std::vector<double>(samples.cols()));
+      Share(samples.rows(), ranks)
+          .pooled(column_variances(samples, std::vector<double>(samples.cols())));
   return std::accumulate(squares.begin(), squares.end(), 0.0);
 }
 

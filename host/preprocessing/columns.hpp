@@ -1,4 +1,5 @@
-// Centring, scaling and projecting samples, in place.
+// Centring, scaling and projecting samples, in place. Here and in the other steps, a function that
+// takes `ranks` is called by all of them, each with its share of the samples.
 #pragma once
 
 #include <span>
@@ -6,6 +7,7 @@
 
 #include "contract/backend.hpp"
 #include "core/matrix.hpp"
+#include "core/ranks.hpp"
 
 namespace taskdict {
 
@@ -20,11 +22,12 @@ struct Centring {
 
 /// To unit mean square norm: by one spread for all columns or, given the widths of blocks, by one a
 /// column, so that the blocks share the variance equally and so do the columns in each.
-Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised = {});
+Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised = {},
+                      Ranks& ranks = alone());
 
 void centre(Matrix<float>& samples, const Matrix<float>& mean, const Matrix<float>& spread);
 
-double mean_square_norm(const Matrix<float>& samples);
+double mean_square_norm(const Matrix<float>& samples, Ranks& ranks = alone());
 
 void scale_by(Matrix<float>& matrix, double factor);
 

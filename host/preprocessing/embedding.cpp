@@ -22,18 +22,18 @@ constexpr Index damped_directions = 48;
 constexpr Index most_counted_columns = 1000;
 
 void fit_directions(Backend& backend, FittedPreprocessor& fitted, const EmbeddingOptions& options,
-                    Random random) {
+                    Random random, Ranks& ranks) {
   auto& arrays = fitted.preprocessor.arrays;
   const Matrix<float>& samples = fitted.training;
   if (has_principal(options)) {
     arrays[array_name::principal] =
-        leading_components(backend, samples, options.principal, random).directions;
+        leading_components(backend, samples, options.principal, random, ranks).directions;
   }
   if (options.damping > 0) {
     const double ridge =
         options.damping / static_cast<double>(std::min(samples.cols(), most_counted_columns));
-    arrays[array_name::damping] =
-        damping_directions(leading_components(backend, samples, damped_directions, random), ridge);
+    arrays[array_name::damping] = damping_directions(
+        leading_components(backend, samples, damped_directions, random, ranks), ridge);
   }
 }
 
@@ -49,9 +49,10 @@ Matrix<float> split_off_components(const Preprocessor& preprocessor, Matrix<floa
 }
 
 // Gives the principal components `share` of the variance, and the predictions the rest.
-Centring balance(const Matrix<float>& predictions, const Matrix<float>& components, double share) {
-  Centring left = fit_centring(predictions);
-  Centring right = fit_centring(components);
+Centring balance(const Matrix<float>& predictions, const Matrix<float>& components, double share,
+                 Ranks& ranks) {
+  Centring left = fit_centring(predictions, {}, ranks);
+  Centring right = fit_centring(components, {}, ranks);
   if (components.cols() > 0 && left.spread(0, 0) > 0) {
     scale_by(left.spread, 1 / std::sqrt(1 - share));
     scale_by(right.spread, 1 / std::sqrt(share));
@@ -60,28 +61,33 @@ Centring balance(const Matrix<float>& predictions, const Matrix<float>& componen
 }
 
 // Stores the landmarks, the smoothing and the weights, and returns the leave-one-out predictions.
+// It uses the samples up.
 Matrix<float> fit_predictions(Backend& backend, FittedPreprocessor& fitted, const Targets& targets,
-                              const EmbeddingOptions& options, Random random, Progress& progress) {
-  const Matrix<float>& samples = fitted.training;
-  const bool exact = samples.rows() <= options.landmarks;
+                              const EmbeddingOptions& options, Random random, Progress& progress,
+                              const Share& share) {
+  Ranks& ranks = share.ranks();
+  Matrix<float> samples = std::move(fitted.training);
+  const bool exact = share.total() <= options.landmarks;
   progress.begin("embedding", 1 + (exact ? 1 : landmark_steps(samples.rows())));
 
-  Smoothing smoothing = choose_smoothing(samples, targets, options, random.fork("smoothing"));
+  Smoothing smoothing =
+      choose_smoothing(samples, targets, options, random.fork("smoothing"), ranks);
   smoothing.bandwidth = static_cast<float>(smoothing.bandwidth);  // As it is stored.
   const std::string note =
       fmt::format("bandwidth {:.3g}, ridge {:.3g}", smoothing.bandwidth, smoothing.ridge);
   progress.advance(note);
 
   const std::vector<Index> landmarks =
-      draw_subset(samples.rows(), options.landmarks, random.fork("landmarks"));
-  const Matrix<float> centred = centred_targets(targets);
+      draw_subset(share.total(), options.landmarks, random.fork("landmarks"));
+  const Matrix<float> centred = centred_targets(targets.select(share.rows()), ranks);
   Regression regression =
-      exact ? regress_exactly(samples, centred.cast<double>(), smoothing)
-            : regress_on_landmarks(backend, samples, centred, landmarks, smoothing, progress);
+      exact
+          ? regress_exactly(std::move(samples), centred.cast<double>(), smoothing, ranks)
+          : regress_on_landmarks(backend, samples, centred, landmarks, smoothing, progress, ranks);
   if (exact) progress.advance(note);
 
   auto& arrays = fitted.preprocessor.arrays;
-  arrays[array_name::landmarks] = samples.select_rows(landmarks);
+  arrays[array_name::landmarks] = std::move(regression.landmarks);
   arrays[array_name::smoothing] =
       Matrix<double>(1, 2, {smoothing.bandwidth, smoothing.ridge}).cast<float>();
   arrays[array_name::weights] = std::move(regression.weights);
@@ -99,14 +105,15 @@ bool targets_vary(const Targets& targets) {
 }
 
 void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const Targets& targets,
-                   const EmbeddingOptions& options, Random random, Progress& progress) {
-  fit_directions(backend, fitted, options, random.fork("principal"));
+                   const EmbeddingOptions& options, Random random, Progress& progress,
+                   const Share& share) {
+  fit_directions(backend, fitted, options, random.fork("principal"), share.ranks());
   const Matrix<float> components = split_off_components(fitted.preprocessor, fitted.training);
   const Matrix<float> predictions =
-      fit_predictions(backend, fitted, targets, options, random, progress);
+      fit_predictions(backend, fitted, targets, options, random, progress, share);
 
   auto& arrays = fitted.preprocessor.arrays;
-  Centring centring = balance(predictions, components, options.principal_share);
+  Centring centring = balance(predictions, components, options.principal_share, share.ranks());
   arrays[array_name::output_mean] = std::move(centring.mean);
   arrays[array_name::output_spread] = std::move(centring.spread);
   fitted.training = side_by_side(predictions, components);

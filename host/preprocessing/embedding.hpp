@@ -1,6 +1,7 @@
 // A sample becomes its predicted targets, and beside them its leading principal components.
 #pragma once
 
+#include "core/share.hpp"
 #include "preprocessing/preprocessor.hpp"
 
 namespace taskdict {
@@ -11,7 +12,8 @@ bool targets_vary(const Targets& targets);
 /// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
 /// (centred, of unit mean square norm) by its leave-one-out embedding before that centring.
 void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const Targets& targets,
-                   const EmbeddingOptions& options, Random random, Progress& progress);
+                   const EmbeddingOptions& options, Random random, Progress& progress,
+                   const Share& share);
 
 Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples);
 

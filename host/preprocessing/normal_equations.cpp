@@ -22,8 +22,8 @@ constexpr double most_lost_share = 0.02;
 // Y is the least entry of each column, plus a rest in which labels leave few entries.
 class SparseTargets {
  public:
-  explicit SparseTargets(const Matrix<float>& targets)
-      : floor_(targets.select_rows(numbers_between(0, 1)).cast<double>()) {
+  explicit SparseTargets(const Matrix<float>& targets) : floor_(1, targets.cols()) {
+    if (targets.rows() > 0) std::ranges::copy(targets.row(0), floor_.data());
     for (Index i = 0; i < targets.rows(); ++i) {
       for (Index c = 0; c < targets.cols(); ++c)
         floor_(0, c) = std::min<double>(floor_(0, c), targets(i, c));
@@ -68,10 +68,11 @@ double root_mean_square_row(const Matrix<double>& symmetric) {
   return std::sqrt(sum / static_cast<double>(symmetric.rows()));
 }
 
-Matrix<double> precise_gram(const Kernel& kernel, const Matrix<float>& samples) {
+Matrix<double> precise_gram(const Kernel& kernel, const Matrix<float>& samples, Ranks& ranks) {
   Matrix<double> gram(kernel.levels().rows(), kernel.levels().rows());
   kernel.for_each_batch(
       samples, [&](Index, const Matrix<float>& batch) { add_gram(batch.cast<double>(), gram); });
+  ranks.sum(gram.values());
   return gram;
 }
 
@@ -79,9 +80,10 @@ Matrix<double> precise_gram(const Kernel& kernel, const Matrix<float>& samples) 
 
 NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
                                  const Matrix<float>& targets, const Matrix<float>& landmarks,
-                                 Smoothing smoothing, Progress& progress) {
+                                 Smoothing smoothing, Progress& progress, const Share& share) {
+  Ranks& ranks = share.ranks();
   const Index order = landmarks.rows();
-  const auto count = static_cast<double>(samples.rows());
+  const auto count = static_cast<double>(share.total());
   const bool tries_single = order > band_height;
   const Kernel kernel(backend, landmarks, smoothing.bandwidth);
   const SparseTargets sparse(targets);
@@ -93,8 +95,10 @@ NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
     sparse.add(first, batch, right, sums);
     progress.advance("regression");
   });
+  ranks.sum(right.values());
+  ranks.sum(sums.values());
   const Matrix<double>& levels = kernel.levels();
-  const Matrix<double> totals(1, targets.cols(), column_means(targets));
+  const Matrix<double> totals(1, targets.cols(), share.pooled(column_means(targets)));
   multiply_into(levels.view(), totals.view(), {.scale = static_cast<float>(count), .keep = 1},
                 right.view());
 
@@ -111,15 +115,16 @@ NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
     return gram;
   };
   if (tries_single) {
-    Matrix<double> gram = single.total();
+    Matrix<double> gram = single.total(ranks);
     const double jitter = single_jitter * root_mean_square_row(gram);
     Matrix<double> factor = system_from(std::move(gram), jitter);
     if (invert_factor(factor) && jitter * squared_norm(factor.values()) <= most_lost_share * order)
       return {std::move(factor), std::move(right)};
   }
-  return {inverse_factor(system_from(precise_gram(kernel, samples), gram_jitter * count * order),
-                         smoothing.ridge),
-          std::move(right)};
+  return {
+      inverse_factor(system_from(precise_gram(kernel, samples, ranks), gram_jitter * count * order),
+                     smoothing.ridge),
+      std::move(right)};
 }
 
 Matrix<double> inverse_factor(Matrix<double> system, double ridge) {

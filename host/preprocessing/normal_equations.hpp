@@ -14,7 +14,7 @@ struct NormalEquations {
 /// directions too weak for float32. Advances `progress` once for each batch of samples.
 NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
                                  const Matrix<float>& targets, const Matrix<float>& landmarks,
-                                 Smoothing smoothing, Progress& progress);
+                                 Smoothing smoothing, Progress& progress, const Share& share);
 
 /// L⁻¹. Throws InputError, which blames this ridge, if M is not positive definite.
 Matrix<double> inverse_factor(Matrix<double> system, double ridge);

@@ -1,9 +1,10 @@
 #include "preprocessing/preprocessor.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/error.hpp"
-#include "cpu/cpu_backend.hpp"
+#include "core/share.hpp"
 #include "preprocessing/arrays.hpp"
 #include "preprocessing/columns.hpp"
 #include "preprocessing/embedding.hpp"
@@ -14,14 +15,16 @@
 namespace taskdict {
 namespace {
 
-void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& options) {
+void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& options,
+                        const Share& share) {
   Matrix<float>& samples = fitted.training;
-  Centring centring = options.normalisation == Normalisation::standardise
-                          ? fit_centring(samples, block_widths(options, samples.cols()))
-                          : fit_centring(samples);
+  const std::vector<Index> standardised = options.normalisation == Normalisation::standardise
+                                              ? block_widths(options, samples.cols())
+                                              : std::vector<Index>();
+  Centring centring = fit_centring(samples, standardised, share.ranks());
   if (std::ranges::max(centring.spread.values()) == 0) {
     throw InputError(
-        "all {} samples have the same features{}", samples.rows(),
+        "all {} samples have the same features{}", share.total(),
         options.normalisation == Normalisation::none ? "" : " after preprocess.normalisation");
   }
   centre(samples, centring.mean, centring.spread);
@@ -30,11 +33,11 @@ void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& opt
 }
 
 void fit_projection(Backend& backend, FittedPreprocessor& fitted, const PreprocessOptions& options,
-                    Random random, Progress& progress) {
+                    Random random, Progress& progress, const Share& share) {
   Matrix<float>& samples = fitted.training;
   progress.begin("principal components", 1);
-  Matrix<float> projection = project_on_components(backend, samples, options, random);
-  const double factor = 1 / std::sqrt(mean_square_norm(samples));
+  Matrix<float> projection = project_on_components(backend, samples, options, random, share);
+  const double factor = 1 / std::sqrt(mean_square_norm(samples, share.ranks()));
   scale_by(samples, factor);
   scale_by(projection, factor);
   fitted.preprocessor.arrays[array_name::projection] = std::move(projection);
@@ -43,8 +46,8 @@ void fit_projection(Backend& backend, FittedPreprocessor& fitted, const Preproce
 
 // Without an embedding this only removes the rounding of the first mean, which shows when features
 // lie far from 0.
-void fit_last_centring(FittedPreprocessor& fitted) {
-  Centring centring = fit_centring(fitted.training);
+void fit_last_centring(FittedPreprocessor& fitted, Ranks& ranks) {
+  Centring centring = fit_centring(fitted.training, {}, ranks);
   fitted.preprocessor.arrays[array_name::output_mean] = std::move(centring.mean);
   fitted.preprocessor.arrays[array_name::output_spread] = std::move(centring.spread);
 }
@@ -53,19 +56,22 @@ void fit_last_centring(FittedPreprocessor& fitted) {
 
 FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
                                     const Targets& targets, const PreprocessOptions& options,
-                                    Random random, Progress& progress) {
-  check_preprocessing(features, targets, options);
+                                    Random random, Progress& progress, Ranks& ranks) {
+  const Share share(features.rows(), ranks);
+  check_preprocessing(share.total(), features.cols(), targets, options);
   normalise_blocks(features, options);
   FittedPreprocessor fitted{{}, std::move(features)};
-  fit_first_centring(fitted, options);
+  fit_first_centring(fitted, options, share);
   if (needs_projection(options, fitted.training.cols()))
-    fit_projection(backend, fitted, options, random.fork("projection"), progress);
+    fit_projection(backend, fitted, options, random.fork("projection"), progress, share);
   if (options.embedding.enabled && targets_vary(targets)) {
-    fit_embedding(backend, fitted, targets, options.embedding, random, progress);
+    fit_embedding(backend, fitted, targets, options.embedding, random, progress, share);
   } else {
-    fit_last_centring(fitted);
+    fit_last_centring(fitted, ranks);
   }
   const auto& arrays = fitted.preprocessor.arrays;
+  for (const auto& [name, array] : arrays)
+    share.require_agreement(std::accumulate(array.values().begin(), array.values().end(), 0.0));
   centre(fitted.training, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
   return fitted;
 }
@@ -94,11 +100,6 @@ Matrix<float> preprocess(Backend& backend, const Preprocessor& preprocessor,
     features = embed(backend, preprocessor, std::move(features));
   centre(features, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
   return features;
-}
-
-Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptions& options,
-                         Matrix<float> features) {
-  return preprocess(*make_cpu_backend(), preprocessor, options, std::move(features));
 }
 
 std::optional<AffineMap> affine_rest(const Preprocessor& preprocessor) {

@@ -7,6 +7,7 @@
 #include "contract/backend.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "core/ranks.hpp"
 #include "core/targets.hpp"
 #include "preprocessing/options.hpp"
 
@@ -19,22 +20,20 @@ struct Preprocessor {
 
 struct FittedPreprocessor {
   Preprocessor preprocessor;
-  /// The training samples, centred and of unit mean square norm. Under an embedding, each is
-  /// mapped as if its own target were unknown, so that it looks like a new sample.
+  /// This rank's training samples, centred and of unit mean square norm. Under an embedding, each
+  /// is mapped as if its own target were unknown, so that it looks like a new sample.
   Matrix<float> training;
 };
 
+/// Each rank gives its share of the `features`, and the `targets` of all ranks.
 FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
                                     const Targets& targets, const PreprocessOptions& options,
-                                    Random random, Progress& progress);
+                                    Random random, Progress& progress, Ranks& ranks = alone());
 
 /// For new samples, with the options that it was fitted with. A row's result does not depend on the
 /// other rows, but for rounding. Throws InputError if the number of columns is wrong.
 Matrix<float> preprocess(Backend& backend, const Preprocessor& preprocessor,
                          const PreprocessOptions& options, Matrix<float> features);
-/// The same on the CPU.
-Matrix<float> preprocess(const Preprocessor& preprocessor, const PreprocessOptions& options,
-                         Matrix<float> features);
 
 /// Only the first steps of `preprocess`: the normalisation and the centring.
 Matrix<float> centre_features(const Preprocessor& preprocessor, const PreprocessOptions& options,

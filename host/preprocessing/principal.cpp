@@ -6,6 +6,7 @@
 #include "core/algebra.hpp"
 #include "core/eigenpairs.hpp"
 #include "core/host_operands.hpp"
+#include "core/share.hpp"
 #include "core/vectors.hpp"
 #include "preprocessing/symmetric.hpp"
 
@@ -19,8 +20,8 @@ constexpr Index slab_rows = 1024;
 constexpr Index spare_directions = 16;
 constexpr int subspace_iterations = 4;
 
-// XᵀX, or XXᵀ if `of_rows`, with only a slab of X in float64 at a time.
-Matrix<double> gram_of(const Matrix<float>& x, bool of_rows) {
+// XᵀX, or XXᵀ if `of_rows`, summed over the ranks. Only a slab of X is in float64 at a time.
+Matrix<double> gram_of(const Matrix<float>& x, bool of_rows, Ranks& ranks) {
   const Index order = of_rows ? x.rows() : x.cols();
   const Index depth = of_rows ? x.cols() : x.rows();
   Matrix<double> gram(order, order);
@@ -34,47 +35,60 @@ Matrix<double> gram_of(const Matrix<float>& x, bool of_rows) {
     });
     add_gram(slab, gram);
   }
+  ranks.sum(gram.values());
   return gram;
 }
 
-// An eigenvector u of XXᵀ gives the eigenvector Xᵀu of XᵀX. In float32, the error in a strong
-// direction would swamp a weak one.
-Matrix<double> directions_from(const Matrix<double>& combinations, const Matrix<float>& samples) {
-  Matrix<double> directions = product_of(combinations, samples.cast<double>());
-  for (Index k = 0; k < directions.rows(); ++k) scale_to_unit_norm(directions.row(k));
-  return directions;
-}
-
-}  // namespace
-
-Components principal_components(const Matrix<float>& samples, Index most) {
-  const bool wide = samples.rows() < samples.cols();
-  const Eigenpairs pairs = dense_eigenpairs(gram_of(samples, wide));
-  Components components;
+// The first `most` that are more than rounding, in falling order, with the values over `samples`.
+Eigenpairs strongest_eigenpairs(Matrix<double> gram, Index samples, Index most) {
+  const Eigenpairs pairs = dense_eigenpairs(std::move(gram));
+  std::vector<double> variances;
   std::vector<Index> kept;
   for (Index k = pairs.vectors.rows() - 1; k >= 0 && std::ssize(kept) < most; --k) {
     if (pairs.values[k] <= least_variance * pairs.values.back()) break;
     kept.push_back(k);
-    components.variances.push_back(pairs.values[k] / static_cast<double>(samples.rows()));
+    variances.push_back(pairs.values[k] / static_cast<double>(samples));
   }
-  Matrix<double> vectors = pairs.vectors.select_rows(kept);
-  if (wide) vectors = directions_from(vectors, samples);
-  components.directions = vectors.cast<float>();
-  return components;
+  return {std::move(variances), pairs.vectors.select_rows(kept)};
+}
+
+// For fewer rows than columns, of which each rank has some. An eigenvector u of XXᵀ gives the
+// eigenvector Xᵀu of XᵀX. In float32, the error in a strong direction would swamp a weak one.
+Components wide_components(const Matrix<float>& rows, Index most, Ranks& ranks = alone()) {
+  Eigenpairs pairs = strongest_eigenpairs(gram_of(rows, true, ranks), rows.rows(), most);
+  pairs.vectors = product_of(pairs.vectors, rows.cast<double>());
+  Matrix<double>& directions = pairs.vectors;
+  std::vector<double> squares(directions.rows());
+  for (Index k = 0; k < directions.rows(); ++k) squares[k] = squared_norm(directions.row(k));
+  ranks.sum(squares);
+  for (Index k = 0; k < directions.rows(); ++k) {
+    const double norm = std::sqrt(squares[k]);
+    for (double& entry : directions.row(k)) entry /= norm;
+  }
+  return {std::move(pairs.values), directions.cast<float>()};
+}
+
+}  // namespace
+
+Components principal_components(const Matrix<float>& samples, Index most, Ranks& ranks) {
+  const Share share(samples.rows(), ranks);
+  if (share.total() < samples.cols()) {
+    return ranks.count() == 1 ? wide_components(samples, most)
+                              : wide_components(share.gather(samples), most);
+  }
+  Eigenpairs pairs = strongest_eigenpairs(gram_of(samples, false, ranks), share.total(), most);
+  return {std::move(pairs.values), pairs.vectors.cast<float>()};
 }
 
 Components leading_components(Backend& backend, const Matrix<float>& samples, Index most,
-                              Random random) {
-  const Index limit = std::min(samples.rows(), samples.cols());
-  if (most >= limit / 2 - spare_directions) return principal_components(samples, most);
+                              Random random, Ranks& ranks) {
+  const Index limit = std::min(Share(samples.rows(), ranks).total(), samples.cols());
+  if (most >= limit / 2 - spare_directions) return principal_components(samples, most, ranks);
 
   // V ← an orthonormal basis of the rows of VXᵀX. Making VXᵀ orthonormal on the way keeps weak
   // directions above the rounding of strong ones.
   Matrix<float> basis(most + spare_directions, samples.cols());
   for (float& entry : basis.values()) entry = static_cast<float>(random.normal());
-  const auto orthonormal = [](const Matrix<float>& rows) {
-    return principal_components(rows, rows.rows()).directions;
-  };
   const DeviceInput x(backend, samples.view());
   const auto times_samples = [&](const Matrix<float>& rows, Transpose side) {
     Matrix<float> result(rows.rows(), side == Transpose::yes ? samples.rows() : samples.cols());
@@ -84,10 +98,14 @@ Components leading_components(Backend& backend, const Matrix<float>& samples, In
     return result;
   };
   for (int iteration = 0; iteration < subspace_iterations; ++iteration) {
-    const Matrix<float> scores = orthonormal(times_samples(basis, Transpose::yes));
-    basis = orthonormal(times_samples(scores, Transpose::no));
+    const Matrix<float> scores =
+        wide_components(times_samples(basis, Transpose::yes), basis.rows(), ranks).directions;
+    Matrix<float> sums = times_samples(scores, Transpose::no);
+    ranks.sum(sums.values());
+    basis = wide_components(sums, sums.rows()).directions;
   }
-  Components within = principal_components(times_samples(basis, Transpose::yes).transposed(), most);
+  Components within =
+      principal_components(times_samples(basis, Transpose::yes).transposed(), most, ranks);
   within.directions = product_of(within.directions, basis);
   return within;
 }

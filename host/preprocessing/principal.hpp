@@ -6,6 +6,7 @@
 #include "contract/backend.hpp"
 #include "core/matrix.hpp"
 #include "core/random.hpp"
+#include "core/ranks.hpp"
 
 namespace taskdict {
 
@@ -15,13 +16,14 @@ struct Components {
   Matrix<float> directions;  ///< Orthonormal rows.
 };
 
-/// The first `most`, exactly, in O(ND · min(N, D)).
-Components principal_components(const Matrix<float>& samples, Index most);
+/// The first `most`, exactly, in O(ND · min(N, D)). With N < D every rank gets all the samples,
+/// which are then smaller than their covariance.
+Components principal_components(const Matrix<float>& samples, Index most, Ranks& ranks = alone());
 
 /// The first `most`, by subspace iteration in O(ND · most). Directions of nearly equal variance may
 /// come out mixed.
 Components leading_components(Backend& backend, const Matrix<float>& samples, Index most,
-                              Random random);
+                              Random random, Ranks& ranks = alone());
 
 /// The directions, each divided by √(its variance + ridge · mean variance).
 Matrix<float> whitened_directions(Components components, double ridge);

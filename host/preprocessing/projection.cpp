@@ -28,13 +28,13 @@ void for_each_transposed(Matrix<float>& samples, const Task& task) {
   }
 }
 
-Matrix<double> covariance_of(Backend& backend, Matrix<float>& samples) {
+Matrix<double> covariance_of(Backend& backend, Matrix<float>& samples, const Share& share) {
   GramSum sum(backend, samples.cols());
   for_each_transposed(samples, [&](View, const Matrix<float>& columns) { sum.add(columns); });
-  Matrix<double> covariance = sum.total();
+  Matrix<double> covariance = sum.total(share.ranks());
   for (Index j = 0; j < covariance.rows(); ++j) {
     for (Index k = 0; k <= j; ++k)
-      covariance(k, j) = covariance(j, k) /= static_cast<double>(samples.rows());
+      covariance(k, j) = covariance(j, k) /= static_cast<double>(share.total());
   }
   return covariance;
 }
@@ -53,13 +53,16 @@ std::optional<Matrix<float>> whitening_triangle(Matrix<double> covariance, doubl
   return covariance.cast<float>();
 }
 
-Components components_of(Backend& backend, Matrix<float>& samples, Index most, Random random) {
-  const Index order = std::min(samples.rows(), samples.cols());
-  if (order <= largest_decomposed || 2 * most > order) return principal_components(samples, most);
-  if (samples.rows() < samples.cols()) return leading_components(backend, samples, most, random);
+Components components_of(Backend& backend, Matrix<float>& samples, Index most, Random random,
+                         const Share& share) {
+  const Index order = std::min(share.total(), samples.cols());
+  if (order <= largest_decomposed || 2 * most > order)
+    return principal_components(samples, most, share.ranks());
+  if (share.total() < samples.cols())
+    return leading_components(backend, samples, most, random, share.ranks());
   // Taken as samples, the D rows of C have its eigenvectors, with the variances λ² / D.
-  Components components =
-      leading_components(backend, covariance_of(backend, samples).cast<float>(), most, random);
+  Components components = leading_components(
+      backend, covariance_of(backend, samples, share).cast<float>(), most, random);
   for (double& variance : components.variances)
     variance = std::sqrt(variance * static_cast<double>(order));
   return components;
@@ -68,13 +71,14 @@ Components components_of(Backend& backend, Matrix<float>& samples, Index most, R
 }  // namespace
 
 Matrix<float> project_on_components(Backend& backend, Matrix<float>& samples,
-                                    const PreprocessOptions& options, Random random) {
+                                    const PreprocessOptions& options, Random random,
+                                    const Share& share) {
   const Index columns = samples.cols();
   const Index most = options.components > 0 ? std::min(options.components, columns) : columns;
   if (options.whiten && options.whitening_ridge >= least_factored_ridge && most == columns &&
-      columns > largest_decomposed && samples.rows() > columns) {
+      columns > largest_decomposed && share.total() > columns) {
     if (auto factor =
-            whitening_triangle(covariance_of(backend, samples), options.whitening_ridge)) {
+            whitening_triangle(covariance_of(backend, samples, share), options.whitening_ridge)) {
       const LowerTriangle triangle(backend, *factor);
       for_each_transposed(samples, [&](View rows, const Matrix<float>& batch) {
         transpose_into(triangle.times(batch).view(), rows);
@@ -82,7 +86,7 @@ Matrix<float> project_on_components(Backend& backend, Matrix<float>& samples,
       return std::move(*factor);
     }
   }
-  Components components = components_of(backend, samples, most, random);
+  Components components = components_of(backend, samples, most, random, share);
   Matrix<float> projection =
       options.whiten ? whitened_directions(std::move(components), options.whitening_ridge)
                      : std::move(components.directions);

@@ -68,16 +68,19 @@ void leave_out(std::span<float> output, std::span<const float> target, double le
 
 }  // namespace
 
-Matrix<float> centred_targets(const Targets& targets) {
+Matrix<float> centred_targets(const Targets& targets, Ranks& ranks) {
   Matrix<float> matrix = targets.matrix();
-  const Centring centring = fit_centring(matrix);
+  const Centring centring = fit_centring(matrix, {}, ranks);
   centre(matrix, centring.mean, centring.spread);
   return matrix;
 }
 
 // With M = K + ridge · I and W = M⁻¹Y, leaving out sample i gives yᵢ − wᵢ / (M⁻¹)ᵢᵢ.
-Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
-                           Smoothing smoothing) {
+Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smoothing smoothing,
+                           Ranks& ranks) {
+  const Share share(samples.rows(), ranks);
+  samples = share.gather(std::move(samples));
+  targets = share.gather(std::move(targets));
   const Index count = samples.rows();
   Matrix<double> system = kernel_matrix(samples, smoothing.bandwidth);
   for (Index i = 0; i < count; ++i) system(i, i) += smoothing.ridge;
@@ -88,25 +91,28 @@ Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& t
   for (Index i = 0; i < count; ++i) {
     for (Index j = 0; j <= i; ++j) diagonal[j] += factor(i, j) * factor(i, j);
   }
-  Matrix<float> left_out(count, targets.cols());
-  for (Index i = 0; i < count; ++i) {
+  Matrix<float> left_out(share.count(), targets.cols());
+  for (const Index i : share.rows()) {
     for (Index c = 0; c < targets.cols(); ++c) {
-      left_out(i, c) = static_cast<float>(targets(i, c) - weights(i, c) / diagonal[i]);
+      left_out(i - share.first(), c) =
+          static_cast<float>(targets(i, c) - weights(i, c) / diagonal[i]);
     }
   }
-  return {weights.cast<float>(), std::move(left_out)};
+  return {std::move(samples), weights.cast<float>(), std::move(left_out)};
 }
 
 // The leverages need M, so the kernel's values are computed twice.
 Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
                                 const Matrix<float>& targets, std::span<const Index> landmarks,
-                                Smoothing smoothing, Progress& progress) {
-  const Matrix<float> points = samples.select_rows(landmarks);
+                                Smoothing smoothing, Progress& progress, Ranks& ranks) {
+  const Share share(samples.rows(), ranks);
+  Regression result{share.select_rows(samples, landmarks), {}, {}};
+  const Matrix<float>& points = result.landmarks;
   const NormalEquations equations =
-      normal_equations(backend, samples, targets, points, smoothing, progress);
+      normal_equations(backend, samples, targets, points, smoothing, progress, share);
   const Matrix<double>& factor = equations.factor;
-  Regression result{solve_with(factor, equations.right).cast<float>(),
-                    {samples.rows(), targets.cols()}};
+  result.weights = solve_with(factor, equations.right).cast<float>();
+  result.left_out = {samples.rows(), targets.cols()};
 
   const Kernel kernel(backend, points, smoothing.bandwidth);
   const WeightedSum outputs(backend, kernel, result.weights);
@@ -121,7 +127,7 @@ Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
       std::ranges::transform(by_sample.row(i), whitened_levels.values(), whitened.begin(),
                              std::plus());
       const std::span<float> output = result.left_out.row(first + i);
-      const auto own = std::ranges::equal_range(landmarks, first + i);
+      const auto own = std::ranges::equal_range(landmarks, share.first() + first + i);
       const double leverage = own.empty() ? squared_norm(whitened)
                                           : drop_landmark(output, whitened, factor, result.weights,
                                                           own.begin() - landmarks.begin());

@@ -4,6 +4,7 @@
 #include "contract/backend.hpp"
 #include "core/matrix.hpp"
 #include "core/progress.hpp"
+#include "core/share.hpp"
 #include "core/targets.hpp"
 
 namespace taskdict {
@@ -14,23 +15,25 @@ struct Smoothing {
 };
 
 struct Regression {
+  Matrix<float> landmarks;
   Matrix<float> weights;  ///< A row for each landmark.
-  /// For each sample, what the regression gives without it, as a sample or as a landmark.
+  /// For each of this rank's samples, what the regression gives without it, as a sample or as a
+  /// landmark.
   Matrix<float> left_out;
 };
 
 /// Y, of unit mean square norm.
-Matrix<float> centred_targets(const Targets& targets);
+Matrix<float> centred_targets(const Targets& targets, Ranks& ranks = alone());
 
-/// With every sample a landmark.
-Regression regress_exactly(const Matrix<float>& samples, const Matrix<double>& targets,
-                           Smoothing smoothing);
+/// With every sample a landmark, so every rank gets them all.
+Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smoothing smoothing,
+                           Ranks& ranks = alone());
 
-/// The subset of regressors: every sample counts in the loss. `landmarks` are rows of `samples`, in
-/// rising order. Advances `progress` by `landmark_steps`.
+/// The subset of regressors: every sample counts in the loss. `landmarks` are row numbers over all
+/// ranks, in rising order. Advances `progress` by `landmark_steps`.
 Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
                                 const Matrix<float>& targets, std::span<const Index> landmarks,
-                                Smoothing smoothing, Progress& progress);
+                                Smoothing smoothing, Progress& progress, Ranks& ranks = alone());
 Index landmark_steps(Index samples);
 
 /// f at each sample.

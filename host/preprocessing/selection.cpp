@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "core/share.hpp"
 #include "preprocessing/columns.hpp"
 #include "preprocessing/ridge_path.hpp"
 
@@ -28,10 +29,10 @@ std::vector<Index> shuffled(Index count, Random& random) {
 std::vector<Index> draw_trial_rows(const Targets& targets, Index count, Index most, Random random) {
   std::vector<Index> rows = shuffled(count, random);
   if (targets.kind == TargetKind::classes) {
-    const std::vector<Index> ranks = shuffled(std::ssize(targets.names), random);
+    const std::vector<Index> order = shuffled(std::ssize(targets.names), random);
     const Index group_size = most / least_per_class;
-    std::vector<std::vector<Index>> groups(block_count(std::ssize(ranks), group_size));
-    for (const Index i : rows) groups[ranks[targets.labels[i][0]] / group_size].push_back(i);
+    std::vector<std::vector<Index>> groups(block_count(std::ssize(order), group_size));
+    for (const Index i : rows) groups[order[targets.labels[i][0]] / group_size].push_back(i);
     rows.clear();
     for (const auto& group : groups) rows.insert(rows.end(), group.begin(), group.end());
   }
@@ -68,18 +69,19 @@ Smoothing widest_of_the_best(std::span<const Candidate> candidates) {
 }  // namespace
 
 Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
-                           const EmbeddingOptions& options, Random random) {
+                           const EmbeddingOptions& options, Random random, Ranks& ranks) {
   if (options.bandwidth > 0 && options.ridge > 0) return {options.bandwidth, options.ridge};
   // No denser than the landmarks, which could not follow a kernel that only suits denser samples.
   const Index size = std::clamp(options.landmarks, smallest_trial, largest_trial);
-  const std::vector<Index> rows = draw_trial_rows(targets, samples.rows(), size, random);
-  const Matrix<float> few = samples.select_rows(rows);
+  const Share share(samples.rows(), ranks);
+  const std::vector<Index> rows = draw_trial_rows(targets, share.total(), size, random);
+  const Matrix<float> few = share.select_rows(samples, rows);
   const Matrix<double> their_targets =
       centred_targets(targets.select(rows).without_unused_names()).cast<double>();
 
   std::vector<double> bandwidths{0.1, 0.25, 0.5, 0.7, 1, 1.4, 2};
   std::vector<double> ridges{0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10};
-  const double radius = std::sqrt(mean_square_norm(samples));
+  const double radius = std::sqrt(mean_square_norm(samples, ranks));
   for (double& bandwidth : bandwidths) bandwidth *= radius;
   if (options.bandwidth > 0) bandwidths = {options.bandwidth};
   if (options.ridge > 0) ridges = {options.ridge};
@@ -91,9 +93,9 @@ Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
   Smoothing chosen = widest_of_the_best(candidates);
   if (options.ridge == 0) {
     // The trial is exact. Having fewer landmarks than samples smooths too, in the ridge's stead.
-    const double share =
-        static_cast<double>(options.landmarks) / static_cast<double>(samples.rows());
-    chosen.ridge *= std::clamp(share, 0.3, 1.0);
+    const double density =
+        static_cast<double>(options.landmarks) / static_cast<double>(share.total());
+    chosen.ridge *= std::clamp(density, 0.3, 1.0);
   }
   return chosen;
 }

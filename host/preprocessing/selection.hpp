@@ -8,9 +8,10 @@
 
 namespace taskdict {
 
-/// Keeps whichever of the two `options` gives. The samples are centred.
+/// Keeps whichever of the two `options` gives. The samples are centred, and `targets` are those of
+/// all ranks.
 Smoothing choose_smoothing(const Matrix<float>& samples, const Targets& targets,
-                           const EmbeddingOptions& options, Random random);
+                           const EmbeddingOptions& options, Random random, Ranks& ranks = alone());
 
 /// At most `most` of the numbers 0 … count − 1, in rising order.
 std::vector<Index> draw_subset(Index count, Index most, Random random);

@@ -64,16 +64,16 @@ Index check_embedding(ArrayCheck& check, const EmbeddingOptions& options, Index 
 
 }  // namespace
 
-void check_preprocessing(const Matrix<float>& features, const Targets& targets,
+void check_preprocessing(Index samples, Index columns, const Targets& targets,
                          const PreprocessOptions& options) {
-  if (features.rows() < 2 || features.cols() < 1) {
+  if (samples < 2 || columns < 1) {
     throw InputError("the features are {} × {}, but training needs at least 2 samples and 1 column",
-                     features.rows(), features.cols());
+                     samples, columns);
   }
   const Index known =
       targets.kind == TargetKind::scores ? std::ssize(targets.scores) : std::ssize(targets.labels);
-  if (targets.kind != TargetKind::none && known != features.rows()) {
-    throw InputError("there are {} samples, but targets for {}", features.rows(), known);
+  if (targets.kind != TargetKind::none && known != samples) {
+    throw InputError("there are {} samples, but targets for {}", samples, known);
   }
   check_range("preprocess.components", static_cast<double>(options.components), 0);
   check_range("preprocess.whitening_ridge", options.whitening_ridge, 0);

@@ -5,7 +5,7 @@
 namespace taskdict {
 
 /// Throws InputError if there is too little to fit, or an option is out of range.
-void check_preprocessing(const Matrix<float>& features, const Targets& targets,
+void check_preprocessing(Index samples, Index columns, const Targets& targets,
                          const PreprocessOptions& options);
 
 inline bool needs_projection(const PreprocessOptions& options, Index columns) {

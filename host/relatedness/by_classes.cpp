@@ -69,7 +69,9 @@ class ByClasses final : public Relatedness {
     return result;
   }
 
-  Matrix<float> smooth(const Matrix<float>& values) const override { return groups_.means(values); }
+  Matrix<float> smooth(Matrix<float> values, const Share& share) const override {
+    return groups_.means(std::move(values), share);
+  }
 
  private:
   Index classes() const { return std::ssize(members_); }

@@ -48,7 +48,9 @@ class ByEquality final : public Relatedness {
     return result;
   }
 
-  Matrix<float> smooth(const Matrix<float>& values) const override { return groups_.means(values); }
+  Matrix<float> smooth(Matrix<float> values, const Share& share) const override {
+    return groups_.means(std::move(values), share);
+  }
 
  private:
   double size(Index group) const { return static_cast<double>(groups_.members(group).size()); }

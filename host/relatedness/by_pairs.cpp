@@ -84,9 +84,11 @@ class ByPairs final : public Relatedness {
   }
 
   // A sample weighs as much as its strongest link, so that the scale of the weights is immaterial.
-  Matrix<float> smooth(const Matrix<float>& values) const override {
+  Matrix<float> smooth(Matrix<float> values, const Share& share) const override {
     Matrix<float> result = values;
-    parallel_for(samples(), [&](Index i) {
+    values = share.gather(std::move(values));
+    parallel_for(share.count(), [&](Index place) {
+      const Index i = share.first() + place;
       if (links(i).empty()) return;
       std::vector<double> sums(values.cols());
       double total = 0;
@@ -96,7 +98,8 @@ class ByPairs final : public Relatedness {
       };
       add(i, std::ranges::max(links(i), {}, &Link::weight).weight);
       for (const Link& link : links(i)) add(link.other, link.weight);
-      for (Index k = 0; k < values.cols(); ++k) result(i, k) = static_cast<float>(sums[k] / total);
+      for (Index k = 0; k < values.cols(); ++k)
+        result(place, k) = static_cast<float>(sums[k] / total);
     });
     return result;
   }

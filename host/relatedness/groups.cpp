@@ -37,17 +37,33 @@ SampleGroups::Range SampleGroups::range(Index first, Index count) const {
   return met;
 }
 
-Matrix<float> SampleGroups::means(const Matrix<float>& values) const {
-  Matrix<float> result(values.rows(), values.cols());
+// Only the sums of the groups that lie on several ranks are exchanged.
+Matrix<float> SampleGroups::means(Matrix<float> values, const Share& share) const {
+  const auto add_own = [&](Index group, std::span<double> sums) {
+    for (const Index i : share.places_of(members(group))) {
+      for (Index j = 0; j < values.cols(); ++j) sums[j] += values(i, j);
+    }
+  };
+  std::vector<Index> parted;
+  for (Index group = 0; group < size(); ++group) {
+    if (!share.are_together(members(group).front(), members(group).back())) parted.push_back(group);
+  }
+  Matrix<double> totals(std::ssize(parted), values.cols());
+  parallel_for(totals.rows(), [&](Index row) { add_own(parted[row], totals.row(row)); });
+  share.ranks().sum(totals.values());
+
   parallel_for(size(), [&](Index group) {
     std::vector<double> mean(values.cols());
-    for (const Index i : members(group)) {
-      for (Index j = 0; j < values.cols(); ++j) mean[j] += values(i, j);
+    if (const auto found = std::ranges::equal_range(parted, group); found.empty()) {
+      add_own(group, mean);
+    } else {
+      std::ranges::copy(totals.row(found.begin() - parted.begin()), mean.begin());
     }
     for (double& entry : mean) entry /= static_cast<double>(members(group).size());
-    for (const Index i : members(group)) std::ranges::copy(mean, result.row(i).begin());
+    for (const Index i : share.places_of(members(group)))
+      std::ranges::copy(mean, values.row(i).begin());
   });
-  return result;
+  return values;
 }
 
 // One addition counts eight bits of a word, each in a byte of its own: byte b of tallies(s, w)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bits.hpp"
+#include "core/share.hpp"
 #include "core/targets.hpp"
 
 namespace taskdict {
@@ -20,8 +20,8 @@ class SampleGroups {
   };
   Range range(Index first, Index count) const;
 
-  /// Each row replaced by the mean over its group.
-  Matrix<float> means(const Matrix<float>& values) const;
+  /// Each row of a rank's share replaced by the mean over its group.
+  Matrix<float> means(Matrix<float> values, const Share& share) const;
 
  private:
   std::vector<int> group_of_;

@@ -6,6 +6,7 @@
 
 #include "core/algebra.hpp"
 #include "core/parallel.hpp"
+#include "core/share.hpp"
 #include "core/vectors.hpp"
 
 namespace taskdict {
@@ -36,57 +37,62 @@ class Shortlist {
   std::vector<Entry> heap_;
 };
 
-/// The products' rounding grows with the norms, which centring keeps small.
-Matrix<float> centred_copy(const Matrix<float>& features) {
-  const std::vector<double> means = column_means(features);
-  Matrix<float> centred(features.rows(), features.cols());
-  for (Index i = 0; i < features.rows(); ++i) {
-    for (Index j = 0; j < features.cols(); ++j) {
-      centred(i, j) = static_cast<float>(features(i, j) - means[j]);
-    }
+/// Consecutive samples, ready to be compared.
+struct Compared {
+  Compared(const Matrix<float>& samples, Index first_row, const std::vector<double>& means)
+      : rows(samples), first(first_row), centred(samples), norms(samples.rows()) {
+    subtract_from_rows(centred, means);
+    const double slack =
+        static_cast<double>(centred.cols() + 8) * std::numeric_limits<float>::epsilon();
+    for (Index i = 0; i < centred.rows(); ++i)
+      norms[i] = (1 - slack) * squared_norm(centred.row(i));
   }
-  return centred;
-}
 
-/// The squared norms, less the most that rounding can add to a distance in D dimensions.
-std::vector<double> lowered_norms(const Matrix<float>& centred) {
-  const double slack =
-      static_cast<double>(centred.cols() + 8) * std::numeric_limits<float>::epsilon();
-  std::vector<double> norms(centred.rows());
-  for (Index i = 0; i < centred.rows(); ++i) norms[i] = (1 - slack) * squared_norm(centred.row(i));
-  return norms;
+  const Matrix<float>& rows;
+  Index first;
+  /// The products' rounding grows with the norms, which centring keeps small.
+  Matrix<float> centred;
+  /// The squared norms, less the most that rounding can add to a distance in D dimensions.
+  std::vector<double> norms;
+};
+
+void offer_block(const Compared& others, const Compared& queries, std::span<Shortlist> shortlists) {
+  constexpr Index query_block = 256;
+  parallel_blocks(queries.rows.rows(), query_block, [&](Index first, Index count) {
+    Matrix<float> products(count, others.rows.rows());
+    multiply_into(queries.centred.view().slice(first, count), others.centred.view(),
+                  {.b = Transpose::yes}, products.view());
+    for (Index i = first; i < first + count; ++i) {
+      Shortlist& shortlist = shortlists[i];
+      for (Index j = 0; j < products.cols(); ++j) {
+        const double least = queries.norms[i] + others.norms[j] - 2.0 * products(i - first, j);
+        if (least >= shortlist.reach() || others.first + j == queries.first + i) continue;
+        shortlist.offer(others.first + j,
+                        squared_distance(queries.rows.row(i), others.rows.row(j)));
+      }
+    }
+  });
 }
 
 }  // namespace
 
-Matrix<Index> nearest_neighbours(const Matrix<float>& features, Index count) {
-  constexpr Index query_block = 256;
+Matrix<Index> nearest_neighbours(const Matrix<float>& features, Index count, Ranks& ranks) {
   constexpr Index other_block = 1024;
-  const Index samples = features.rows();
-  Matrix<Index> nearest(samples, std::max<Index>(0, std::min(count, samples - 1)));
-  if (nearest.size() == 0) return nearest;
-  const Matrix<float> centred = centred_copy(features);
-  const std::vector<double> norms = lowered_norms(centred);
+  const Share share(features.rows(), ranks);
+  count = std::min(count, share.total() - 1);
+  if (count <= 0) return {share.total(), 0};
+  const std::vector<double> means = share.pooled(column_means(features));
+  const Compared own(features, share.first(), means);
 
-  parallel_blocks(samples, query_block, [&](Index first, Index queries) {
-    std::vector<Shortlist> shortlists(queries, Shortlist(nearest.cols()));
-    std::vector<float> buffer(queries * other_block);
-    for (Index start = 0; start < samples; start += other_block) {
-      const View products{buffer.data(), queries, std::min(other_block, samples - start)};
-      multiply_into(centred.view().slice(first, queries),
-                    centred.view().slice(start, products.cols), {.b = Transpose::yes}, products);
-      for (Index i = first; i < first + queries; ++i) {
-        Shortlist& shortlist = shortlists[i - first];
-        for (Index j = start; j < start + products.cols; ++j) {
-          const double least = norms[i] + norms[j] - 2.0 * products(i - first, j - start);
-          if (least >= shortlist.reach() || j == i) continue;
-          shortlist.offer(j, squared_distance(features.row(i), features.row(j)));
-        }
-      }
-    }
-    for (Index q = 0; q < queries; ++q) shortlists[q].finish(nearest.row(first + q));
-  });
-  return nearest;
+  std::vector<Shortlist> shortlists(share.count(), Shortlist(count));
+  for (Index start = 0; start < share.total(); start += other_block) {
+    const Matrix<float> others = share.select_rows(
+        features, numbers_between(start, std::min(start + other_block, share.total())));
+    offer_block({others, start, means}, own, shortlists);
+  }
+  Matrix<Index> nearest(share.count(), count);
+  for (Index i = 0; i < nearest.rows(); ++i) shortlists[i].finish(nearest.row(i));
+  return share.gather(std::move(nearest));
 }
 
 }  // namespace taskdict

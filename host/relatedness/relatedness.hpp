@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/bits.hpp"
+#include "core/share.hpp"
 
 namespace taskdict {
 
@@ -14,7 +14,8 @@ struct Pulls {
   std::vector<int> groups;  ///< For each sample of the range.
 };
 
-/// The symmetric sᵢⱼ ≥ 0 of equation 8, never stored as an N × N matrix.
+/// The symmetric sᵢⱼ ≥ 0 of equation 8, never stored as an N × N matrix. Every rank has all of it,
+/// and the codes of all samples.
 class Relatedness {
  public:
   virtual ~Relatedness() = default;
@@ -30,8 +31,8 @@ class Relatedness {
 
   /// Replaces each row by a mean over the samples most closely related to it, itself included:
   /// those with the same labels, or its neighbours by their weights. Splitting such values keeps
-  /// related samples together.
-  virtual Matrix<float> smooth(const Matrix<float>& values) const = 0;
+  /// related samples together. All ranks call it, each with the rows of its `share`.
+  virtual Matrix<float> smooth(Matrix<float> values, const Share& share) const = 0;
 };
 
 }  // namespace taskdict

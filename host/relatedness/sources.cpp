@@ -61,8 +61,8 @@ Matrix<double> similarity_in_hierarchy(const RelatednessOptions& options, const 
   return stretched(naming(file, [&] { return hierarchy.similarity(nodes); }), options.power);
 }
 
-std::vector<RelatedPair> neighbour_pairs(const Matrix<float>& features, Index count) {
-  const Matrix<Index> nearest = nearest_neighbours(features, count);
+std::vector<RelatedPair> neighbour_pairs(const Matrix<float>& features, Index count, Ranks& ranks) {
+  const Matrix<Index> nearest = nearest_neighbours(features, count, ranks);
   std::vector<RelatedPair> pairs;
   for (Index i = 0; i < nearest.rows(); ++i) {
     for (const Index j : nearest.row(i)) pairs.push_back({i, j});
@@ -85,7 +85,7 @@ std::vector<RelatedPair> training_pairs(std::vector<RelatedPair> pairs, Index al
 std::unique_ptr<Relatedness> make_relatedness(const RelatednessOptions& options, const Path& folder,
                                               const Targets& all, Index all_samples,
                                               std::span<const Index> training,
-                                              const Matrix<float>& features) {
+                                              const Matrix<float>& features, Ranks& ranks) {
   const Index samples = std::ssize(training);
   switch (options.source) {
     case RelatednessSource::labels:
@@ -103,7 +103,7 @@ std::unique_ptr<Relatedness> make_relatedness(const RelatednessOptions& options,
       return relate_by_classes(targets, read_class_table(file, all.names, targets.names));
     }
     case RelatednessSource::neighbours:
-      return relate_by_pairs(samples, neighbour_pairs(features, options.neighbours));
+      return relate_by_pairs(samples, neighbour_pairs(features, options.neighbours, ranks));
     case RelatednessSource::pairs: {
       const Path file = required_file(options, folder, "pairs");
       return relate_by_pairs(samples,

@@ -28,10 +28,11 @@ struct RelatednessOptions {
 };
 
 /// Among the `training` samples, in that order, of a data set whose targets are `all`. `features`
-/// has a row for each training sample; only `neighbours` reads it.
+/// is this rank's share of the training samples; only `neighbours` reads it.
 std::unique_ptr<Relatedness> make_relatedness(const RelatednessOptions& options, const Path& folder,
                                               const Targets& all, Index all_samples,
                                               std::span<const Index> training,
-                                              const Matrix<float>& features);
+                                              const Matrix<float>& features,
+                                              Ranks& ranks = alone());
 
 }  // namespace taskdict

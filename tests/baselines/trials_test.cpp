@@ -183,8 +183,9 @@ TEST_F(FeatureTrials, AnAtomThatIsASampleShowsThatSampleFirst) {
   const Config plain = config({"embedding.enabled=false"});
   const FeatureSet& set = trials.data(plain);
   AttributeModel model = trials.run(plain, FeatureMethod::attributes, 0).trained->model;
-  model.encoder.dictionary.atoms = preprocess(model.preprocessor, model.options.preprocess,
-                                              set.features.select_rows(std::vector<Index>{111}));
+  model.encoder.dictionary.atoms =
+      preprocess(*make_cpu_backend(), model.preprocessor, model.options.preprocess,
+                 set.features.select_rows(std::vector<Index>{111}));
   const report::Table table = nearest_samples(model, set, numbers_between(100, 200));
   ASSERT_EQ(table.rows.size(), 1);
   EXPECT_EQ(std::get<std::string>(table.rows[0].cells.at(1)), "row 111: c7");

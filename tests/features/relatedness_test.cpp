@@ -145,9 +145,11 @@ TEST_F(Related, NamesTheFault) {
 TEST(Smoothing, AveragesOverEqualLabelsOrByWeights) {
   const Matrix<float> values(4, 1, {2, 4, 12, 7});
   const Targets targets{TargetKind::label_sets, {"a", "b"}, {{0}, {0, 1}, {0}, {1}}, {}};
-  EXPECT_EQ(relate_by_equality(targets)->smooth(values), Matrix<float>(4, 1, {7, 4, 7, 7}));
-  EXPECT_EQ(relate_by_classes(targets, {})->smooth(values), Matrix<float>(4, 1, {7, 4, 7, 7}));
-  EXPECT_EQ(relate_by_pairs(4, {{0, 1, 20}, {0, 2, 10}})->smooth(values),
+  EXPECT_EQ(relate_by_equality(targets)->smooth(values, Share(4)),
+            Matrix<float>(4, 1, {7, 4, 7, 7}));
+  EXPECT_EQ(relate_by_classes(targets, {})->smooth(values, Share(4)),
+            Matrix<float>(4, 1, {7, 4, 7, 7}));
+  EXPECT_EQ(relate_by_pairs(4, {{0, 1, 20}, {0, 2, 10}})->smooth(values, Share(4)),
             Matrix<float>(4, 1, {4.8F, 3, 7, 7}));
 }
 
@@ -181,7 +183,7 @@ TEST(RelatednessThreads, ChangeNoBit) {
     const auto results = [&](int threads) {
       set_thread_count(threads);
       return std::tuple(s->disagreement(codes), s->pulls(codes, 5, 2000, 0.1).costs,
-                        s->smooth(codes.unpacked()));
+                        s->smooth(codes.unpacked(), Share(codes.rows())));
     };
     EXPECT_TRUE(results(1) == results(3));
   }

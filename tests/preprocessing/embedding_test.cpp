@@ -40,7 +40,8 @@ TEST(Embedding, SeparatesRingsAndSharesTheVariance) {
     EXPECT_TRUE(is_standard(training));
     EXPECT_NEAR(energy(training, 3, 5), options.embedding.principal_share, 1e-5);
 
-    const Matrix<float> fresh = preprocess(preprocessor, options, rings(300, 3, Random(2)));
+    const Matrix<float> fresh =
+        preprocess(cpu_backend(), preprocessor, options, rings(300, 3, Random(2)));
     EXPECT_GT(accuracy(fresh, targets), 0.97);
     EXPECT_NEAR(energy(fresh, 0, 5), 1, 0.1);
   }
@@ -56,7 +57,7 @@ TEST(Embedding, TrainingSamplesDoNotShowTheirOwnLabels) {
     options.embedding.ridge = 0.01;
     const auto [preprocessor, training] = fit(noise, options, targets);
     EXPECT_NEAR(accuracy(training, targets), 0.25, 0.08);
-    EXPECT_GT(accuracy(preprocess(preprocessor, options, noise), targets), 0.8);
+    EXPECT_GT(accuracy(preprocess(cpu_backend(), preprocessor, options, noise), targets), 0.8);
   }
 }
 
@@ -125,7 +126,9 @@ TEST(Embedding, ClassifiesUnseenAnimals) {
       fit(features.select_rows(std::span(rows).first(2000)), {}, classes_in_turn(2000, 40))
           .preprocessor;
   const Matrix<float> unseen = features.select_rows(std::span(rows).subspan(2000));
-  EXPECT_GT(accuracy(preprocess(preprocessor, {}, unseen), classes_in_turn(1600, 40)), 0.32);
+  EXPECT_GT(
+      accuracy(preprocess(cpu_backend(), preprocessor, {}, unseen), classes_in_turn(1600, 40)),
+      0.32);
 }
 
 }  // namespace taskdict

@@ -68,7 +68,9 @@ TEST(Projection, FullWhiteningLeavesEqualUncorrelatedComponents) {
     for (Index k = 0; k < rank; ++k) identity(k, k) = static_cast<double>(rows) / rank;
     const Matrix<float>& white = fitted.training;
     EXPECT_LT(relative_error(product_of(white, white, {.a = Transpose::yes}), identity), 1e-4);
-    EXPECT_LT(relative_error(preprocess(fitted.preprocessor, options, features), white), 1e-5);
+    EXPECT_LT(
+        relative_error(preprocess(cpu_backend(), fitted.preprocessor, options, features), white),
+        1e-5);
   }
 }
 
@@ -80,9 +82,10 @@ TEST(Projection, WideSamplesAreWhitenedByAFactor) {
   const FittedPreprocessor fitted = fit(features, options);
   const std::vector<Index> few = {0, 1, 2047, 2048, 2099};
   const Matrix<float> white = fitted.training.select_rows(few);
-  EXPECT_LT(
-      relative_error(preprocess(fitted.preprocessor, options, features.select_rows(few)), white),
-      1e-5);
+  EXPECT_LT(relative_error(
+                preprocess(cpu_backend(), fitted.preprocessor, options, features.select_rows(few)),
+                white),
+            1e-5);
 
   // Their products are xᵀ(C + ridge · mean variance · I)⁻¹x′, but for a factor.
   const Matrix<double> centred = fit(features, {}).training.cast<double>();

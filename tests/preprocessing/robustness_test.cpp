@@ -40,8 +40,8 @@ TEST(Preprocessor, CopesWithAwkwardFeatures) {
       options.embedding.principal = one_of({0, 16});
       const auto [preprocessor, training] = fit(features, options, classes_in_turn(rows, 2));
       RC_ASSERT(is_standard(training));
-      const Matrix<float> far =
-          preprocess(preprocessor, options, awkward_features(3, cols, 1e37F, random));
+      const Matrix<float> far = preprocess(cpu_backend(), preprocessor, options,
+                                           awkward_features(3, cols, 1e37F, random));
       RC_ASSERT(far.cols() == training.cols());
       RC_ASSERT(std::isfinite(squared_norm(far.values())));
     }
@@ -60,11 +60,13 @@ TEST(Preprocessor, IgnoresTheScaleOfTheFeatures) {
 TEST(Preprocessor, TakesNewSamplesInAnyNumber) {
   const Preprocessor preprocessor = fit(few_features, {}, classes_in_turn(12, 3)).preprocessor;
   const std::array<Index, 1> row{5};
-  EXPECT_LT(relative_error(preprocess(preprocessor, {}, few_features.select_rows(row)),
-                           preprocess(preprocessor, {}, few_features).select_rows(row)),
-            1e-5);
-  EXPECT_EQ(preprocess(preprocessor, {}, {0, 4}), Matrix<float>(0, 7));
-  EXPECT_THAT([&] { preprocess(preprocessor, {}, {1, 5}); }, IsRefusedWith("5 columns", "on 4"));
+  EXPECT_LT(
+      relative_error(preprocess(cpu_backend(), preprocessor, {}, few_features.select_rows(row)),
+                     preprocess(cpu_backend(), preprocessor, {}, few_features).select_rows(row)),
+      1e-5);
+  EXPECT_EQ(preprocess(cpu_backend(), preprocessor, {}, {0, 4}), Matrix<float>(0, 7));
+  EXPECT_THAT([&] { preprocess(cpu_backend(), preprocessor, {}, {1, 5}); },
+              IsRefusedWith("5 columns", "on 4"));
 }
 
 TEST(Preprocessor, RefusesWhatItCannotFit) {

@@ -6,8 +6,10 @@ namespace taskdict {
 namespace {
 
 // Whether a few columns hold nearly all the variance, as when they are in different units.
-bool has_uneven_columns(const Matrix<float>& features) {
-  std::vector<double> squares = column_variances(features, column_means(features));
+bool has_uneven_columns(const Matrix<float>& features, Ranks& ranks) {
+  const Share share(features.rows(), ranks);
+  std::vector<double> squares =
+      share.pooled(column_variances(features, share.pooled(column_means(features))));
   std::erase(squares, 0);
   std::ranges::sort(squares);
   return !squares.empty() && squares.back() > 1e4 * squares[(squares.size() - 1) / 2];
@@ -18,13 +20,13 @@ bool looks_like_scores(const FeatureSet& set) {
     return name.find_first_not_of("0123456789.-") == std::string::npos;
   };
   const Words& names = set.targets.names;
-  return set.targets.kind == TargetKind::classes && 3 * std::ssize(names) > set.features.rows() &&
+  return set.targets.kind == TargetKind::classes && 3 * std::ssize(names) > set.samples() &&
          std::ranges::all_of(names, is_number);
 }
 
 }  // namespace
 
-void advise_before(const Config& config, const FeatureSet& set, Console& console) {
+void advise_before(const Config& config, const FeatureSet& set, Console& console, Ranks& ranks) {
   if (set.may_be_turned) {
     console.warn(
         fmt::format("{}: the matrix is square, so the labels cannot show its orientation; its rows "
@@ -56,7 +58,8 @@ void advise_before(const Config& config, const FeatureSet& set, Console& console
     console.warn(
         "relatedness.file is not read unless relatedness.source is hierarchy, matrix or pairs");
   }
-  if (options.preprocess.normalisation == Normalisation::none && has_uneven_columns(set.features)) {
+  if (options.preprocess.normalisation == Normalisation::none &&
+      has_uneven_columns(set.features, ranks)) {
     console.warn(
         "some columns vary over 100 times as much as most; if their units differ, set "
         "preprocess.normalisation=standardise");
