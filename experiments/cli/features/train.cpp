@@ -18,19 +18,20 @@ Outcome train_features(const Arguments& arguments, const Config& config, Console
   for (const Path& file : further) check_apart(arguments.out, file);
   const ModelOutput output(arguments, console);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const FeatureSet set = read_feature_set(folder, files);
+  Ranks& ranks = console.ranks();
+  const FeatureSet set = read_feature_set(folder, files, ranks);
   const std::vector<Index> rows = known_samples(set, folder, config.feature_protocol);
-  advise_before(config, set, console);
+  advise_before(config, set, console, ranks);
 
   Fingerprint data;
-  data.add(fingerprint_of(set));
+  data.add(fingerprint_of(set, ranks));
   for (const Path& file : further) data.add(read_bytes(file));
   TrainedAttributeModel trained;
   double seconds = 0;
   output.train(config, data.value(), *backend, [&](Checkpoint& checkpoint) {
     const Stopwatch stopwatch;
     trained = fit_attribute_model(*backend, set, rows, folder, config, Random(config.seed), console,
-                                  checkpoint);
+                                  checkpoint, ranks);
     seconds = stopwatch.seconds();
     advise_after(config, trained.model, console);
     return to_stored(trained.model);
