@@ -18,24 +18,21 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The programs look for the CUDA back end beside themselves.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Libraries outside the system's folders, such as CUDA's, must still be found once installed.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/Targets.cmake)
 if(TASKDICT_SANITIZE)
   include(cmake/Sanitizers.cmake)
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+include(cmake/Dependencies.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(cuda)
 add_subdirectory(host)
 add_subdirectory(experiments)
+include(cmake/Install.cmake)
 if(TASKDICT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,28 +1,14 @@
-find_package(CLI11 REQUIRED)
-find_package(tomlplusplus REQUIRED)
-
 add_subdirectory(report)
 
-# Apart from the rest, so that the fuzzer needs no learner.
-taskdict_library(toml_text
-  SOURCES config/toml_file.cpp config/toml_text.cpp
-  PUBLIC taskdict_core tomlplusplus::tomlplusplus
-  PRIVATE taskdict_files)
-target_include_directories(taskdict_toml_text PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-
 taskdict_library(experiments
-  SOURCES config/config.cpp config/design.cpp config/design_toml.cpp config/feature_protocol.cpp
-          config/shape_protocol.cpp config/toml.cpp config/toml_nodes.cpp
-
-          protocols/attribute_examples.cpp protocols/attribute_methods.cpp
+  SOURCES protocols/attribute_examples.cpp protocols/attribute_methods.cpp
           protocols/attribute_scores.cpp protocols/attribute_splits.cpp
           protocols/attribute_fingerprint.cpp protocols/attribute_trials.cpp
 
           protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
           protocols/shape_splits.cpp
-  PUBLIC taskdict_attributes taskdict_baselines taskdict_perturbation taskdict_shape_files
-         taskdict_shape_hash
-  PRIVATE taskdict_files taskdict_toml_text)
+  PUBLIC taskdict_baselines taskdict_config taskdict_shape_hash
+  PRIVATE taskdict_files)
 target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 # No hot loop is in the engine or the program, and the JSON and command-line headers are slow to

@@ -1,6 +1,7 @@
 add_subdirectory(attributes)
 add_subdirectory(baselines)
 add_subdirectory(clustering)
+add_subdirectory(config)
 add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(devices)

@@ -1,6 +1,6 @@
 #include "protocols/attribute_methods.hpp"
 
-#include "attributes/model_file.hpp"
+#include "attributes/reuse.hpp"
 #include "baselines/class_attributes.hpp"
 #include "core/algebra.hpp"
 #include "core/error.hpp"
@@ -51,14 +51,9 @@ TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& se
     return train_attribute_model(backend, set, training, folder, config.attributes, random,
                                  progress, checkpoint, ranks);
   }
-  const AttributeModel model = to_attribute_model(read_model(earlier), earlier);
-  return naming(earlier, [&]() -> TrainedAttributeModel {
-    const Matrix<float> features = set.features.select_rows(places_among(set, training, ranks));
-    return {with_new_predictor(backend, model, features, set.targets.select(training),
-                               config.attributes.predictor, random, ranks),
-            {},
-            Share(features.rows(), ranks).gather(encode_features(backend, model, features))};
-  });
+  return reuse_model_file(backend, earlier,
+                          set.features.select_rows(places_among(set, training, ranks)),
+                          set.targets.select(training), config.attributes.predictor, random, ranks);
 }
 
 Representation represent(Backend& backend,

@@ -72,11 +72,9 @@ std::vector<int> labels_of(std::span<const Specimen> specimens) {
 Mesh mesh_of(const Specimen& specimen, std::uint64_t seed) {
   Mesh mesh = read_mesh(specimen.path);
   if (!specimen.recipe) return mesh;
-  const Provenance& copy = specimen.provenance;
-  const Random random =
-      Random(seed).fork(specimen.recipe->file).fork(copy.transformation, copy.strength);
   return naming(place_of(specimen), [&] {
-    return perturb(mesh, specimen.recipe->transformation, copy.strength, random);
+    return seeded_copy(mesh, specimen.recipe->file, specimen.recipe->transformation,
+                       specimen.provenance.strength, seed);
   });
 }
 

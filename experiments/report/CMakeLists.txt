@@ -1,5 +1,3 @@
-find_package(PNG REQUIRED)
-
 taskdict_library(report
   SOURCES axis.cpp document.cpp gallery.cpp image.cpp marks.cpp pens.cpp plot.cpp raster.cpp
           table.cpp text.cpp view.cpp

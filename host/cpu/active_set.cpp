@@ -18,7 +18,8 @@ ActiveSet::ActiveSet(const Gram& gram, const CodingOptions& options)
       right_(gram.width()),
       minimum_(gram.width()) {}
 
-void ActiveSet::solve(const float* signal, const float* guess, float* code) {
+template <class T>
+void ActiveSet::solve(const T* signal, const float* guess, T* code) {
   correlation_.compute(signal);
   const double threshold = gram_.entry_threshold(lambda_, correlation_.signal_norm());
   start_from(guess);
@@ -41,9 +42,12 @@ void ActiveSet::solve(const float* signal, const float* guess, float* code) {
     system_.add(entered);
   }
 
-  std::fill_n(code, gram_.atoms(), 0.0F);
-  for (const int atom : system_.support()) code[atom] = static_cast<float>(code_[atom]);
+  std::fill_n(code, gram_.atoms(), T{0});
+  for (const int atom : system_.support()) code[atom] = static_cast<T>(code_[atom]);
 }
+
+template void ActiveSet::solve(const float*, const float*, float*);
+template void ActiveSet::solve(const double*, const float*, double*);
 
 void ActiveSet::start_from(const float* guess) {
   const Index found = guess == nullptr ? 0 : simd_.nonzeros(guess, gram_.atoms(), guessed_.data());

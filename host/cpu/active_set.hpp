@@ -16,8 +16,9 @@ class ActiveSet {
  public:
   ActiveSet(const Gram& gram, const CodingOptions& options);
 
-  /// `guess` is any code, `code` itself, or null to start from zero.
-  void solve(const float* signal, const float* guess, float* code);
+  /// `guess` is any code, `code` itself, or null to start from zero. T is float or double.
+  template <class T>
+  void solve(const T* signal, const float* guess, T* code);
 
  private:
   void start_from(const float* guess);

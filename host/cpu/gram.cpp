@@ -14,7 +14,8 @@ constexpr double least_ridge = 1e-10;
 
 }  // namespace
 
-Gram::Gram(ConstView dictionary, double lambda2)
+template <class T>
+Gram::Gram(MatrixView<const T> dictionary, double lambda2)
     : atoms_(dictionary.rows),
       dimension_(dictionary.cols),
       transposed_(dimension_ * width()),
@@ -23,9 +24,10 @@ Gram::Gram(ConstView dictionary, double lambda2)
       by_entry_(dimension_ * entry_stride()) {
   for (Index i = 0; i < atoms_; ++i) {
     for (Index j = 0; j < dimension_; ++j) {
-      transposed_[j * width() + i] = by_entry_[j * entry_stride() + i] = dictionary(i, j);
+      transposed_[j * width() + i] = dictionary(i, j);
+      by_atom_[i * atom_stride() + j] = by_entry_[j * entry_stride() + i] =
+          static_cast<float>(dictionary(i, j));
     }
-    std::copy_n(dictionary.row(i), dimension_, &by_atom_[i * atom_stride()]);
   }
   Correlation row(*this);
   for (Index i = 0; i < atoms_; ++i) {
@@ -42,6 +44,9 @@ Gram::Gram(ConstView dictionary, double lambda2)
     if (diagonal == 0) diagonal = shortest_atom_ * shortest_atom_;
   }
 }
+
+template Gram::Gram(MatrixView<const float>, double);
+template Gram::Gram(MatrixView<const double>, double);
 
 double Gram::lipschitz_constant() const {
   Random random(0);

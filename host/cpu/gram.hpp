@@ -12,7 +12,9 @@ namespace taskdict::cpu {
 /// code minimises ½zᵀGz − cᵀz + λ‖z‖₁.
 class Gram {
  public:
-  Gram(ConstView dictionary, double lambda2);
+  /// Of floats or doubles.
+  template <class T>
+  Gram(MatrixView<const T> dictionary, double lambda2);
 
   Index atoms() const { return atoms_; }
   Index dimension() const { return dimension_; }
@@ -58,7 +60,8 @@ class Correlation {
   explicit Correlation(const Gram& gram)
       : gram_(gram), signal_(padded(gram.dimension())), values_(gram.width()) {}
 
-  void compute(const float* signal) {
+  template <class T>
+  void compute(const T* signal) {
     std::copy_n(signal, gram_.dimension(), signal_.data());
     simd_.combine(gram_.transposed_dictionary(), signal_.data(), gram_.dimension(), values_.data());
   }

@@ -1,6 +1,3 @@
-find_package(ZLIB REQUIRED)
-pkg_check_modules(matio REQUIRED IMPORTED_TARGET matio)
-
 taskdict_library(files
   SOURCES
     archive_reader.cpp archive_writer.cpp gzip.cpp inflate.cpp isolation.cpp limits.cpp

@@ -13,6 +13,8 @@ using Archive = std::map<std::string, std::string>;
 
 /// Checks every member's CRC. The file may be gzipped.
 Archive read_archive(const Path& path);
+/// Errors start with `name`.
+Archive decode_archive(std::string_view bytes, const std::string& name);
 
 /// Uncompressed and without dates, so equal archives give equal files. Models are checked against
 /// this very layout, so it must never change.

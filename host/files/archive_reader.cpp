@@ -131,10 +131,13 @@ std::string read_contents(std::string_view bytes, const std::string& name, const
 }  // namespace
 
 Archive read_archive(const Path& path) {
-  const std::string bytes = read_unpacked(path);
-  const auto [members, start] = find_directory(bytes, path);
-  BinaryScanner directory(bytes, path, start);
-  const UnpackingLimit limit(path, bytes.size());
+  return decode_archive(read_unpacked(path), path);
+}
+
+Archive decode_archive(std::string_view bytes, const std::string& name) {
+  const auto [members, start] = find_directory(bytes, name);
+  BinaryScanner directory(bytes, name, start);
+  const UnpackingLimit limit(name, bytes.size());
   std::vector<Member> entries;
   for (double unpacked = 0; std::ssize(entries) < members;) {
     entries.push_back(read_entry(directory));
@@ -144,7 +147,7 @@ Archive read_archive(const Path& path) {
     directory.fail("the zip archive is damaged: it has more members than it states");
   }
   Archive archive;
-  for (const Member& member : entries) archive[member.name] = read_contents(bytes, path, member);
+  for (const Member& member : entries) archive[member.name] = read_contents(bytes, name, member);
   return archive;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/finite.hpp"
 #include "files/archive.hpp"
 #include "files/gzip.hpp"
 #include "files/idx.hpp"
@@ -65,28 +66,13 @@ Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
 }  // namespace
 
 template <class T>
-void require_finite(const Matrix<T>& matrix, const std::string& source, Index first, bool columns) {
-  for (Index i = 0; i < matrix.size(); ++i) {
-    const T value = matrix.data()[i];
-    if (std::isfinite(value)) continue;
-    Index row = first + i / matrix.cols();
-    Index column = i % matrix.cols();
-    if (columns) std::swap(row, column);
-    throw InputError("{}: row {}, column {} (counting from 1) is {}", source, row + 1, column + 1,
-                     std::isnan(value)
-                         ? "NaN"
-                         : fmt::format("infinite, or too large for {} bits", 8 * sizeof(T)));
-  }
-}
-
-template <class T>
 Array<T> read_array(const std::string& source, Wanted wanted) {
   Array<T> array = read_stored<T>(MatrixSource(source), wanted);
   const Matrix<T>& matrix = array.numbers;
   if (matrix.size() == 0 && (wanted == Wanted::numbers || array.labels.empty())) {
     throw InputError("{}: the matrix is empty: {} x {}", source, matrix.rows(), matrix.cols());
   }
-  require_finite(matrix, source);
+  require_finite_entries<T>(matrix.view(), source);
   return array;
 }
 
@@ -95,7 +81,6 @@ Matrix<T> read_matrix(const std::string& source) {
   return read_array<T>(source).numbers;
 }
 
-template void require_finite(const Matrix<float>&, const std::string&, Index, bool);
 template Array<float> read_array(const std::string&, Wanted);
 template Array<double> read_array(const std::string&, Wanted);
 template Matrix<float> read_matrix(const std::string&);

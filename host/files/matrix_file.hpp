@@ -17,10 +17,4 @@ Matrix<T> read_matrix(const std::string& source);
 template <class T>
 Array<T> read_array(const std::string& source, Wanted wanted = Wanted::numbers);
 
-/// Throws InputError with the place of the first entry that is not finite. `matrix` holds the rows
-/// of `source` from `first` on, or its `columns`.
-template <class T>
-void require_finite(const Matrix<T>& matrix, const std::string& source, Index first = 0,
-                    bool columns = false);
-
 }  // namespace taskdict

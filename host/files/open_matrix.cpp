@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/finite.hpp"
 #include "files/idx.hpp"
 #include "files/inflate.hpp"
 #include "files/matrix_file.hpp"
@@ -66,7 +67,7 @@ Matrix<float> OpenMatrix::take(Index first, Index count, bool columns) && {
       return OpenMatrix(source_, false).take(first, count, columns);
   }
   Matrix<float> part = all.slice(first, count).decode<float>();
-  require_finite(part, source_, first, columns);
+  require_finite_entries<float>(part.view(), source_, first, columns);
   return part;
 }
 

@@ -1,6 +1,3 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_library(OPENMESH_CORE OpenMeshCore REQUIRED)
-
 taskdict_library(geometry
   SOURCES blocks.cpp cuts.cpp describe.cpp descriptors.cpp eigensolver.cpp factor_pattern.cpp
           figures.cpp isosurface.cpp krylov_basis.cpp lanczos.cpp laplacian.cpp manifold.cpp

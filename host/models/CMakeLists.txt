@@ -1,5 +1,3 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-
 taskdict_library(models
   SOURCES checkpoint_file.cpp container.cpp fingerprint.cpp stored_model.cpp
   PUBLIC taskdict_settings

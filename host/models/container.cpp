@@ -41,13 +41,18 @@ bool is_container(const Path& path, const ContainerFormat& format) {
   return is_zip_file(path) && read_archive(path).contains(header_member(format));
 }
 
-void write_container(const Path& path, const ContainerFormat& format, const Header& header,
-                     Archive& archive) {
+std::string encode_container(const ContainerFormat& format, const Header& header,
+                             Archive& archive) {
   Header whole = {{"format", format_name(format)}, {"version", format.version}};
   whole.update(header);
   archive[header_member(format)] =
       whole.dump(2, ' ', false, Header::error_handler_t::replace) + "\n";
-  write_archive(path, archive);
+  return encode_archive(archive);
+}
+
+void write_container(const Path& path, const ContainerFormat& format, const Header& header,
+                     Archive& archive) {
+  write_bytes(path, encode_container(format, header, archive));
 }
 
 Archive read_container(const Path& path, const ContainerFormat& format) {

@@ -75,7 +75,7 @@ bool is_model_file(const Path& path) {
   return is_container(path, model_format);
 }
 
-void write_model(const Path& path, const StoredModel& model) {
+std::string encode_model(const StoredModel& model) {
   Archive archive;
   for (const auto& [name, array] : model.arrays) {
     if (!std::isfinite(squared_norm(array.values())))
@@ -85,7 +85,11 @@ void write_model(const Path& path, const StoredModel& model) {
   const Header header = {{"task", name_of(model.task, task_names())},
                          {"facts", to_object(model.facts)},
                          {"settings", to_object(model.settings)}};
-  write_container(path, model_format, header, archive);
+  return encode_container(model_format, header, archive);
+}
+
+void write_model(const Path& path, const StoredModel& model) {
+  write_bytes(path, encode_model(model));
 }
 
 StoredModel read_model(const Path& path) {

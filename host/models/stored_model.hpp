@@ -50,6 +50,7 @@ std::string first_difference(const StoredModel::Values& earlier, const StoredMod
 bool is_model_file(const Path& path);
 
 /// Equal models give equal files. Throws InputError if an array is not finite.
+std::string encode_model(const StoredModel& model);
 void write_model(const Path& path, const StoredModel& model);
 /// Throws InputError for a file that is cut short, changed in any byte, or of a newer version.
 StoredModel read_model(const Path& path);

@@ -128,4 +128,10 @@ Mesh perturb(const Mesh& mesh, Transformation transformation, int strength, Rand
   return copy;
 }
 
+Mesh seeded_copy(const Mesh& mesh, const std::string& name, Transformation transformation,
+                 int strength, std::uint64_t seed) {
+  const std::string stream = name_of(transformation, transformation_names());
+  return perturb(mesh, transformation, strength, Random(seed).fork(name).fork(stream, strength));
+}
+
 }  // namespace taskdict

@@ -20,4 +20,8 @@ constexpr int strongest = 5;
 /// calling thread. Throws InputError for a strength out of range, or a mesh with no surface.
 Mesh perturb(const Mesh& mesh, Transformation transformation, int strength, Random random);
 
+/// The copy that every command makes of the mesh called `name`.
+Mesh seeded_copy(const Mesh& mesh, const std::string& name, Transformation transformation,
+                 int strength, std::uint64_t seed);
+
 }  // namespace taskdict

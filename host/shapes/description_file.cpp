@@ -19,6 +19,16 @@ void write_description(const Path& path, const Description& description) {
                        {"descriptors.npy", encode_npy(description.descriptors)}});
 }
 
+void check_areas(std::span<const double> areas, Index vertices, const std::string& name) {
+  if (std::ssize(areas) != vertices) {
+    throw InputError("{}: {} areas for {} rows of descriptors; each vertex needs one of each", name,
+                     areas.size(), vertices);
+  }
+  const auto [least, most] = std::ranges::minmax(areas);
+  if (least < 0) throw InputError("{}: an area is negative ({})", name, least);
+  if (most == 0) throw InputError("{}: every area is 0", name);
+}
+
 Description read_description(const Path& path) {
   const std::string name = path.string();
   Description description;
@@ -30,13 +40,7 @@ Description read_description(const Path& path) {
   }
 
   const Matrix<double> areas = read_matrix<double>(name + ":areas");
-  if (areas.size() != vertices) {
-    throw InputError("{}: {} areas for {} rows of descriptors; each vertex needs one of each", name,
-                     areas.size(), vertices);
-  }
-  const auto [least, most] = std::ranges::minmax(areas.values());
-  if (least < 0) throw InputError("{}: an area is negative ({})", name, least);
-  if (most == 0) throw InputError("{}: every area is 0", name);
+  check_areas(areas.values(), vertices, name);
   description.areas.assign(areas.values().begin(), areas.values().end());
   return description;
 }

@@ -14,4 +14,7 @@ void write_description(const Path& path, const Description& description);
 /// Without `areas`, every vertex has area 1. The eigenvalues are not read.
 Description read_description(const Path& path);
 
+/// Throws InputError, which starts with `name`, unless these can weigh so many vertices.
+void check_areas(std::span<const double> areas, Index vertices, const std::string& name);
+
 }  // namespace taskdict

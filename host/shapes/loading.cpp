@@ -7,16 +7,20 @@
 
 namespace taskdict {
 
+Survey checked_survey(const Mesh& mesh, const std::string& name) {
+  Survey found = survey(mesh);
+  if (found.components == 0)
+    throw InputError("{}: the mesh has no surface: no face has an area", name);
+  return found;
+}
+
 FileCheck check_shape_file(const Path& path) {
   FileCheck check;
   try {
     if (is_description_file(path)) {
       check.dimension = read_description(path).descriptors.cols();
     } else {
-      check.survey = survey(read_mesh(path));
-      if (check.survey.components == 0) {
-        throw InputError("{}: the mesh has no surface: no face has an area", path.string());
-      }
+      check.survey = checked_survey(read_mesh(path), path);
     }
   } catch (const InputError& error) {
     check.error = error.what();
@@ -49,16 +53,18 @@ Description describe_file(const Path& path, const DescribeOptions& options, cons
   return naming(path, [&] { return describe(mesh, options, cache); });
 }
 
-Shape load_shape(const Path& path, const ShapeOptions& options, const Path& cache) {
-  const bool is_given = is_description_file(path);
-  Description description =
-      is_given ? read_description(path) : describe_file(path, options.describe, cache);
-  for (Index i = 0; is_given && options.normalise_files && i < description.descriptors.rows();
-       ++i) {
+Shape given_shape(Description description, const ShapeOptions& options) {
+  for (Index i = 0; options.normalise_files && i < description.descriptors.rows(); ++i) {
     // Rows of unit norm keep their bits, so that the output of `describe` trains as its meshes do.
     const auto row = description.descriptors.row(i);
     if (std::abs(squared_norm(row) - 1) > 1e-6) scale_to_unit_norm(row);
   }
+  return make_shape(description.descriptors, description.areas);
+}
+
+Shape load_shape(const Path& path, const ShapeOptions& options, const Path& cache) {
+  if (is_description_file(path)) return given_shape(read_description(path), options);
+  const Description description = describe_file(path, options.describe, cache);
   return make_shape(description.descriptors, description.areas);
 }
 

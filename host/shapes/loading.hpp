@@ -16,6 +16,9 @@ struct FileCheck {
   Index dimension = 0;  ///< Of the descriptors in a descriptor file.
 };
 
+/// Throws InputError, which starts with `name`, for a mesh with no surface.
+Survey checked_survey(const Mesh& mesh, const std::string& name);
+
 FileCheck check_shape_file(const Path& path);
 
 /// The factor on lengths that gives these meshes a mean area of `area`.
@@ -26,6 +29,9 @@ Index descriptor_dimension(const DescriptorOptions& options);
 
 /// `describe`, with the file's name in its errors.
 Description describe_file(const Path& path, const DescribeOptions& options, const Path& cache);
+
+/// From a user's own descriptors.
+Shape given_shape(Description description, const ShapeOptions& options);
 
 Shape load_shape(const Path& path, const ShapeOptions& options, const Path& cache);
 

@@ -82,6 +82,28 @@ TEST(Config, TheTaskDecidesWhichKeysExist) {
               IsRefusedWith("dictionary.min_atoms (9)"));
 }
 
+TEST(Config, InstalledOnesNeedNoPath) {
+  const std::string faust =
+      to_toml(load_config(source_folder / "configs/litman2014/faust.toml", {}));
+  EXPECT_EQ(to_toml(load_config("litman2014/faust", {})), faust);
+  EXPECT_EQ(config_from("base = 'awa'").task, Task::attributes);
+
+  const ScratchFolder folder;
+  folder.write("shapes", "seed = 7");
+  folder.write("attributes/labels.txt", "");
+  EXPECT_EQ(load_config(folder.write("a.toml", "base = 'shapes'"), {}).seed, 7);
+  EXPECT_EQ(load_config(folder.write("b.toml", "base = 'attributes'"), {}).task, Task::attributes);
+}
+
+TEST(Config, AnUnknownNameListsTheNearestOnes) {
+  EXPECT_THAT([] { load_config("faust", {}); },
+              IsRefusedWith("faust: no such", "are litman2014/faust,"));
+  EXPECT_THAT(loading("base = 'shaeps'"), IsRefusedWith("my.toml", "shaeps", "are shapes,"));
+  // A missing file is never replaced in silence.
+  EXPECT_THAT(loading("base = 'shapes.toml'"),
+              IsRefusedWith("shapes.toml: no such", "are shapes,"));
+}
+
 TEST(Config, AFileChangesItsBase) {
   const ScratchFolder folder;
   folder.write("common/base.toml", "task = 'attributes'\nseed = 1\nsplit.count = 2");

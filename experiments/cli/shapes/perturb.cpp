@@ -57,8 +57,7 @@ void check_copy_paths(std::span<const ShapeEntry> meshes, std::span<const Recipe
 /// Returns whether the copy differs from the mesh.
 bool write_copy(const ShapeEntry& entry, const Recipe& recipe, Index seed, const Path& folder) {
   const Mesh mesh = read_mesh(entry.path);
-  const Random random = Random(seed).fork(entry.name).fork(recipe.name, recipe.strength);
-  const Mesh copy = taskdict::perturb(mesh, recipe.transformation, recipe.strength, random);
+  const Mesh copy = seeded_copy(mesh, entry.name, recipe.transformation, recipe.strength, seed);
   write_off(folder / output_name(entry, recipe.ending()), copy);
   return copy.vertices != mesh.vertices || copy.triangles != mesh.triangles;
 }

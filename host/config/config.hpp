@@ -26,9 +26,9 @@ struct Config {
 
 Settings bind_keys(Config& config);
 
-/// The defaults; then, unless `path` is empty, the file's `base` and the file; then each KEY=VALUE.
-/// The design is that of the file alone.
-Config load_config(const Path& path, std::span<const std::string> assignments);
+/// The defaults; then, unless `name` is empty, the file's `base` and the file; then each KEY=VALUE.
+/// `find_config` finds both. The design is that of the file alone.
+Config load_config(const Path& name, std::span<const std::string> assignments);
 
 /// The config of one setting. Throws InputError if its keys do not go together.
 Config with_changes(Config config, const Changes& changes);

@@ -2,6 +2,7 @@
 
 #include "attributes/keys.hpp"
 #include "config/design_toml.hpp"
+#include "config/installed.hpp"
 #include "config/toml.hpp"
 #include "shapes/keys.hpp"
 
@@ -19,7 +20,9 @@ std::vector<Path> with_bases(const Path& path) {
                        path.string(), most_bases);
     files.insert(files.begin(), file);
     const std::string base = read_top_level_text(file, base_key);
-    file = base.empty() ? Path() : file.parent_path() / with_slashes(base);
+    file = base.empty()
+               ? Path()
+               : naming(file, [&] { return find_config(with_slashes(base), file.parent_path()); });
   }
   return files;
 }
@@ -49,7 +52,8 @@ Settings bind_keys(Config& config) {
   return settings;
 }
 
-Config load_config(const Path& path, std::span<const std::string> assignments) {
+Config load_config(const Path& name, std::span<const std::string> assignments) {
+  const Path path = name.empty() ? name : find_config(name);
   const std::vector<Path> files = with_bases(path);
   Config config;
   config.task = find_task(files, assignments);

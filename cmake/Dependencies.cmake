@@ -1,0 +1,46 @@
+# Finds the libraries, and names all the missing ones in one error.
+
+# taskdict_need(found package): unless the variable <found> is true, Debian's <package> is missing.
+macro(taskdict_need found package)
+  if(NOT ${found})
+    list(APPEND missing_packages ${package})
+  endif()
+endmacro()
+
+macro(taskdict_need_package name package)
+  find_package(${name} ${ARGN} QUIET)
+  taskdict_need(${name}_FOUND ${package})
+endmacro()
+
+macro(taskdict_need_module name module package)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET ${module})
+  endif()
+  taskdict_need(${name}_FOUND ${package})
+endmacro()
+
+set(missing_packages "")
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+taskdict_need_package(PkgConfig pkgconf)
+taskdict_need_package(CLI11 libcli11-dev)
+taskdict_need_package(Eigen3 libeigen3-dev 3.4 NO_MODULE)
+taskdict_need_package(fmt libfmt-dev)
+taskdict_need_package(hwy libhwy-dev)
+taskdict_need_package(nlohmann_json nlohmann-json3-dev)
+taskdict_need_package(PNG libpng-dev)
+taskdict_need_package(tomlplusplus libtomlplusplus-dev)
+taskdict_need_package(ZLIB zlib1g-dev)
+taskdict_need_module(matio matio libmatio-dev)
+taskdict_need_module(openblas openblas libopenblas-dev)
+taskdict_need_module(xxhash libxxhash libxxhash-dev)
+find_library(OPENMESH_CORE OpenMeshCore)
+taskdict_need(OPENMESH_CORE libopenmesh-dev)
+if(SKBUILD)
+  taskdict_need_package(Python python3-dev COMPONENTS Interpreter Development.Module)
+endif()
+
+if(missing_packages)
+  list(JOIN missing_packages " " missing_packages)
+  message(FATAL_ERROR "taskdict needs libraries that were not found. On Debian, run:\n"
+                      "  sudo apt-get install ${missing_packages}\n")
+endif()
