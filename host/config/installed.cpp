@@ -16,7 +16,7 @@ constexpr const char* config_extension = ".toml";
 Words config_names(const Path& folder) {
   Words names;
   std::error_code absent;
-  for (const Path file : std::filesystem::recursive_directory_iterator(folder, absent)) {
+  for (const Path& file : std::filesystem::recursive_directory_iterator(folder, absent)) {
     if (file.extension() == config_extension)
       names.push_back(file.lexically_relative(folder).replace_extension());
   }
