@@ -21,6 +21,11 @@ Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters) 
   return signals;
 }
 
+double mean_cosine(const Matrix<float>& rows) {
+  const std::vector<double> mean = column_means(rows);
+  return std::inner_product(mean.begin(), mean.end(), mean.begin(), 0.0);
+}
+
 Matrix<float> identity_matrix(Index size) {
   Matrix<float> identity(size, size);
   for (Index j = 0; j < size; ++j) identity(j, j) = 1;

@@ -128,9 +128,11 @@ std::vector<StepRecord> learn_supervised(Backend& backend, const TrainingSet& se
     Random sampling = random.fork("filters");
     const Matrix<float> samples =
         sample_descriptors(set.shapes, options.dictionary.samples, sampling);
-    model.filters = initial_filters(samples, options.filters.count);
-    model.dictionary = filtered(model.dictionary, model.filters);
-    conditioner = whitening(samples, filter_floor);
+    if (mean_cosine(samples) >= options.filters.min_cosine) {
+      model.filters = initial_filters(samples, options.filters.count);
+      model.dictionary = filtered(model.dictionary, model.filters);
+      conditioner = whitening(samples, filter_floor);
+    }
   }
   model.log_weights = options.weighting == Weighting::learnt
                           ? Matrix<float>(1, model.dictionary.rows())
