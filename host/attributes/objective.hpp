@@ -59,7 +59,6 @@ class Objective {
   const Supervision& supervision() const { return supervision_; }
   double rho() const { return options_.ridge * samples_.rows(); }
   double atom_price() const { return options_.lambda * options_.lambda; }
-  Index feature_count() const { return features_; }
   Index class_count() const { return classes_; }
 
   /// The state with these codes, as Zᵀ, whose sums ZᵀX are known. Throws InputError if its

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include "files/isolation.hpp"
-#include "files/matlab_file.hpp"
+#include "files/matlab.hpp"
 #include "files/mesh_builder.hpp"
 #include "files/mesh_formats.hpp"
 #include "files/text.hpp"
@@ -93,6 +92,7 @@ Mesh assemble_mesh(std::span<Matrix<double>> matrices, std::span<const std::stri
     throw InputError("it has more than the limit of {} vertices or triangles", max_mesh_size);
   }
   mesh.triangles.resize(corners.rows());
+  mesh.stored_faces = corners.rows();
   const auto last = static_cast<double>(mesh.vertices.size());
   for (Index i = 0; i < corners.size(); ++i) {
     const double number = corners.data()[i];
@@ -105,59 +105,22 @@ Mesh assemble_mesh(std::span<Matrix<double>> matrices, std::span<const std::stri
   return mesh;
 }
 
-/// What `work` makes of the file and the names of its matrices, in a process of its own.
-std::string ask_mat_file(const Path& path,
-                         const std::function<std::string(MatlabFile&, const MatrixNames&)>& work) {
-  const MatBounds bounds = check_mat_file(read_bytes(path), path);
-  std::optional<std::string> answer = isolated(bounds.seconds(), [&] {
-    MatlabFile file(path, path, bounds);
-    MatrixNames names;
-    for (const StoredVariable& variable : file.variables()) {
-      if (variable.kind == StoredVariable::numbers) names.push_back(variable.name);
-    }
-    return work(file, names);
-  });
-  if (!answer) fail_as_damaged_mat_file(path);
-  return std::move(*answer);
-}
-
-/// As a binary PLY file, which can pass between processes.
-std::string encode_ply(const Mesh& mesh) {
-  std::string bytes = fmt::format(
-      "ply\nformat binary_{}_endian 1.0\n"
-      "element vertex {}\nproperty double x\nproperty double y\nproperty double z\n"
-      "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-      std::endian::native == std::endian::big ? "big" : "little", mesh.vertices.size(),
-      mesh.triangles.size());
-  const auto append = [&](const auto& item) {
-    bytes.append(reinterpret_cast<const char*>(&item), sizeof item);
-  };
-  for (const Point& point : mesh.vertices) append(point);
-  for (const Triangle& corners : mesh.triangles) {
-    bytes.push_back(3);
-    append(corners);
-  }
-  return bytes;
-}
-
 }  // namespace
 
 bool has_matlab_mesh(const Path& path) {
-  const auto look = [](MatlabFile& /*file*/, const MatrixNames& names) {
-    return find_meshes(names).empty() ? "no" : "yes";
-  };
-  return ask_mat_file(path, look) == "yes";
+  bool found = false;
+  read_matlab_matrices(path, [&](const MatrixNames& names) {
+    found = !find_meshes(names).empty();
+    return MatrixNames();
+  });
+  return found;
 }
 
 Mesh read_matlab_mesh(const Path& path) {
-  const auto read = [&](MatlabFile& file, const MatrixNames& names) {
-    const MatrixNames chosen = only_mesh(names, path);
-    std::vector<Matrix<double>> matrices;
-    matrices.reserve(chosen.size());
-    for (const std::string& name : chosen) matrices.push_back(file.matrix<double>(name));
-    return encode_ply(naming(path, [&] { return assemble_mesh(matrices, chosen); }));
-  };
-  return decode_ply(ask_mat_file(path, read), path);
+  MatrixNames chosen;
+  std::vector<Matrix<double>> matrices = read_matlab_matrices(
+      path, [&](const MatrixNames& names) { return chosen = only_mesh(names, path); });
+  return naming(path, [&] { return assemble_mesh(matrices, chosen); });
 }
 
 }  // namespace taskdict
