@@ -6,8 +6,9 @@
 
 namespace taskdict {
 
-Fitting::Fitting(Backend& backend, const Matrix<float>& samples, Index atoms)
+Fitting::Fitting(Backend& backend, const Matrix<float>& samples, Index atoms, Ranks& ranks)
     : backend_(backend),
+      share_(samples.rows(), ranks),
       host_samples_(samples),
       samples_(backend, samples),
       codes_(backend, samples.rows(), atoms),
@@ -24,7 +25,8 @@ void Fitting::iterate(std::string_view stage, Index count, Matrix<float>& dictio
     done = saved->array<std::uint64_t>("passes", 1, 1)(0, 0);
     random = Random(saved->array<std::uint64_t>("random", 1, 1)(0, 0));
     if (saved->arrays.contains("codes")) {
-      codes_.upload(saved->array<float>("codes", codes_.rows(), codes_.cols()));
+      codes_.upload(
+          saved->array<float>("codes", share_.total(), codes_.cols()).select_rows(share_.rows()));
       start_ = Start::warm;
     }
   }
@@ -35,7 +37,7 @@ void Fitting::iterate(std::string_view stage, Index count, Matrix<float>& dictio
          {"random", Matrix<std::uint64_t>(1, 1, {std::bit_cast<std::uint64_t>(random)})}}};
     // The last bit of a code can depend on where its solver started.
     if (start_ == Start::warm && std::cmp_less(done, count))
-      taken.arrays["codes"] = codes_.download();
+      taken.arrays["codes"] = share_.gather(codes_.download());
     return taken;
   };
 
@@ -59,15 +61,21 @@ void Fitting::assign(const Matrix<float>& centres) {
   backend_.quantise(samples_.view(), dictionary_.view(), 0, codes_.view());
 }
 
+Matrix<float> Fitting::summed(const DeviceMatrix<>& own) const {
+  Matrix<float> sum = own.download();
+  share_.ranks().sum(sum.values());
+  return sum;
+}
+
 Matrix<float> Fitting::codes_by_codes() {
   backend_.multiply(codes_.view(), codes_.view(), {.a = Transpose::yes}, codes_by_codes_.view());
-  return codes_by_codes_.download();
+  return summed(codes_by_codes_);
 }
 
 Matrix<float> Fitting::codes_by_samples() {
   backend_.multiply(codes_.view(), samples_.view(), {.a = Transpose::yes},
                     codes_by_samples_.view());
-  return codes_by_samples_.download();
+  return summed(codes_by_samples_);
 }
 
 std::vector<double> Fitting::squared_errors() {
@@ -80,14 +88,20 @@ std::vector<double> Fitting::squared_errors() {
   return errors;
 }
 
+double Fitting::mean_squared_error() {
+  const std::vector<double> errors = squared_errors();
+  return share_.sum(std::accumulate(errors.begin(), errors.end(), 0.0)) / share_.total();
+}
+
 void Fitting::reseed(std::span<const Index> unused, Matrix<float>& dictionary, Random& random) {
   if (unused.empty()) return;
   // Shrinkage leaves every sample about the same error, which says nothing of the fit.
   std::vector<double> excess = squared_errors();
-  const double least = std::ranges::min(excess);
+  const double least = std::ranges::min(
+      from_each_rank(excess.empty() ? HUGE_VAL : std::ranges::min(excess), share_.ranks()));
   for (double& error : excess) error -= least;
   const Matrix<float> seeds =
-      draw_seeds(host_samples_, std::move(excess), std::ssize(unused), random);
+      draw_seeds(host_samples_, std::move(excess), std::ssize(unused), random, share_);
   for (Index i = 0; i < seeds.rows(); ++i)
     std::ranges::copy(seeds.row(i), dictionary.row(unused[i]).begin());
 }

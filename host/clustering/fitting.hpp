@@ -10,9 +10,10 @@ namespace taskdict {
 
 /// Samples X, their codes Z and a dictionary D on a device: what k-means and unsupervised
 /// dictionary learning both alternate on. The dictionary's update needs only two small sums.
+/// Each rank holds its share of X and Z, and all make each call together.
 class Fitting {
  public:
-  Fitting(Backend& backend, const Matrix<float>& samples, Index atoms);
+  Fitting(Backend& backend, const Matrix<float>& samples, Index atoms, Ranks& ranks);
 
   /// A stage that calls pass(0) … pass(count − 1), or those that its checkpoint has not seen. A
   /// pass may change only the dictionary, the generator and Z.
@@ -26,14 +27,18 @@ class Fitting {
 
   Matrix<float> codes_by_codes();    ///< ZᵀZ
   Matrix<float> codes_by_samples();  ///< ZᵀX
-  /// ‖x − Dᵀz‖² for each sample.
-  std::vector<double> squared_errors();
+  /// The mean of ‖x − Dᵀz‖².
+  double mean_squared_error();
 
   /// Replaces each of these atoms by a sample, drawn mostly from those that D fits worst.
   void reseed(std::span<const Index> unused, Matrix<float>& dictionary, Random& random);
 
  private:
+  Matrix<float> summed(const DeviceMatrix<>& own) const;
+  std::vector<double> squared_errors();
+
   Backend& backend_;
+  Share share_;
   const Matrix<float>& host_samples_;
   Start start_ = Start::cold;
   DeviceMatrix<> samples_;

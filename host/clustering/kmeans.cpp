@@ -1,15 +1,15 @@
 #include "clustering/kmeans.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "clustering/fitting.hpp"
 
 namespace taskdict {
 
 Clusters k_means(Backend& backend, const Matrix<float>& samples, Matrix<float> centres,
-                 Index iterations, Random random, Progress& progress, Checkpoint& checkpoint) {
-  Fitting fitting(backend, samples, centres.rows());
+                 Index iterations, Random random, Progress& progress, Checkpoint& checkpoint,
+                 Ranks& ranks) {
+  Fitting fitting(backend, samples, centres.rows(), ranks);
   fitting.iterate("k-means", iterations, centres, random, progress, checkpoint, [&](Index) {
     fitting.assign(centres);
     const Matrix<float> counts = fitting.codes_by_codes();
@@ -26,9 +26,7 @@ Clusters k_means(Backend& backend, const Matrix<float>& samples, Matrix<float> c
   });
 
   fitting.assign(centres);
-  const std::vector<double> errors = fitting.squared_errors();
-  const double total = std::accumulate(errors.begin(), errors.end(), 0.0);
-  return {std::move(centres), std::sqrt(total / samples.rows())};
+  return {std::move(centres), std::sqrt(fitting.mean_squared_error())};
 }
 
 }  // namespace taskdict

@@ -29,30 +29,50 @@ Index find_share(std::span<const double> weights, double& left) {
   return i;
 }
 
+// The rank, then the block, then the row. `sums` has the needs of each of this rank's blocks.
+Index draw_needy_row(std::span<const double> needs, std::span<const double> sums, Random& random,
+                     const Share& share) {
+  const std::vector<double> totals =
+      from_each_rank(std::accumulate(sums.begin(), sums.end(), 0.0), share.ranks());
+  const double total = std::accumulate(totals.begin(), totals.end(), 0.0);
+  double left = random.uniform() * total;
+  if (!(total > 0)) return random.below(share.total());
+  Index row = 0;
+  if (find_share(totals, left) == share.ranks().own()) {
+    const Index start = find_share(sums, left) * seeding_block;
+    const auto block = needs.subspan(start, std::min(seeding_block, share.count() - start));
+    row = std::min(share.first() + start + find_share(block, left), share.total() - 1);
+  }
+  return static_cast<Index>(share.sum(static_cast<double>(row)));
+}
+
 }  // namespace
 
+std::vector<double> from_each_rank(double own, Ranks& ranks) {
+  std::vector<double> all(ranks.count());
+  all[ranks.own()] = own;
+  ranks.sum(all);
+  return all;
+}
+
 Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs, Index count,
-                         Random& random) {
+                         Random& random, const Share& share) {
   const Index rows = samples.rows();
   std::vector<double> sums(block_count(rows, seeding_block));
   for (Index i = 0; i < rows; ++i) sums[i / seeding_block] += needs[i];
-  std::vector<Index> seeds;
+  Matrix<float> seeds(count, samples.cols());
   // The seed that last capped each need; `count` for none.
   std::vector<Index> owners(rows, count);
   // A sample within half the distance from its owner to the new seed is no nearer to that one.
   std::vector<double> safe_needs(count + 1, -1);
 
-  while (std::ssize(seeds) < count) {
-    const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
-    double left = random.uniform() * total;
-    const Index start = find_share(sums, left) * seeding_block;
-    const std::span block(&needs[start], std::min(seeding_block, rows - start));
-    const Index seed = total > 0 ? start + find_share(block, left) : random.below(rows);
-    const Index number = std::ssize(seeds);
+  for (Index number = 0; number < count; ++number) {
+    const Index row = draw_needy_row(needs, sums, random, share);
+    const Matrix<float> seed = share.select_rows(samples, {&row, 1});
+    std::ranges::copy(seed.values(), seeds.row(number).begin());
     for (Index j = 0; j < number; ++j)
-      safe_needs[j] = squared_distance(samples.row(seeds[j]), samples.row(seed)) / 4;
-    seeds.push_back(seed);
-    const std::vector<double> entries(samples.row(seed).begin(), samples.row(seed).end());
+      safe_needs[j] = squared_distance(std::as_const(seeds).row(j), seed.values()) / 4;
+    const std::vector<double> entries(seed.values().begin(), seed.values().end());
 
     parallel_blocks(rows, seeding_block, [&](Index first, Index size) {
       Index doubtful[seeding_block];
@@ -70,12 +90,14 @@ Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs
       sums[first / seeding_block] = std::reduce(&needs[first], &needs[first] + size);
     });
   }
-  return samples.select_rows(seeds);
+  return seeds;
 }
 
-Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random) {
+Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random,
+                           Ranks& ranks) {
   constexpr double beyond_any_distance = 1e100;
-  return draw_seeds(samples, std::vector(samples.rows(), beyond_any_distance), count, random);
+  return draw_seeds(samples, std::vector(samples.rows(), beyond_any_distance), count, random,
+                    Share(samples.rows(), ranks));
 }
 
 }  // namespace taskdict

@@ -15,8 +15,9 @@ Index count_vertices(Shapes shapes) {
 }  // namespace
 
 Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& coding,
-             Pooling pooling)
+             Pooling pooling, Ranks& ranks)
     : backend_(backend),
+      ranks_(ranks),
       coding_(coding),
       pooling_(pooling),
       descriptors_(backend, count_vertices(shapes), shapes.front()->descriptors.cols()),
@@ -30,10 +31,11 @@ Batch::Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& 
     const std::vector<float>& weights = shapes[s]->weights;
     check_shape("batch", "descriptors", descriptors, std::ssize(weights), descriptors_.cols());
     const Index first = offsets(s, 0);
+    offsets(s + 1, 0) = first + descriptors.rows;
+    if (descriptors.rows == 0) continue;
     backend.upload(descriptors.data, descriptors_.view().row(first),
                    descriptors.size() * sizeof(float));
     backend.upload(weights.data(), weights_.view().row(first), weights.size() * sizeof(float));
-    offsets(s + 1, 0) = first + descriptors.rows;
   }
   offsets_.upload(offsets);
 }
@@ -60,7 +62,9 @@ void Batch::unroll(const Network& network) {
 
 Matrix<double> Batch::pool() {
   backend_.pool(codes_.view(), segments(), activation(), sums_.view());
-  host_sums_ = sums_.download().cast<double>();
+  Matrix<float> sums = sums_.download();
+  ranks_.sum(sums.values());
+  host_sums_ = sums.cast<double>();
   return pooling_ == Pooling::atan ? normalised(host_sums_) : host_sums_;
 }
 
@@ -71,12 +75,21 @@ ConstView Batch::sum_slopes(const Matrix<double>& bag_slopes) {
   return sums_.view();
 }
 
+void Batch::add_over_ranks(View gradient) {
+  if (ranks_.count() == 1) return;
+  std::vector<float> sum(gradient.size());
+  backend_.download(gradient.data, sum.data(), sum.size() * sizeof(float));
+  ranks_.sum(sum);
+  backend_.upload(sum.data(), gradient.data, sum.size() * sizeof(float));
+}
+
 void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient,
                            View filter_gradient) {
   const Forward forward{signals(),     dictionary, coding_.lambda2,
                         codes_.view(), segments(), activation()};
   if (filter_gradient.size() == 0) {
     backend_.back_propagate(forward, sum_slopes(bag_slopes), gradient, {});
+    add_over_ranks(gradient);
     return;
   }
   if (!signal_slopes_) signal_slopes_.emplace(backend_, signals().rows, signals().cols);
@@ -84,12 +97,15 @@ void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionar
   backend_.back_propagate(forward, sum_slopes(bag_slopes), gradient, slopes);
   backend_.normalise_adjoint(signals(), filtered_->norms.view(), slopes);
   backend_.multiply(descriptors_.view(), slopes, {.a = Transpose::yes}, filter_gradient);
+  add_over_ranks(gradient);
+  add_over_ranks(filter_gradient);
 }
 
 void Batch::back_propagate(const Matrix<double>& bag_slopes, const Network& network,
                            View gradient) {
   backend_.unroll_adjoint({signals(), network, segments(), activation()}, sum_slopes(bag_slopes),
                           gradient);
+  add_over_ranks(gradient);
 }
 
 }  // namespace taskdict

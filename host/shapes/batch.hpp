@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/device_matrix.hpp"
+#include "core/ranks.hpp"
 #include "shapes/options.hpp"
 #include "shapes/shape.hpp"
 
@@ -10,9 +11,13 @@ namespace taskdict {
 
 /// Shapes on a device, and the path from a dictionary D through their codes Z to their bags h,
 /// forwards and backwards. Only the bags and their slopes travel between the host and the device.
+///
+/// Bags and gradients are sums over vertices, so several ranks each code the shapes that they hold,
+/// and add up those two.
 class Batch {
  public:
-  Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& coding, Pooling pooling);
+  Batch(Backend& backend, Shapes shapes, Index atoms, const CodingOptions& coding, Pooling pooling,
+        Ranks& ranks = alone());
 
   /// Makes the signals X = YF, with rows of unit norm. Until then they are the descriptors Y.
   void filter(ConstView filters);
@@ -45,12 +50,14 @@ class Batch {
 
   ConstView signals() const { return filtered_ ? filtered_->signals.view() : descriptors_.view(); }
   ConstView sum_slopes(const Matrix<double>& bag_slopes);
+  void add_over_ranks(View gradient);
   Segments segments() const { return {offsets_.data(), weights_.data(), sums_.rows()}; }
   Activation activation() const {
     return pooling_ == Pooling::atan ? Activation::atan : Activation::identity;
   }
 
   Backend& backend_;
+  Ranks& ranks_;
   CodingOptions coding_;
   Pooling pooling_;
   Start start_ = Start::cold;

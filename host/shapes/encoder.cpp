@@ -2,6 +2,7 @@
 
 #include "core/algebra.hpp"
 #include "core/eigenpairs.hpp"
+#include "core/share.hpp"
 #include "shapes/bags.hpp"
 #include "shapes/filters.hpp"
 #include "shapes/parameter.hpp"
@@ -15,10 +16,31 @@ constexpr double input_pace = 0.3;  // Of W, whitened, beside θ and S.
 constexpr double imitation_rate = 0.015;
 constexpr Index imitation_rows = 500;
 
+/// Signals in a random order, which is cut into groups of `imitation_rows`.
+struct Lessons {
+  Matrix<float> signals;      ///< Those that this rank holds.
+  std::vector<Index> starts;  ///< Of its part of each whole group, and then the end of the last.
+};
+
+Lessons draw_lessons(const TrainingSet& set, const ShapeModel& model, Random random) {
+  std::vector<Index> order = numbers_between(0, model.options.dictionary.samples);
+  random.shuffle(order);
+  const Matrix<float> samples = sample_descriptors(set.shapes, std::ssize(order), random);
+  const Share share(samples.rows(), *set.ranks);
+  Lessons lessons{filtered(samples.select_rows(share.places_of(order)), model.filters), {0}};
+  const Index rows = std::min(imitation_rows, share.total());
+  for (Index first = 0; first + rows <= share.total(); first += rows) {
+    const Index held = std::ssize(share.places_of(std::span(order).subspan(first, rows)));
+    lessons.starts.push_back(lessons.starts.back() + held);
+  }
+  return lessons;
+}
+
 /// Lowers ½‖z − z*‖², with z* the exact code, on a few of the signals at each step. From ISTA, the
 /// triplets alone would fit the training shapes and little else.
-Matrix<float> imitate(Backend& backend, const ShapeModel& model, const Matrix<float>& samples,
-                      const Matrix<float>& conditioner, Progress& progress) {
+Matrix<float> imitate(Backend& backend, const ShapeModel& model, const Lessons& lessons,
+                      const Matrix<float>& conditioner, Progress& progress, Ranks& ranks) {
+  const auto& [samples, starts] = lessons;
   const Index steps = model.options.encoder.imitation_steps;
   const Index rows = std::min(imitation_rows, samples.rows());
   const Index atoms = model.dictionary.rows();
@@ -33,16 +55,21 @@ Matrix<float> imitate(Backend& backend, const ShapeModel& model, const Matrix<fl
 
   progress.begin("imitation", steps);
   for (Index t = 1; t <= steps; ++t) {
-    const Index first = t % (samples.rows() / rows) * rows;
+    const Index group = t % (std::ssize(starts) - 1);
+    const Index first = starts[group];
+    const Index count = starts[group + 1] - first;
+    const View error = errors.view().slice(0, count);
     // With a segment for each row, the pooled sums are the codes.
-    const UnrolledForward forward{signals.view().slice(first, rows),
+    const UnrolledForward forward{signals.view().slice(first, count),
                                   model.network_of(weights.view()),
-                                  {offsets.data(), ones.data(), rows}};
-    backend.unroll(forward.signals, forward.network, errors.view());
-    backend.multiply(exact.view().slice(first, rows), identity.view(), {.scale = -1, .keep = 1},
-                     errors.view());
-    backend.unroll_adjoint(forward, errors.view(), gradient.view());
-    weights.descend(gradient.download(), t);
+                                  {offsets.data(), ones.data(), count}};
+    backend.unroll(forward.signals, forward.network, error);
+    backend.multiply(exact.view().slice(first, count), identity.view(), {.scale = -1, .keep = 1},
+                     error);
+    backend.unroll_adjoint(forward, error, gradient.view());
+    Matrix<float> sum = gradient.download();
+    ranks.sum(sum.values());
+    weights.descend(std::move(sum), t);
     progress.advance("");
   }
   return weights.value();
@@ -112,15 +139,10 @@ std::vector<StepRecord> learn_encoder(Backend& backend, const TrainingSet& set, 
                                       Random random, Progress& progress, Checkpoint& checkpoint) {
   const EncoderOptions& options = model.options.encoder;
   model.network = unrolled_ista(model.dictionary, model.options.coding, options.layers);
-  Random sampling = random.fork("samples");
-  std::vector<Index> order = numbers_between(0, model.options.dictionary.samples);
-  sampling.shuffle(order);
-  const Matrix<float> samples =
-      filtered(sample_descriptors(set.shapes, std::ssize(order), sampling).select_rows(order),
-               model.filters);
-  Matrix<float> conditioner = whitening(samples, signal_floor, input_pace);
+  const Lessons lessons = draw_lessons(set, model, random.fork("samples"));
+  Matrix<float> conditioner = whitening(lessons.signals, signal_floor, input_pace, *set.ranks);
   if (!checkpoint.recall("encoder"))
-    model.network = imitate(backend, model, samples, conditioner, progress);
+    model.network = imitate(backend, model, lessons, conditioner, progress, *set.ranks);
 
   EncoderTrainee trainee(backend, model, std::move(conditioner));
   std::vector<StepRecord> history = take_steps("encoder", options.steps, trainee, backend, set,

@@ -2,14 +2,17 @@
 
 #include "core/algebra.hpp"
 #include "core/eigenpairs.hpp"
+#include "core/share.hpp"
 #include "core/vectors.hpp"
 
 namespace taskdict {
 namespace {
 
-Eigenpairs second_moments(const Matrix<float>& rows) {
+Eigenpairs second_moments(const Matrix<float>& rows, Ranks& ranks) {
   const Matrix<double> exact = rows.cast<double>();
-  return dense_eigenpairs(product_of(exact, exact, {.a = Transpose::yes}));
+  Matrix<double> moments = product_of(exact, exact, {.a = Transpose::yes});
+  ranks.sum(moments.values());
+  return dense_eigenpairs(std::move(moments));
 }
 
 }  // namespace
@@ -21,8 +24,8 @@ Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters) 
   return signals;
 }
 
-double mean_cosine(const Matrix<float>& rows) {
-  const std::vector<double> mean = column_means(rows);
+double mean_cosine(const Matrix<float>& rows, Ranks& ranks) {
+  const std::vector<double> mean = Share(rows.rows(), ranks).pooled(column_means(rows));
   return std::inner_product(mean.begin(), mean.end(), mean.begin(), 0.0);
 }
 
@@ -32,15 +35,15 @@ Matrix<float> identity_matrix(Index size) {
   return identity;
 }
 
-Matrix<float> initial_filters(const Matrix<float>& descriptors, Index count) {
+Matrix<float> initial_filters(const Matrix<float>& descriptors, Index count, Ranks& ranks) {
   const Index dimension = descriptors.cols();
   if (count == 0 || count >= dimension) return identity_matrix(dimension);
   const std::vector<Index> largest = numbers_between(dimension - count, dimension);
-  return second_moments(descriptors).vectors.select_rows(largest).transposed().cast<float>();
+  return second_moments(descriptors, ranks).vectors.select_rows(largest).transposed().cast<float>();
 }
 
-Matrix<float> whitening(const Matrix<float>& rows, double floor, double scale) {
-  const auto [values, vectors] = second_moments(rows);
+Matrix<float> whitening(const Matrix<float>& rows, double floor, double scale, Ranks& ranks) {
+  const auto [values, vectors] = second_moments(rows, ranks);
   const double trace = std::accumulate(values.begin(), values.end(), 0.0);
   Matrix<double> scaled = vectors;
   for (Index k = 0; k < scaled.rows(); ++k) {

@@ -1,7 +1,9 @@
-// Learnt filters F: a descriptor y becomes the signal yF / ‖yF‖.
+// Learnt filters F: a descriptor y becomes the signal yF / ‖yF‖. Where `ranks` are given, each
+// has its share of the rows.
 #pragma once
 
 #include "core/matrix.hpp"
+#include "core/ranks.hpp"
 
 namespace taskdict {
 
@@ -9,16 +11,18 @@ namespace taskdict {
 Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters);
 
 /// Of two rows, drawn independently. They have unit norm.
-double mean_cosine(const Matrix<float>& rows);
+double mean_cosine(const Matrix<float>& rows, Ranks& ranks = alone());
 
 Matrix<float> identity_matrix(Index size);
 
 /// Filters that change these descriptors least: the identity, or their `count` principal axes if
 /// that is fewer and not 0.
-Matrix<float> initial_filters(const Matrix<float>& descriptors, Index count);
+Matrix<float> initial_filters(const Matrix<float>& descriptors, Index count,
+                              Ranks& ranks = alone());
 
 /// scale · (C / trace C + floor · I)^(−½), with C = XᵀX. Descriptors are almost parallel, and what
 /// tells them apart lies in directions that plain gradient steps would hardly move in.
-Matrix<float> whitening(const Matrix<float>& rows, double floor, double scale = 1);
+Matrix<float> whitening(const Matrix<float>& rows, double floor, double scale = 1,
+                        Ranks& ranks = alone());
 
 }  // namespace taskdict

@@ -133,8 +133,8 @@ void add_hash(Backend& backend, const TrainingSet& set, ShapeModel& model, Rando
               Progress& progress) {
   const Index bits = model.options.hash_bits;
   model.hash = bits == 0 ? ShapeHash()
-                         : learn_hash(backend, encode_shapes(backend, model, set.shapes),
-                                      set.labels, bits, random.fork("hash"), progress);
+                         : learn_hash(backend, training_bags(backend, model, set), set.labels, bits,
+                                      random.fork("hash"), progress);
 }
 
 }  // namespace taskdict

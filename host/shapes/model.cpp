@@ -48,7 +48,7 @@ class Coder {
 
 void weigh_by_idf(Backend& backend, const TrainingSet& set, ShapeModel& model) {
   if (model.options.weighting != Weighting::idf) return;
-  model.log_weights = idf_log_weights(encode_shapes(backend, model, set.shapes).cast<double>());
+  model.log_weights = idf_log_weights(training_bags(backend, model, set).cast<double>());
 }
 
 }  // namespace
@@ -59,19 +59,19 @@ TrainedShapeModel train_shape_model(Backend& backend, const TrainingSet& set,
   const DictionaryOptions& learning = options.dictionary;
   Random sampling = random.fork("samples");
   const Matrix<float> samples = sample_descriptors(set.shapes, learning.samples, sampling);
-  const Matrix<float> seeds = spread_seeds(samples, learning.atoms, sampling);
+  const Matrix<float> seeds = spread_seeds(samples, learning.atoms, sampling, *set.ranks);
 
   ShapeModel model;
   model.options = options;
   if (learning.method == ShapeMethod::vq) {
     Clusters clusters = k_means(backend, samples, seeds, learning.iterations,
-                                random.fork("k-means"), progress, checkpoint);
+                                random.fork("k-means"), progress, checkpoint, *set.ranks);
     model.dictionary = std::move(clusters.centres);
     model.sigma = static_cast<float>(learning.softness * clusters.radius);
   } else {
     model.dictionary =
         learn_unsupervised(backend, samples, seeds, options.coding, learning.iterations,
-                           random.fork("unsupervised"), progress, checkpoint);
+                           random.fork("unsupervised"), progress, checkpoint, *set.ranks);
   }
   stop_if_diverged(model.dictionary);
   if (learning.method == ShapeMethod::supervised) {
@@ -107,6 +107,12 @@ Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes sh
     const Matrix<double> pooled = coder.code(shapes.subspan(first, end - first)).pool();
     std::ranges::copy(weighted(pooled, model.log_weights).values(), &bags(first, 0));
   }
+  return bags;
+}
+
+Matrix<float> training_bags(Backend& backend, const ShapeModel& model, const TrainingSet& set) {
+  Matrix<float> bags = encode_shapes(backend, model, set.shapes);
+  set.ranks->sum(bags.values());
   return bags;
 }
 

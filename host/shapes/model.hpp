@@ -57,6 +57,9 @@ TrainedShapeModel supervise_shape_model(Backend& backend, const TrainingSet& set
 Matrix<float> encode_shapes(Backend& backend, const ShapeModel& model, Shapes shapes,
                             Index block_entries = usual_block_entries);
 
+/// Those of all the set's shapes, on each of its ranks.
+Matrix<float> training_bags(Backend& backend, const ShapeModel& model, const TrainingSet& set);
+
 /// The codes that a model pools, one for each descriptor.
 Matrix<float> vertex_codes(Backend& backend, const ShapeModel& model,
                            const Matrix<float>& descriptors);

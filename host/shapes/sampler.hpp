@@ -3,15 +3,21 @@
 #include <span>
 #include <vector>
 
+#include "core/ranks.hpp"
 #include "shapes/options.hpp"
 #include "shapes/shape.hpp"
 
 namespace taskdict {
 
 /// Shapes with their classes, which are numbered from 0.
+///
+/// Several ranks each list all the shapes, with a `shape_elsewhere` for those that another holds.
+/// They train together, and all get the model. If they hold consecutive shapes, in their order,
+/// they follow the path of one rank up to rounding.
 struct TrainingSet {
   std::vector<const Shape*> shapes;
   std::vector<int> labels;
+  Ranks* ranks = &alone();
 };
 
 /// Throws InputError unless the set holds a triplet.

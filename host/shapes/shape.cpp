@@ -9,8 +9,9 @@ namespace {
 // random offset. Neighbours in a file tend to be neighbours on the surface, so this covers it more
 // evenly than independent draws. The result is ascending, and repeats a vertex of large area.
 std::vector<Index> draw_by_area(std::span<const float> weights, Index count, Random& random) {
+  const double offset = random.uniform();  // Drawn in any case, so that ranks stay in step.
+  if (count == 0) return {};
   const double spacing = std::accumulate(weights.begin(), weights.end(), 0.0) / count;
-  const double offset = random.uniform();
   std::vector<Index> drawn(count);
   Index vertex = 0;
   double end = weights[0];
@@ -58,11 +59,15 @@ Shape sample_vertices(const Shape& shape, Index count, Random& random) {
 }
 
 Matrix<float> sample_descriptors(Shapes shapes, Index count, Random& random) {
-  Matrix<float> sample(count, shapes.front()->descriptors.cols());
   const Index shape_count = std::ssize(shapes);
+  const auto rows_from = [&](Index s) {
+    return shapes[s]->weights.empty() ? 0 : (s + 1) * count / shape_count - s * count / shape_count;
+  };
+  Index rows = 0;
+  for (Index s = 0; s < shape_count; ++s) rows += rows_from(s);
+  Matrix<float> sample(rows, shapes.front()->descriptors.cols());
   for (Index s = 0, row = 0; s < shape_count; ++s) {
-    const Index share = (s + 1) * count / shape_count - row;
-    for (const Index vertex : draw_by_area(shapes[s]->weights, share, random)) {
+    for (const Index vertex : draw_by_area(shapes[s]->weights, rows_from(s), random)) {
       std::ranges::copy(shapes[s]->descriptors.row(vertex), sample.row(row++).begin());
     }
   }

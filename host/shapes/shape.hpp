@@ -24,7 +24,13 @@ Shape make_shape(const Matrix<float>& descriptors, std::span<const double> areas
 /// A shape of at most `count` vertices whose weighted means are those of `shape`, on average.
 Shape sample_vertices(const Shape& shape, Index count, Random& random);
 
-/// `count` descriptors, equally many from each shape, drawn by area.
+/// Stands for a shape that another rank holds: it has no vertices, and adds 0 to every sum.
+inline Shape shape_elsewhere(Index dimension) {
+  return {{0, dimension}, {}};
+}
+
+/// `count` descriptors, equally many from each shape, drawn by area; less those of shapes
+/// elsewhere.
 Matrix<float> sample_descriptors(Shapes shapes, Index count, Random& random);
 
 }  // namespace taskdict

@@ -41,7 +41,7 @@ std::vector<StepRecord> take_steps(std::string_view stage, Index steps, Trainee&
   for (Index t = std::ssize(history) + 1; t <= steps;) {
     const Draw draw = draw_batch(set, options.training, random.fork("batch", t));
     Batch batch(backend, pointers_to(draw.shapes), model.dictionary.rows(), options.coding,
-                options.pooling);
+                options.pooling, *set.ranks);
     for (const Index last = std::min(steps, t - 1 + options.training.resample_every); t <= last;
          ++t) {
       const Matrix<double> bags = trainee.bags(batch);

@@ -34,9 +34,9 @@ void normalise_atoms(Matrix<float>& dictionary) {
 Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
                                  Matrix<float> dictionary, const CodingOptions& coding,
                                  Index iterations, Random random, Progress& progress,
-                                 Checkpoint& checkpoint) {
+                                 Checkpoint& checkpoint, Ranks& ranks) {
   normalise_atoms(dictionary);
-  Fitting fitting(backend, samples, dictionary.rows());
+  Fitting fitting(backend, samples, dictionary.rows(), ranks);
   const auto pass = [&](Index iteration) {
     fitting.code(dictionary, coding);
     const Matrix<float> a = fitting.codes_by_codes();

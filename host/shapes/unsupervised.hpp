@@ -5,14 +5,16 @@
 #include "core/matrix.hpp"
 #include "core/progress.hpp"
 #include "core/random.hpp"
+#include "core/ranks.hpp"
 
 namespace taskdict {
 
 /// Equation 7: lowers ½‖X − ZD‖² + λ‖Z‖₁ + (λ₂/2)‖Z‖² over the codes and over atoms of unit norm in
-/// turn, from this dictionary. An atom that no sample uses is reseeded from the samples.
+/// turn, from this dictionary. An atom that no sample uses is reseeded from the samples, of which
+/// each rank gives its share.
 Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
                                  Matrix<float> dictionary, const CodingOptions& coding,
                                  Index iterations, Random random, Progress& progress,
-                                 Checkpoint& checkpoint = no_checkpoint());
+                                 Checkpoint& checkpoint = no_checkpoint(), Ranks& ranks = alone());
 
 }  // namespace taskdict
