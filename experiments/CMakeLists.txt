@@ -3,8 +3,7 @@ add_subdirectory(report)
 taskdict_library(experiments
   SOURCES protocols/attribute_examples.cpp protocols/attribute_methods.cpp
           protocols/attribute_scores.cpp protocols/attribute_splits.cpp
-          protocols/attribute_fingerprint.cpp protocols/attribute_trials.cpp
-
+          protocols/attribute_fingerprint.cpp protocols/attribute_trials.cpp protocols/dealing.cpp
           protocols/shape_methods.cpp protocols/shape_search.cpp protocols/shape_specimens.cpp
           protocols/shape_splits.cpp
   PUBLIC taskdict_baselines taskdict_config taskdict_shape_hash
@@ -16,7 +15,8 @@ target_include_directories(taskdict_experiments PUBLIC ${CMAKE_CURRENT_SOURCE_DI
 taskdict_library(engine
   SOURCES cli/console.cpp cli/model_output.cpp cli/outputs.cpp engine/experiment.cpp
           engine/findings.cpp engine/grid.cpp engine/presentation.cpp engine/record_json.cpp
-          engine/result_folder.cpp engine/resuming.cpp engine/shared_checkpoint.cpp
+          engine/result_folder.cpp engine/resuming.cpp engine/run_experiment.cpp
+          engine/shared_checkpoint.cpp
   PUBLIC taskdict_experiments taskdict_devices taskdict_files taskdict_report
          nlohmann_json::nlohmann_json)
 target_compile_definitions(taskdict_engine PUBLIC TASKDICT_VERSION="${PROJECT_VERSION}")

@@ -92,7 +92,7 @@ void Console::erase() {
 }
 
 void Console::say(std::string_view line) {
-  if (!leads()) return;
+  if (!leads() && !hears_every_rank_) return;
   erase();
   put(fmt::format("{}\n", line));
   since_drawn_.lap();

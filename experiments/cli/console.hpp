@@ -35,6 +35,9 @@ class Console final : public Progress {
   /// Stands before the name of each stage, such as "split 2/5".
   void set_context(std::string context) { context_ = std::move(context); }
 
+  /// While each rank has work of its own, `say` and `warn` print on all of them.
+  void hear_every_rank(bool hears) { hears_every_rank_ = hears; }
+
   void say(std::string_view line);
   void warn(std::string_view warning);
 
@@ -49,6 +52,7 @@ class Console final : public Progress {
   std::mutex mutex_;
   bool is_terminal_;
   bool has_bar_ = false;
+  bool hears_every_rank_ = false;
   std::string context_;
   std::string stage_;
   Index steps_ = 0;

@@ -61,7 +61,9 @@ Outcome dispatch(const Arguments& arguments, Console& console) {
 
 // Rank 0 runs any other command alone.
 bool is_spread(const Arguments& arguments) {
-  return arguments.command == Command::train;
+  const Command command = arguments.command;
+  if (command == Command::encode) return read_model(arguments.model).task == Task::shapes;
+  return command == Command::run || command == Command::train || command == Command::describe;
 }
 
 void choose_thread_count(const Arguments& arguments, const Cluster& cluster) {

@@ -72,7 +72,7 @@ ResultFolder::ResultFolder(const Arguments& arguments, const Config& config)
   const bool replaces = is_there(Path(replacement_folder) / "config.toml") ||
                         (!arguments.resume && std::ranges::any_of(results_in(path_), is_there));
   work_ = replaces ? path_ / replacement_folder : path_;
-  has_config_ = resumes_ = arguments.resume && exists(work_ / "config.toml");
+  resumes_ = arguments.resume && exists(work_ / "config.toml");
 
   check_earlier_results(arguments, config);
   if (resumes_) require_same_config(work_ / "config.toml", config);
@@ -116,14 +116,14 @@ Path ResultFolder::checkpoint(const std::string& name, std::size_t candidate) co
 }
 
 // In place, the config waits for the first trial, so that a run which fails at once leaves nothing.
-void ResultFolder::begin() {
+void ResultFolder::begin() const {
   if (work_ == path_ || resumes_) return;
   remove_all(work_);
   write_config();
 }
 
-void ResultFolder::write_config() {
-  if (!std::exchange(has_config_, true)) write_bytes(work_ / "config.toml", config_);
+void ResultFolder::write_config() const {
+  if (!exists(work_ / "config.toml")) write_bytes(work_ / "config.toml", config_);
 }
 
 std::optional<Record> ResultFolder::recall(const std::string& name, Resumer& resumer) const {
@@ -150,7 +150,7 @@ std::optional<Record> ResultFolder::recall(const std::string& name, Resumer& res
 }
 
 void ResultFolder::store(const std::string& name, const Resumer& resumer, const Record& record,
-                         std::span<const Trial::File> files) {
+                         std::span<const Trial::File> files) const {
   write_config();
   Json json = {{"version", record_format_version},
                {"program", TASKDICT_VERSION},

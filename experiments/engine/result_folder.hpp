@@ -21,15 +21,15 @@ class ResultFolder {
   /// Of one of a trial's candidates, which are numbered from 1.
   Path checkpoint(const std::string& name, std::size_t candidate) const;
 
-  /// Call once the data have been checked, before the first trial.
-  void begin();
+  /// Call once the data have been checked, before the first trial, and on one rank only.
+  void begin() const;
 
   /// With --resume, what an earlier run kept of a trial. Throws InputError if that was on other
   /// data, or has a newer format.
   std::optional<Record> recall(const std::string& name, Resumer& resumer) const;
   /// Writes a trial's files and then its record, and removes its checkpoints.
   void store(const std::string& name, const Resumer& resumer, const Record& record,
-             std::span<const Trial::File> files);
+             std::span<const Trial::File> files) const;
 
   /// `splits` has those of each setting.
   void finish(std::span<const Json> splits, const report::Document& document,
@@ -37,7 +37,7 @@ class ResultFolder {
 
  private:
   void check_earlier_results(const Arguments& arguments, const Config& config) const;
-  void write_config();
+  void write_config() const;
   void remove_checkpoints(const std::string& prefix) const;
   void replace_earlier_results() const;
 
@@ -45,7 +45,6 @@ class ResultFolder {
   Path work_;  // Where this run's files are written: `path_`, or the hidden folder.
   std::string config_;
   bool resumes_ = false;
-  bool has_config_ = false;
 };
 
 }  // namespace taskdict

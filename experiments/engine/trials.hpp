@@ -43,8 +43,11 @@ struct Trial {
   std::map<std::string, double> seconds;  ///< By stage, such as "train". They are added up.
 };
 
+using MethodsBySplit = std::map<Index, Words>;
+
 /// The config differs from call to call in whichever keys an experiment varies. All the trials of
-/// one config are run in a row: split by split, and in each the methods in order.
+/// one config are run in a row: split by split, and in each the methods in order. Several ranks
+/// all plan and prepare every config, and each runs some of the splits.
 class Trials {
  public:
   Trials() = default;
@@ -61,6 +64,8 @@ class Trials {
   virtual Words methods(const Config& config) const = 0;
   /// False if the key cannot change the method's results, so that a sweep of it runs them once.
   virtual bool uses(const std::string& method, const std::string& key) const = 0;
+  /// Several ranks call it together, before these trials, for the work that they can share.
+  virtual void prepare(const Config& /*config*/, const MethodsBySplit& /*trials*/) {}
   /// The checkpoint is this call's own, and serves one training.
   virtual Trial run(const Config& config, const std::string& method, Index split,
                     Checkpoint& checkpoint) = 0;

@@ -1,11 +1,14 @@
 #include "protocols/shape_specimens.hpp"
 
 #include <mutex>
+#include <set>
 
 #include "core/error.hpp"
+#include "core/message.hpp"
 #include "core/parallel.hpp"
 #include "evaluation/classes.hpp"
 #include "files/mesh_file.hpp"
+#include "protocols/dealing.hpp"
 #include "shapes/description_file.hpp"
 #include "shapes/loading.hpp"
 
@@ -19,6 +22,18 @@ std::string copy_suffix(const Provenance& provenance) {
 // For messages.
 std::string place_of(const Specimen& specimen) {
   return specimen.path.string() + (specimen.recipe ? copy_suffix(specimen.provenance) : "");
+}
+
+// A few at a time, since a message is a copy.
+void exchange_shapes(Ranks& ranks, std::span<const Index> own, std::vector<DescribedShape>& all) {
+  constexpr Index group = 64;
+  for (Index first = 0; first < std::ssize(all); first += group) {
+    const std::span places(std::ranges::lower_bound(own, first),
+                           std::ranges::lower_bound(own, first + group));
+    exchange(ranks, places, all, [](DescribedShape& one) {
+      return std::tie(one.shape.descriptors, one.shape.weights, one.eigenvalues);
+    });
+  }
 }
 
 }  // namespace
@@ -87,20 +102,34 @@ DescribedShape ShapeStore::load(const Specimen& specimen) const {
           std::move(description.eigenvalues)};
 }
 
-std::vector<const DescribedShape*> ShapeStore::get(std::span<const Specimen> specimens,
-                                                   Progress& progress) {
-  std::vector<const Specimen*> missing;
-  for (const Specimen& specimen : specimens) {
-    if (!described_.contains({specimen.path, specimen.name})) missing.push_back(&specimen);
-  }
-  if (!missing.empty()) progress.begin("describing", std::ssize(missing));
+void ShapeStore::add(std::span<const Specimen* const> specimens, std::span<const Index> own,
+                     Progress& progress, Ranks& ranks) {
+  std::vector<DescribedShape> loaded(specimens.size());
+  progress.begin("describing", std::ssize(own));
   std::mutex mutex;
-  parallel_for(std::ssize(missing), [&](Index i) {
-    DescribedShape loaded = load(*missing[i]);
+  parallel_for(std::ssize(own), [&](Index i) {
+    loaded[own[i]] = load(*specimens[own[i]]);
     const std::lock_guard lock(mutex);
-    described_.emplace(std::pair(missing[i]->path, missing[i]->name), std::move(loaded));
     progress.advance("");
   });
+  exchange_shapes(ranks, own, loaded);
+  for (std::size_t i = 0; i < specimens.size(); ++i)
+    described_.emplace(std::pair(specimens[i]->path, specimens[i]->name), std::move(loaded[i]));
+}
+
+std::vector<const DescribedShape*> ShapeStore::get(std::span<const Specimen> specimens,
+                                                   Progress& progress, Ranks& ranks) {
+  std::vector<const Specimen*> missing;
+  std::vector<Path> files;
+  std::set<std::pair<Path, std::string>> seen;
+  for (const Specimen& specimen : specimens) {
+    const std::pair key(specimen.path, specimen.name);
+    if (described_.contains(key) || !seen.insert(key).second) continue;
+    missing.push_back(&specimen);
+    files.push_back(specimen.path);
+  }
+  // With nothing to describe, no rank waits for another.
+  if (!missing.empty()) add(missing, deal_evenly(file_costs(files, ranks), ranks), progress, ranks);
 
   std::vector<const DescribedShape*> found;
   for (const Specimen& specimen : specimens) {

@@ -48,11 +48,16 @@ class ShapeStore {
   ShapeStore(const ShapeOptions& options, std::uint64_t seed, Path cache)
       : options_(options), seed_(seed), cache_(std::move(cache)) {}
 
-  /// Valid as long as the store.
-  std::vector<const DescribedShape*> get(std::span<const Specimen> specimens, Progress& progress);
+  /// Valid as long as the store. Several `ranks`, whose stores hold the same, share the work, and
+  /// all get every shape.
+  std::vector<const DescribedShape*> get(std::span<const Specimen> specimens, Progress& progress,
+                                         Ranks& ranks = alone());
 
  private:
   DescribedShape load(const Specimen& specimen) const;
+  /// This rank describes those at the places `own`.
+  void add(std::span<const Specimen* const> specimens, std::span<const Index> own,
+           Progress& progress, Ranks& ranks);
 
   ShapeOptions options_;
   std::uint64_t seed_;

@@ -61,7 +61,7 @@ class FeatureTrials final : public Trials {
 
   Trial run(const Config& config, const std::string& method, Index split,
             Checkpoint& checkpoint) override {
-    if (!std::exchange(has_advised_, true)) advise(config);
+    if (console_.leads() && !std::exchange(has_advised_, true)) advise(config);
     const FeatureOutcome outcome = trials_.run(config, feature_method(method), split, checkpoint);
     Trial trial;
     trial.seconds = {{"train", outcome.train_seconds}, {"score", outcome.score_seconds}};

@@ -1,7 +1,6 @@
 #include "cli/shapes/collection.hpp"
 
 #include "core/error.hpp"
-#include "files/mesh_file.hpp"
 #include "models/fingerprint.hpp"
 
 namespace taskdict {
@@ -35,15 +34,6 @@ Inputs read_labelled(const Arguments& arguments, const Config& config, Console& 
 
 }  // namespace
 
-std::uint64_t fingerprint_of(std::span<const ShapeEntry> shapes) {
-  Fingerprint print;
-  for (const auto& [path, name, label, copy] : shapes) {
-    print.add(name).add(label).add(copy.source).add(copy.transformation).add(copy.strength);
-    print.add(read_shape_bytes(path));
-  }
-  return print.value();
-}
-
 ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& config, Console& console)
     : labelled_(read_labelled(arguments, config, console)),
       distractors_(read_distractors(arguments, config, console)),
@@ -72,7 +62,9 @@ Json ShapeCollection::skipped() const {
 
 std::uint64_t ShapeCollection::fingerprint() const {
   Fingerprint print;
-  return print.add(fingerprint_of(files_.labelled)).add(fingerprint_of(files_.distractors)).value();
+  return print.add(labelled_.fingerprint())
+      .add(distractors_ ? distractors_->fingerprint() : Fingerprint().value())
+      .value();
 }
 
 }  // namespace taskdict

@@ -5,9 +5,6 @@
 
 namespace taskdict {
 
-/// Of each file's name, label, provenance and contents.
-std::uint64_t fingerprint_of(std::span<const ShapeEntry> shapes);
-
 /// The labelled shapes and the distractors that a config names, all read once.
 class ShapeCollection {
  public:

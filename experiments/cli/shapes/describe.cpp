@@ -13,11 +13,13 @@ Outcome describe(const Arguments& arguments, Console& console) {
   inputs.settle(options);
 
   const Stopwatch stopwatch;
-  console.for_each("describing", inputs.size(), [&](Index i) {
-    const ShapeEntry& mesh = inputs.entries()[i];
+  const std::vector<Index> own = inputs.even_share();
+  console.for_each("describing", std::ssize(own), [&](Index i) {
+    const ShapeEntry& mesh = inputs.entries()[own[i]];
     write_description(arguments.out / output_name(mesh, ending),
                       describe_file(mesh.path, options.describe, arguments.cache));
   });
+  console.ranks().meet();
 
   Json json = {
       {"files", Json::array()}, {"skipped", inputs.skipped()}, {"seconds", stopwatch.seconds()}};

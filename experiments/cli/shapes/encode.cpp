@@ -29,12 +29,15 @@ EncodedShapes encode_shape_files(Backend& backend, const ShapeModel& model,
   // Only this many shapes are in memory at a time.
   constexpr Index group = 256;
   Matrix<float> bags(inputs.size(), model.dictionary.rows());
-  console.begin("encoding", inputs.size());
-  for (Index first = 0; first < inputs.size(); first += group) {
-    const std::vector<Shape> shapes =
-        inputs.load(first, std::min(group, inputs.size() - first), model.options, console);
-    std::ranges::copy(encode_shapes(backend, model, pointers_to(shapes)).values(), &bags(first, 0));
+  const std::vector<Index> own = inputs.even_share();
+  console.begin("encoding", std::ssize(own));
+  for (Index first = 0; first < std::ssize(own); first += group) {
+    const auto places = std::span(own).subspan(first, std::min(group, std::ssize(own) - first));
+    const Matrix<float> part =
+        encode_shapes(backend, model, pointers_to(inputs.load(places, model.options, console)));
+    for (Index i = 0; i < part.rows(); ++i) std::ranges::copy(part.row(i), &bags(places[i], 0));
   }
+  console.ranks().sum(bags.values());
   Bits codes = model.hash.bits() > 0 ? hash_bags(backend, model.hash, bags) : Bits(bags.rows(), 0);
   return {inputs.entries(), std::move(bags), std::move(codes), inputs.skipped()};
 }
@@ -51,6 +54,7 @@ Outcome commands::encode_shapes(const Arguments& arguments, const StoredModel& s
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const auto [entries, bags, codes, skipped] =
       encode_shape_files(*backend, model, arguments, console);
+  if (!console.leads()) return {};
 
   Json json = {{"out", arguments.out},      {"rows", bags.rows()},     {"columns", bags.cols()},
                {"device", backend->name()}, {"inputs", Json::array()}, {"skipped", skipped}};

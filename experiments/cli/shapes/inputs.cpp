@@ -6,8 +6,11 @@
 
 #include "cli/outputs.hpp"
 #include "core/error.hpp"
+#include "core/message.hpp"
 #include "files/mesh_file.hpp"
 #include "files/shape_files.hpp"
+#include "models/fingerprint.hpp"
+#include "protocols/dealing.hpp"
 #include "shapes/description_file.hpp"
 
 namespace taskdict {
@@ -55,6 +58,19 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
   return entries;
 }
 
+// Machines that see different folders would each leave files to the others, and skip them
+// unnoticed.
+void require_one_listing(std::span<const ShapeEntry> entries, Ranks& ranks) {
+  Fingerprint names;
+  for (const ShapeEntry& entry : entries) names.add(entry.name).add(entry.label);
+  const Words all = ranks.gather(std::to_string(names.value()));
+  for (std::size_t rank = 1; rank < all.size(); ++rank) {
+    if (all[rank] != all.front())
+      throw InputError("rank {} finds other files or labels than rank 0; all need the same data",
+                       rank);
+  }
+}
+
 }  // namespace
 
 std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console) {
@@ -86,15 +102,26 @@ std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console
 }
 
 Inputs::Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Console& console)
-    : cache_(arguments.cache) {
+    : ranks_(&console.ranks()), cache_(arguments.cache) {
   if (!cache_.empty()) naming("--cache", [&] { check_output(cache_ / "spectrum", true); });
+  require_one_listing(entries, *ranks_);
+  std::vector<Path> paths(entries.size());
+  std::ranges::transform(entries, paths.begin(), &ShapeEntry::path);
+  const std::vector<double> costs = file_costs(paths, *ranks_);
+  const std::vector<Index> own = deal_in_order(costs, *ranks_);
   std::vector<FileCheck> checks(entries.size());
-  console.for_each("reading", std::ssize(entries),
-                   [&](Index i) { checks[i] = check_shape_file(entries[i].path); });
+  console.for_each("reading", std::ssize(own),
+                   [&](Index i) { checks[own[i]] = check_shape_file(paths[own[i]]); });
+  exchange(*ranks_, own, checks, [](FileCheck& check) {
+    auto& [area, components, repairs] = check.survey;
+    return std::tie(check.error, check.dimension, area, components, repairs);
+  });
 
   std::vector<std::string> errors;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
+  for (Index i = 0; i < std::ssize(entries); ++i) {
     if (checks[i].error.empty()) {
+      if (std::ranges::binary_search(own, i)) share_.push_back(size());
+      costs_.push_back(costs[i]);
       entries_.push_back(std::move(entries[i]));
       checks_.push_back(std::move(checks[i]));
     } else {
@@ -120,8 +147,29 @@ void Inputs::report_repairs(Console& console) const {
   }
 }
 
+std::vector<Index> Inputs::even_share() const {
+  return deal_evenly(costs_, *ranks_);
+}
+
+// Each rank goes on from the one before it, so the value does not depend on their number.
+std::uint64_t Inputs::fingerprint() const {
+  Fingerprint print;
+  for (Index rank = 0; rank < ranks_->count(); ++rank) {
+    for (std::size_t i = 0; rank == ranks_->own() && i < share_.size(); ++i) {
+      const auto& [path, name, label, copy] = entries_[share_[i]];
+      print.add(name).add(label).add(copy.source).add(copy.transformation).add(copy.strength);
+      print.add(read_shape_bytes(path));
+    }
+    Message message;
+    message.put(print);
+    ranks_->broadcast(message.bytes, rank);
+    message.take(print);
+  }
+  return print.value();
+}
+
 std::string Inputs::skipped_note() const {
-  return skipped_.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped_.size());
+  return left_out_note(skipped_);
 }
 
 bool Inputs::has_meshes() const {
@@ -153,11 +201,11 @@ void Inputs::require_dimension(Index dimension, const std::string& source) const
   }
 }
 
-std::vector<Shape> Inputs::load(Index first, Index count, const ShapeOptions& options,
+std::vector<Shape> Inputs::load(std::span<const Index> places, const ShapeOptions& options,
                                 Console& console) const {
-  std::vector<Shape> shapes(count);
-  parallel_for(count, [&](Index i) {
-    shapes[i] = load_shape(entries_[first + i].path, options, cache_);
+  std::vector<Shape> shapes(places.size());
+  parallel_for(std::ssize(places), [&](Index i) {
+    shapes[i] = load_shape(entries_[places[i]].path, options, cache_);
     console.advance("");
   });
   return shapes;

@@ -16,6 +16,7 @@ std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, 
 std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console& console);
 
 /// Files that have all been read once, so that every bad one is known before the long work.
+/// Several ranks each read their share, and all learn what was found.
 class Inputs {
  public:
   /// Throws one InputError that lists the bad files, unless --skip-bad leaves them out.
@@ -23,6 +24,12 @@ class Inputs {
 
   const std::vector<ShapeEntry>& entries() const { return entries_; }
   Index size() const { return std::ssize(entries_); }
+  /// The places of the consecutive entries that this rank has read.
+  const std::vector<Index>& share() const { return share_; }
+  /// Its places for work in which their order does not matter. The ranks' loads are closer.
+  std::vector<Index> even_share() const;
+  /// Of each file's name, label, provenance and contents. All ranks make this call.
+  std::uint64_t fingerprint() const;
   /// The files left out, as objects with `file` and `error`.
   const Json& skipped() const { return skipped_; }
   /// A line that says how many were left out; empty if none.
@@ -37,14 +44,17 @@ class Inputs {
   /// Checks that every descriptor file has `dimension` columns, as `source` has.
   void require_dimension(Index dimension, const std::string& source) const;
 
-  /// Shapes first … first + count − 1, each of which advances the console's stage.
-  std::vector<Shape> load(Index first, Index count, const ShapeOptions& options,
+  /// The shapes at these places, each of which advances the console's stage.
+  std::vector<Shape> load(std::span<const Index> places, const ShapeOptions& options,
                           Console& console) const;
 
  private:
   void report_repairs(Console& console) const;
 
+  Ranks* ranks_;
   std::vector<ShapeEntry> entries_;
+  std::vector<double> costs_;
+  std::vector<Index> share_;
   std::vector<FileCheck> checks_;
   Json skipped_ = Json::array();
   Path cache_;

@@ -60,6 +60,21 @@ class ShapeTrials final : public Trials {
     return method_uses(retrieval_method(method), key);
   }
 
+  void prepare(const Config& config, const MethodsBySplit& trials) override {
+    const Stopwatch stopwatch;
+    std::vector<Specimen> wanted;
+    for (const auto& [number, names] : trials) {
+      const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
+      const auto trains = [](const std::string& name) { return learns(retrieval_method(name)); };
+      if (std::ranges::any_of(names, trains))
+        std::ranges::copy(split.train, std::back_inserter(wanted));
+      std::ranges::copy(split.validation, std::back_inserter(wanted));
+      std::ranges::copy(split.test, std::back_inserter(wanted));
+    }
+    store(config).get(wanted, console_, console_.ranks());
+    preparing_seconds_ += stopwatch.seconds();
+  }
+
   Trial run(const Config& config, const std::string& name, Index number,
             Checkpoint& checkpoint) override {
     const RetrievalMethod method = retrieval_method(name);
@@ -157,7 +172,7 @@ class ShapeTrials final : public Trials {
                                                Trial& trial) {
     const Stopwatch stopwatch;
     std::vector<const DescribedShape*> shapes = store(config).get(part, console_);
-    trial.seconds["describe"] += stopwatch.seconds();
+    trial.seconds["describe"] += stopwatch.seconds() + std::exchange(preparing_seconds_, 0);
     return shapes;
   }
 
@@ -167,6 +182,7 @@ class ShapeTrials final : public Trials {
   std::map<std::string, ShapeCollection> collections_;  // By their keys under `data`.
   std::unique_ptr<ShapeStore> store_;
   std::string store_keys_;
+  double preparing_seconds_ = 0;  // Counted with this rank's next trial.
   ShapeLearner learner_;
 };
 

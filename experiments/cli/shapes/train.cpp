@@ -1,6 +1,6 @@
 #include "cli/model_output.hpp"
 #include "cli/outputs.hpp"
-#include "cli/shapes/collection.hpp"
+#include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "protocols/shape_specimens.hpp"
 #include "shapes/hash_learner.hpp"
@@ -8,6 +8,24 @@
 #include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
+namespace {
+
+// Each rank describes the files that it has read, and their copies.
+std::vector<const Shape*> describe_share(const Inputs& inputs, const CopyPlan& augment,
+                                         const Shape& elsewhere, ShapeStore& store,
+                                         Console& console) {
+  const std::span entries = inputs.entries();
+  const std::vector<Index>& own = inputs.share();
+  const Index first = own.empty() ? 0 : own.front();
+  std::vector<const Shape*> shapes(with_copies(entries.first(first), augment).size(), &elsewhere);
+  const std::vector<Specimen> held = with_copies(entries.subspan(first, own.size()), augment);
+  std::ranges::copy(shapes_in(store.get(held, console)), std::back_inserter(shapes));
+  shapes.resize(with_copies(entries, augment).size(), &elsewhere);
+  console.ranks().meet();
+  return shapes;
+}
+
+}  // namespace
 
 Outcome train_shapes(const Arguments& arguments, const Config& config, Console& console) {
   check_apart(arguments.out, Path(arguments.data) / config.shape_protocol.labels);
@@ -27,10 +45,12 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
   TrainedShapeModel trained;
   double describe_seconds = 0;
   double train_seconds = 0;
-  output.train(config, fingerprint_of(inputs.entries()), *backend, [&](Checkpoint& checkpoint) {
+  output.train(config, inputs.fingerprint(), *backend, [&](Checkpoint& checkpoint) {
     Stopwatch stopwatch;
     ShapeStore store(options, config.seed, arguments.cache);
-    const TrainingSet set = {shapes_in(store.get(specimens, console)), labels_of(specimens)};
+    const Shape elsewhere = shape_elsewhere(inputs.dimension(options));
+    const TrainingSet set = {describe_share(inputs, augment, elsewhere, store, console),
+                             labels_of(specimens), &console.ranks()};
     describe_seconds = stopwatch.lap();
     trained = train_shape_model(*backend, set, options, Random(config.seed), console, checkpoint);
     add_hash(*backend, set, trained.model, Random(config.seed), console);
