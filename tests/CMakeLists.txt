@@ -29,7 +29,8 @@ taskdict_test(host
           devices/devices_test.cpp evaluation/optimality_test.cpp evaluation/retrieval_test.cpp
           evaluation/splits_test.cpp protocols/shape_protocol_test.cpp shapes/learners_test.cpp
           shapes/loading_test.cpp shapes/model_file_test.cpp shapes/sampling_test.cpp
-          shapes/learnt_parts_test.cpp shapes/resuming_test.cpp shapes/triplets_test.cpp
+          shapes/learnt_parts_test.cpp shapes/ranks_test.cpp shapes/resuming_test.cpp
+          shapes/triplets_test.cpp
   LIBRARIES taskdict_experiments taskdict_devices taskdict_files)
 target_compile_definitions(host_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -43,6 +44,9 @@ taskdict_test(cli
 target_compile_definitions(cli_tests PRIVATE
   TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TASKDICT_PROGRAM="$<TARGET_FILE:taskdict>")
 add_dependencies(cli_tests taskdict)
+if(TARGET taskdict_mpi)
+  target_sources(cli_tests PRIVATE cli/cluster_test.cpp)
+endif()
 
 # Every row of the benchmark at a tiny size. It fails on a wrong answer, and never on a time.
 set(figures ${CMAKE_CURRENT_BINARY_DIR}/figures)

@@ -27,6 +27,7 @@ from .hamming import hamming_rows
 from .learning import learning_rows
 from .network import network_rows
 from .programs import BenchmarkError, Programs
+from .ranks import rank_rows
 from .sizes import FULL, QUICK
 from .tables import markdown
 
@@ -38,12 +39,13 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     "steps": step_rows,
     "unsupervised": learning_rows,
     "eigenpairs": eigenpair_rows,
+    "ranks": rank_rows,
     "encoding": encoding_rows,
     "hamming": hamming_rows,
     "growth": growth_rows,
     "training": training_rows,
 }
-CPU_ONLY = ("eigenpairs", "hamming")
+CPU_ONLY = ("eigenpairs", "ranks", "hamming")
 PACKAGES = ("numpy", "scipy", "scikit-learn", "spams-bin", "faiss-cpu", "torch")
 
 

@@ -42,6 +42,11 @@ class Programs:
     def taskdict(self, *words: object) -> dict[str, Any]:
         return self._run("taskdict", *words, "--json")
 
+    def whole_command(self, *words: object) -> dict[str, Any]:
+        """With the seconds from its start to its exit, in the place of any that it reports."""
+        figures = self.taskdict(*words)
+        return {**figures, "seconds": figures["wall_seconds"]}
+
     def _run(self, program: str, *words: object) -> dict[str, Any]:
         command = [*self.launcher, str(self.folder / program), *map(str, words)]
         watch = [sys.executable, "-I", "-S", str(Path(__file__).with_name("watch.py"))]
@@ -50,4 +55,5 @@ class Programs:
             raise BenchmarkError(f"{shlex.join(command)} failed:\n{done.stderr[-2000:]}")
         *lines, last = done.stdout.splitlines()
         seconds, peak = map(float, last.split())
-        return {"seconds": seconds, "peak_bytes": peak, **json.loads("\n".join(lines))}
+        watched = {"seconds": seconds, "wall_seconds": seconds, "peak_bytes": peak}
+        return {**watched, **json.loads("\n".join(lines))}

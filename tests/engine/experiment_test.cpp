@@ -1,6 +1,6 @@
 // The engine, on a task whose scores are formulas of the config.
 #include "engine/presentation.hpp"
-#include "support/support.hpp"
+#include "support/thread_ranks.hpp"
 
 namespace taskdict {
 namespace {
@@ -104,6 +104,28 @@ TEST_F(Experiments, ChooseInEachSplitByValidationAndNotByTest) {
   EXPECT_EQ(read_bytes(scratch / "out/models/learner-split1.model"), "0.250000");
   EXPECT_EQ(laboratory.shown_alpha, 0.25);
   EXPECT_EQ(std::ranges::count(laboratory.runs, "baseline"), 2);
+}
+
+TEST_F(Experiments, RunEachTrialOnOneOfSeveralRanks) {
+  const Json expected = run(margins + "choose.loss.alpha = [0.25, 0.5]");
+  // Two ranks take a split each, and three a setting of each split.
+  for (const auto& [count, each] : {std::pair(2, 6), {3, 4}}) {
+    arguments.out = scratch / std::to_string(count);
+    std::vector<Laboratory> own(count);
+    ThreadRanks::run(count, [&](Ranks& ranks) {
+      Console console(ranks);
+      const Outcome outcome =
+          run_experiment(arguments, load_config(arguments.config, {}), console,
+                         [&](Backend&) { return std::make_unique<Formulas>(own[ranks.own()]); });
+      EXPECT_TRUE(!console.leads() || outcome.json["results"] == expected);
+    });
+    Index baselines = 0;
+    for (const Laboratory& rank : own) {
+      EXPECT_EQ(std::ranges::count(rank.runs, "learner"), each);
+      baselines += std::ranges::count(rank.runs, "baseline");
+    }
+    EXPECT_EQ(baselines, 2);
+  }
 }
 
 TEST_F(Experiments, RefuseABadSettingBeforeAnyTrial) {

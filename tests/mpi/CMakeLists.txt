@@ -8,6 +8,7 @@ target_compile_options(mpi_tests PRIVATE -O0)
 add_dependencies(mpi_tests taskdict_mpi)
 foreach(name MovesDataInPiecesAndThenAnErrorToEveryRank EndsRanksThatAreOutOfStep)
   add_test(NAME mpi.Module.${name} COMMAND
-    ${CMAKE_CURRENT_SOURCE_DIR}/mpirun.sh -n 3 $<TARGET_FILE:mpi_tests> --gtest_filter=*.${name})
+    ${PROJECT_SOURCE_DIR}/experiments/mpirun_here.sh --timeout 120 -n 3
+    $<TARGET_FILE:mpi_tests> --gtest_filter=*.${name})
   set_tests_properties(mpi.Module.${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests")
 endforeach()

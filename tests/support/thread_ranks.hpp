@@ -7,7 +7,9 @@
 #include <functional>
 #include <future>
 
+#include "core/caller.hpp"
 #include "core/ranks.hpp"
+#include "support/support.hpp"
 
 namespace taskdict {
 
@@ -20,6 +22,7 @@ class ThreadRanks final : public Ranks {
     for (Index rank = 0; rank < count; ++rank) {
       threads[rank] = std::async(std::launch::async, [&, rank] {
         ThreadRanks ranks(board, rank);
+        const Caller one_thread(1, [] {});
         work(ranks);
       });
     }
@@ -72,5 +75,18 @@ class ThreadRanks final : public Ranks {
   Index own_;
   std::size_t bytes_sent_ = 0;
 };
+
+/// Each of `count` ranks must get the same bits, and so near to the results of one rank alone.
+inline void expect_as_on_one_rank(Index count, double tolerance,
+                                  const std::function<std::vector<Matrix<float>>(Ranks&)>& work) {
+  const std::vector<Matrix<float>> expected = work(alone());
+  std::vector<std::vector<Matrix<float>>> found(count);
+  ThreadRanks::run(count, [&](Ranks& ranks) { found[ranks.own()] = work(ranks); });
+  EXPECT_EQ(std::ranges::count(found, found.front()), count);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    EXPECT_LT(relative_error(found.front().at(i), expected[i]), tolerance)
+        << "result " << i << " on " << count << " ranks";
+  }
+}
 
 }  // namespace taskdict
