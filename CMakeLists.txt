@@ -3,6 +3,7 @@ project(taskdict VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TASKDICT_CUDA "Build the CUDA back end when a toolkit of version 12.0 or later is found" ON)
 option(TASKDICT_MPI "Build the MPI module when MPI is found" ON)
+option(TASKDICT_PYTHON "Build the Python binding" OFF)
 option(TASKDICT_TESTS "Build the tests and the benchmarks" OFF)
 option(TASKDICT_WERROR "Treat compiler warnings as errors" OFF)
 option(TASKDICT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

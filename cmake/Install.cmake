@@ -1,14 +1,32 @@
-# The component `program` is the program with its configs and plugins, and `library` is what
-# find_package(taskdict) finds. host/devices/installation.cpp knows the two fixed folders.
+# The component `runtime` is all that a wheel shares with an installation, and `development` is what
+# find_package(taskdict) needs beside it. host/devices/installation.cpp knows the two fixed folders.
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS taskdict COMPONENT program)
-install(DIRECTORY configs DESTINATION share/taskdict COMPONENT program)
+install(TARGETS taskdict COMPONENT runtime)
+install(DIRECTORY configs DESTINATION share/taskdict COMPONENT runtime)
 foreach(plugin taskdict_cuda taskdict_mpi)
   if(TARGET ${plugin})
-    install(TARGETS ${plugin} DESTINATION lib/taskdict COMPONENT program)
+    install(TARGETS ${plugin} DESTINATION lib/taskdict COMPONENT runtime)
   endif()
 endforeach()
+
+install(TARGETS taskdict_api EXPORT taskdict
+  LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
+  FILE_SET HEADERS COMPONENT development
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/taskdict)
+install(EXPORT taskdict NAMESPACE taskdict:: FILE taskdictConfig.cmake
+  DESTINATION ${package_folder} COMPONENT development)
+set(version_file ${PROJECT_BINARY_DIR}/taskdictConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
+install(FILES ${version_file} DESTINATION ${package_folder} COMPONENT development)
+
+# In a wheel, the prefix is the folder of the Python package.
+if(TASKDICT_PYTHON)
+  set_target_properties(taskdict_python PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
+  install(TARGETS taskdict_python DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
+endif()
 
 # So that configs have their names in the build folder too.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/taskdict)

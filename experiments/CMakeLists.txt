@@ -1,5 +1,9 @@
 add_subdirectory(report)
 
+# The examples are a project of their own. This target is for the linter.
+add_library(taskdict_examples OBJECT EXCLUDE_FROM_ALL examples/attributes.cpp examples/shapes.cpp)
+target_link_libraries(taskdict_examples PRIVATE taskdict_api)
+
 taskdict_library(experiments
   SOURCES protocols/attribute_examples.cpp protocols/attribute_methods.cpp
           protocols/attribute_scores.cpp protocols/attribute_splits.cpp

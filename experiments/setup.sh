@@ -9,7 +9,8 @@ program_packages=(
   zlib1g-dev
 )
 test_packages=(chromium libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
-  libopenmpi-dev librapidcheck-dev libthrust-dev openmpi-bin wordnet-base)
+  libopenmpi-dev librapidcheck-dev libthrust-dev openmpi-bin pybind11-dev python3-dev python3-numpy
+  python3-torch python3-venv wordnet-base)
 
 # Installs those of the Debian packages in the arguments that are missing.
 install_packages() {
@@ -49,9 +50,9 @@ build_program() {
   cmake --build "$root/build" --parallel "$(nproc)" --target taskdict >&2
 }
 
-# Also builds the tests and the benchmarks. The arguments are options for CMake.
+# Also builds the library, the binding, the tests and the benchmarks. The arguments are options for CMake.
 build_everything() {
   install_packages "${program_packages[@]}" "${test_packages[@]}"
-  configure -DTASKDICT_TESTS=ON "$@"
+  configure -DTASKDICT_TESTS=ON -DTASKDICT_PYTHON=ON -DPython_EXECUTABLE=/usr/bin/python3 "$@"
   cmake --build "$root/build" --parallel "$(nproc)" >&2
 }

@@ -22,6 +22,7 @@ add_subdirectory(cuda)
 add_subdirectory(engine)
 add_subdirectory(mpi)
 add_subdirectory(fuzz)
+add_subdirectory(package)
 
 taskdict_test(host
   SOURCES config/config_test.cpp config/saved_config_test.cpp

@@ -20,7 +20,7 @@ echo "ruff"
 build/lint/bin/ruff format --check --quiet .
 build/lint/bin/ruff check --quiet .
 echo "mypy"
-files '*.py' ':!tests' | xargs -0 build/lint/bin/mypy
+files '*.py' '*.pyi' ':!tests' | xargs -0 build/lint/bin/mypy
 # The CUDA sources are linted as the emulator compiles them.
 echo "clang-tidy"
 run-clang-tidy-22 -p build -quiet -extra-arg=-Wno-unknown-warning-option -j "$(nproc)" \

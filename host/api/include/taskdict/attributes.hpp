@@ -1,0 +1,29 @@
+// Binary attributes from a dictionary that finds its own size (Feng et al. 2014).
+#pragma once
+
+#include "taskdict/model.hpp"
+
+namespace taskdict::v1 {
+
+class TASKDICT_API AttributeModel : public Model {
+ public:
+  /// The usual config is "attributes". Files that keys name are relative to the working folder.
+  static AttributeModel fit(MatrixView<float> features, const Targets& targets,
+                            const Config& config = {}, const Context& context = {});
+  static AttributeModel load(const std::filesystem::path& file);
+  static AttributeModel from_bytes(const std::string& bytes);
+
+  /// The bits of each row, as 0 and 1.
+  Matrix<std::uint8_t> encode(MatrixView<float> features, const Context& context = {}) const;
+  /// Targets of the kind that it was fitted to. Label sets that all had one label count as
+  /// `Labels`, and so do clusters, which are "cluster0" and so on.
+  Targets predict(MatrixView<float> features, const Context& context = {}) const;
+  /// All that it can predict: every label once, as `Labels` or as one of `LabelSets`; `Scores` with
+  /// no entries; or nothing.
+  Targets outcomes() const;
+
+ private:
+  using Model::Model;
+};
+
+}  // namespace taskdict::v1

@@ -1,0 +1,51 @@
+// Where a call runs, how it reports, and how it fails.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+#include "taskdict/matrix.hpp"
+
+#define TASKDICT_API __attribute__((visibility("default")))
+
+namespace taskdict::v1 {
+
+/// Something that the caller can mend: a file, an argument or a key. The message names it.
+class TASKDICT_API InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown once `Context::should_stop` has returned true.
+class TASKDICT_API Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+enum class Device {
+  automatic,  ///< A GPU that passes a check against the CPU, or else the CPU.
+  cpu,
+  cuda,
+};
+
+/// The callbacks may be empty. Several threads may call the library at once.
+struct Context {
+  Device device = Device::automatic;
+  /// 0 for one a core, or OMP_NUM_THREADS. The number never changes a result.
+  int threads = 0;
+  /// A folder that keeps the spectra of meshes from call to call; empty for none.
+  std::filesystem::path cache = {};
+  /// Called on the calling thread. If it is empty, warnings go to standard error.
+  std::function<void(const std::string& message)> warn = {};
+  /// Called on any thread, one call at a time. `total` is −1 for a stage that ends by itself.
+  std::function<void(const std::string& stage, Index done, Index total)> progress = {};
+  /// Asked very often, on the calling thread.
+  std::function<bool()> should_stop = {};
+};
+
+/// Such as "0.1.0".
+TASKDICT_API std::string version();
+
+}  // namespace taskdict::v1

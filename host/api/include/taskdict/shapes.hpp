@@ -1,0 +1,58 @@
+// Shape retrieval by a supervised sparse bag of features (Litman et al. 2014).
+#pragma once
+
+#include "taskdict/model.hpp"
+
+namespace taskdict::v1 {
+
+struct Mesh {
+  Matrix<double> vertices;  ///< n × 3
+  Matrix<Index> triangles;  ///< m × 3, with the vertices numbered from 0.
+};
+
+/// The local descriptors of a shape.
+struct Description {
+  Matrix<float> descriptors;             ///< A row for each vertex.
+  std::vector<double> areas = {};        ///< Of the vertices; empty weighs them equally.
+  std::vector<double> eigenvalues = {};  ///< Of the Laplacian. No model reads them.
+};
+
+/// The file is a mesh, or a .npz file of descriptors.
+using Shape = std::variant<std::filesystem::path, Mesh, Description>;
+
+struct LabelledShapes {
+  std::vector<Shape> shapes;
+  Labels labels;
+};
+
+/// The files of a shape folder, in the order in which the program trains on them.
+TASKDICT_API LabelledShapes list_shapes(const std::filesystem::path& folder,
+                                        const Context& context = {});
+
+/// Polygons are cut into triangles.
+TASKDICT_API Mesh read_mesh(const std::filesystem::path& file);
+
+/// The descriptors of each mesh, by the keys under `mesh` and `descriptor`.
+TASKDICT_API std::vector<Description> describe(const std::vector<Shape>& meshes,
+                                               const Config& config = {},
+                                               const Context& context = {});
+
+class TASKDICT_API ShapeModel : public Model {
+ public:
+  /// The usual config is "shapes". Only the supervised method and `hash.bits` need the `labels`.
+  static ShapeModel fit(const std::vector<Shape>& shapes, const Labels& labels,
+                        const Config& config = {}, const Context& context = {});
+  static ShapeModel load(const std::filesystem::path& file);
+  static ShapeModel from_bytes(const std::string& bytes);
+
+  /// The bag of features of each shape.
+  Matrix<float> encode(const std::vector<Shape>& shapes, const Context& context = {}) const;
+  /// Its binary code, as 0 and 1, from a model that has `hash.bits`.
+  Matrix<std::uint8_t> encode_bits(const std::vector<Shape>& shapes,
+                                   const Context& context = {}) const;
+
+ private:
+  using Model::Model;
+};
+
+}  // namespace taskdict::v1

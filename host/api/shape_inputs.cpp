@@ -1,0 +1,144 @@
+#include "api/shape_inputs.hpp"
+
+#include <fmt/format.h>
+
+#include "api/arguments.hpp"
+#include "files/mesh_builder.hpp"
+#include "files/mesh_file.hpp"
+#include "shapes/description_file.hpp"
+
+namespace taskdict::v1 {
+namespace {
+
+taskdict::Mesh checked_mesh(const Mesh& given, const std::string& name) {
+  const auto vertices = checked_rows<double>(given.vertices, name + ": vertices", 3);
+  const auto triangles = checked_rows<Index>(given.triangles, name + ": triangles", 3);
+  if (std::max(vertices.rows, triangles.rows) > max_mesh_size)
+    refuse("{}: has more than the limit of {} vertices or triangles", name, max_mesh_size);
+  taskdict::Mesh mesh{std::vector<Point>(vertices.rows), std::vector<Triangle>(triangles.rows),
+                      triangles.rows};
+  for (Index i = 0; i < vertices.size(); ++i) mesh.vertices[i / 3][i % 3] = vertices.data[i];
+  for (Index i = 0; i < triangles.size(); ++i) {
+    const Index corner = triangles.data[i];
+    if (corner < 0 || corner >= vertices.rows) {
+      refuse("{}: vertex index {} is out of range: there are {} vertices, numbered from 0", name,
+             corner, vertices.rows);
+    }
+    mesh.triangles[i / 3][i % 3] = static_cast<int>(corner);
+  }
+  return mesh;
+}
+
+taskdict::Description checked_description(const Description& given, const std::string& name) {
+  const ConstView descriptors = checked_rows<float>(given.descriptors, name + ": descriptors");
+  if (given.areas.empty())
+    return {{}, std::vector<double>(descriptors.rows, 1), copy_of(descriptors)};
+  checked<double>({given.areas.data(), std::ssize(given.areas), 1}, name + ": areas");
+  check_areas(given.areas, descriptors.rows, name);
+  return {{}, given.areas, copy_of(descriptors)};
+}
+
+}  // namespace
+
+ShapeInputs::ShapeInputs(const std::vector<Shape>& shapes, Call& call)
+    : shapes_(shapes), cache_(call.cache()), checks_(shapes.size()) {
+  call.begin("reading", size());
+  call.for_each(size(), [&](Index i) { checks_[i] = check(i); });
+  std::vector<std::string> errors;
+  for (const FileCheck& found : checks_) {
+    if (!found.error.empty()) errors.push_back(found.error);
+  }
+  if (errors.size() == 1) refuse("{}", errors.front());
+  if (!errors.empty())
+    refuse("{} of {} shapes cannot be used:\n  {}", errors.size(), size(),
+           fmt::join(errors, "\n  "));
+  for (Index i = 0; i < size(); ++i) {
+    const std::vector<std::string>& repairs = checks_[i].survey.repairs;
+    if (!repairs.empty()) call.warn(fmt::format("{}: {}", name(i), fmt::join(repairs, "; ")));
+  }
+}
+
+FileCheck ShapeInputs::check(Index i) const {
+  if (const auto* file = std::get_if<Path>(&shapes_[i])) return check_shape_file(*file);
+  FileCheck found;
+  try {
+    if (const auto* given = std::get_if<Description>(&shapes_[i])) {
+      found.dimension = checked_description(*given, name(i)).descriptors.cols();
+    } else {
+      found.survey = checked_survey(mesh(i), name(i));
+    }
+  } catch (const taskdict::InputError& error) {
+    found.error = error.what();
+  }
+  return found;
+}
+
+std::string ShapeInputs::name(Index i) const {
+  const auto* file = std::get_if<Path>(&shapes_[i]);
+  return file != nullptr ? file->string() : fmt::format("shapes[{}]", i);
+}
+
+std::vector<std::string> ShapeInputs::names_in_folder() const {
+  std::vector<std::string> names;
+  std::string folder;
+  for (Index i = 0; i < size(); ++i) {
+    const auto* file = std::get_if<Path>(&shapes_[i]);
+    names.push_back(file != nullptr ? absolute(*file).lexically_normal().string() : name(i));
+    if (file == nullptr) continue;
+    if (folder.empty()) folder = names.back();
+    folder.erase(std::ranges::mismatch(folder, names.back()).in1, folder.end());
+    folder.erase(folder.rfind('/') + 1);
+  }
+  for (std::string& path : names) {
+    if (path.starts_with(folder)) path.erase(0, folder.size());
+  }
+  return names;
+}
+
+Index ShapeInputs::mesh_count() const {
+  return std::ranges::count(checks_, 0, &FileCheck::dimension);
+}
+
+void ShapeInputs::require_meshes(std::string_view reason) const {
+  for (Index i = 0; i < size(); ++i) {
+    if (!is_mesh(i)) refuse("{}: holds descriptors, and {}", name(i), reason);
+  }
+}
+
+void ShapeInputs::settle(ShapeOptions& options) const {
+  if (options.scaling == Scaling::collection)
+    options.describe.scale = collection_scale(checks_, options.describe.area);
+  if (mesh_count() > 0) {
+    require_dimension(descriptor_dimension(options.describe.descriptor), "the meshes beside it");
+  } else if (size() > 0) {
+    require_dimension(checks_.front().dimension, name(0));
+  }
+}
+
+void ShapeInputs::require_dimension(Index dimension, const std::string& source) const {
+  for (Index i = 0; i < size(); ++i) {
+    if (is_mesh(i) || checks_[i].dimension == dimension) continue;
+    refuse("{}: its descriptors have {} entries, but those of {} have {}", name(i),
+           checks_[i].dimension, source, dimension);
+  }
+}
+
+taskdict::Mesh ShapeInputs::mesh(Index i) const {
+  if (const auto* file = std::get_if<Path>(&shapes_[i])) return taskdict::read_mesh(*file);
+  return checked_mesh(std::get<Mesh>(shapes_[i]), name(i));
+}
+
+taskdict::Description ShapeInputs::describe(Index i, const taskdict::Mesh& surface,
+                                            const ShapeOptions& options) const {
+  return naming(name(i), [&] { return taskdict::describe(surface, options.describe, cache_); });
+}
+
+taskdict::Shape ShapeInputs::load(Index i, const ShapeOptions& options) const {
+  if (const auto* file = std::get_if<Path>(&shapes_[i])) return load_shape(*file, options, cache_);
+  if (const auto* given = std::get_if<Description>(&shapes_[i]))
+    return given_shape(checked_description(*given, name(i)), options);
+  const taskdict::Description description = describe(i, mesh(i), options);
+  return make_shape(description.descriptors, description.areas);
+}
+
+}  // namespace taskdict::v1

@@ -1,0 +1,163 @@
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import ClassifierTags, RegressorTags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, column_or_1d
+
+from taskdict import _core
+from taskdict._arrays import label_names, label_sets
+from taskdict._calls import Device, File
+from taskdict._estimator import Estimator, Seed
+
+
+class AttributeLearner(Estimator[_core.AttributeModel]):
+    """Learns binary attributes and their number, and predicts from them (Feng et al. 2014).
+
+    It is a transformer to bits, and a classifier or a regressor.
+
+    Parameters
+    ----------
+    config : a TOML file, or the name of an installed config.
+    min_atoms, max_atoms : `dictionary.min_atoms` and `dictionary.max_atoms`, bounds on the bits.
+    regression : take `y` as scores rather than classes.
+    settings : any other config keys, such as `{"objective.lambda": 0.1}`.
+    random_state : `seed`. Here and for the bounds, None keeps the config's value.
+    device, threads : where it runs. None is one thread a core.
+    verbose : print progress on standard error.
+
+    Attributes
+    ----------
+    classes_ : the classes, the columns of a matrix `y`, or the numbers of the clusters.
+    """
+
+    _parameters = {"dictionary.min_atoms": "min_atoms", "dictionary.max_atoms": "max_atoms"}
+    classes_: NDArray[Any]
+    _names: list[str]  # What the model calls each of `classes_`.
+    _is_multilabel: bool
+
+    def __init__(
+        self,
+        *,
+        config: File = "attributes",
+        min_atoms: int | None = None,
+        max_atoms: int | None = None,
+        regression: bool = False,
+        settings: Mapping[str, object] | None = None,
+        random_state: Seed = None,
+        device: Device = "auto",
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.config = config
+        self.min_atoms = min_atoms
+        self.max_atoms = max_atoms
+        self.regression = regression
+        self.settings = settings
+        self.random_state = random_state
+        self.device = device
+        self.threads = threads
+        self.verbose = verbose
+
+    @classmethod
+    def load(cls, file: File) -> AttributeLearner:
+        """A fitted estimator, from a model file of `save` or of the program.
+
+        A file holds labels as text. They become integers if all are, and otherwise stay text.
+        """
+        model = _core.AttributeModel.load(os.fspath(file))
+        learner = cls(regression=model.outcomes() == [])._adopt(model)
+        learner.n_features_in_ = model.dimension()
+        learner._take_classes(None, is_multilabel=False)
+        return learner
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> AttributeLearner:
+        """`y` holds classes, a column of 0 and 1 for each label, or scores; or it is None."""
+        features = self._rows(X, reset=True, least=2)
+        targets: list[str] | list[list[str]] | list[float] | None = None
+        classes, is_multilabel = None, False
+        if y is not None:
+            given = self._checked_targets(y)
+            is_multilabel = given.ndim == 2
+            if self.regression:
+                targets = given.tolist()
+            elif is_multilabel:
+                targets, classes = label_sets(given, "y"), np.arange(given.shape[1])
+            else:
+                targets, classes = label_names(given, "y"), np.unique(given)
+        self._model = _core.AttributeModel.fit(features, targets, self._config(), self._context())
+        self._take_classes(classes, is_multilabel)
+        return self
+
+    def transform(self, X: ArrayLike) -> NDArray[np.uint8]:
+        """The bits of each row, as 0 and 1."""
+        return self._fitted().encode(self._rows(X, reset=False), self._context())
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Each row's class, score or cluster, or a column of 0 and 1 for each of `classes_`."""
+        answers = self._fitted().predict(self._rows(X, reset=False), self._context())
+        if not self._names:
+            return np.array(answers)
+        places = {name: place for place, name in enumerate(self._names)}
+        if not self._is_multilabel:
+            return self.classes_[[places[name] for name in answers]]
+        indicators = np.zeros((len(answers), len(places)), dtype=int)
+        for row, names in zip(indicators, answers, strict=True):
+            row[[places[name] for name in ([names] if isinstance(names, str) else names)]] = 1
+        return indicators
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Accuracy, or R² for scores."""
+        measure = r2_score if self.regression else accuracy_score
+        return float(measure(y, self.predict(X), sample_weight=sample_weight))
+
+    def _checked_targets(self, y: ArrayLike) -> NDArray[Any]:
+        dtype = np.float64 if self.regression else None
+        given = check_array(y, accept_sparse=True, dtype=dtype, ensure_2d=False, input_name="y")
+        array: NDArray[Any] = given.toarray() if hasattr(given, "toarray") else given
+        if self.regression or (array.ndim == 2 and array.shape[1] == 1):
+            array = column_or_1d(array, warn=True)
+        if not self.regression:
+            try:
+                check_classification_targets(array)
+            except ValueError as error:
+                raise _core.InputError(f"{error} For scores, set regression=True.") from None
+        return array
+
+    def _take_classes(self, classes: NDArray[Any] | None, is_multilabel: bool) -> None:
+        """With None, they are read off the model."""
+        names = self._model.outcomes() or []
+        if self.settings_["classifier.clusters"]:
+            classes, is_multilabel = np.arange(len(names)), False
+        elif classes is not None:
+            names = label_names(classes, "y")
+        elif names:
+            is_multilabel = isinstance(names[0], list)
+            names = names[0] if is_multilabel else names
+            are_whole = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in names)
+            classes, order = np.unique(
+                np.array(names).astype(int if are_whole else str), return_index=True
+            )
+            names = [names[place] for place in order]
+        self._names, self._is_multilabel = names, is_multilabel
+        if classes is not None:
+            self.classes_ = classes
+        elif hasattr(self, "classes_"):
+            del self.classes_
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = []
+        if self.regression:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        else:
+            tags.estimator_type = "classifier"
+            tags.classifier_tags = ClassifierTags(multi_label=True)
+        return tags

@@ -1,0 +1,109 @@
+"""The binding of the C++ library. Arrays are row-major, and plain structs are tuples."""
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_File: TypeAlias = str | PathLike[str]
+_Floats: TypeAlias = NDArray[np.float32]
+_Doubles: TypeAlias = NDArray[np.float64]
+_Mesh: TypeAlias = tuple[_Doubles, NDArray[np.int64]]
+_Description: TypeAlias = tuple[_Floats, list[float], list[float]]
+_Shapes: TypeAlias = Sequence[_File | _Mesh | _Description]
+_Value: TypeAlias = bool | int | float | str | list[str] | list[int]
+_Config: TypeAlias = tuple[_File, dict[str, _Value]]
+_Targets: TypeAlias = list[str] | list[list[str]] | list[float] | None
+_Scores: TypeAlias = tuple[float, float, float, float, float, float, int]
+
+class InputError(ValueError): ...
+
+class Device:
+    __members__: ClassVar[dict[str, Device]]
+
+class Metric:
+    __members__: ClassVar[dict[str, Metric]]
+
+class Context:
+    def __init__(
+        self,
+        device: Device,
+        threads: int,
+        cache: _File,
+        warn: Callable[[str], None],
+        progress: Callable[[str, int, int], None] | None,
+        checks_signals: bool,
+        /,
+    ) -> None: ...
+
+class Model:
+    def save(self, file: _File, /) -> None: ...
+    def dictionary(self) -> _Floats: ...
+    def dimension(self) -> int: ...
+    def settings(self) -> dict[str, _Value]: ...
+
+class ShapeModel(Model):
+    @staticmethod
+    def fit(
+        shapes: _Shapes, labels: list[str], config: _Config, context: Context, /
+    ) -> ShapeModel: ...
+    @staticmethod
+    def load(file: _File, /) -> ShapeModel: ...
+    def encode(self, shapes: _Shapes, context: Context, /) -> _Floats: ...
+    def encode_bits(self, shapes: _Shapes, context: Context, /) -> NDArray[np.uint8]: ...
+
+class AttributeModel(Model):
+    @staticmethod
+    def fit(
+        features: _Floats, targets: _Targets, config: _Config, context: Context, /
+    ) -> AttributeModel: ...
+    @staticmethod
+    def load(file: _File, /) -> AttributeModel: ...
+    def encode(self, features: _Floats, context: Context, /) -> NDArray[np.uint8]: ...
+    def predict(self, features: _Floats, context: Context, /) -> list[Any]: ...
+    def outcomes(self) -> list[Any] | None: ...
+
+class SparseCoder(Model):
+    @staticmethod
+    def fit(signals: _Floats, config: _Config, context: Context, /) -> SparseCoder: ...
+    @staticmethod
+    def from_dictionary(dictionary: _Floats, config: _Config, /) -> SparseCoder: ...
+    @staticmethod
+    def load(file: _File, /) -> SparseCoder: ...
+    def encode(self, signals: _Floats, context: Context, /) -> _Floats: ...
+
+def version() -> str: ...
+def list_shapes(folder: _File, context: Context, /) -> tuple[list[Path], list[str]]: ...
+def read_mesh(file: _File, /) -> _Mesh: ...
+def describe(meshes: _Shapes, config: _Config, context: Context, /) -> list[_Description]: ...
+def exact_codes(
+    signals: NDArray[Any],
+    dictionary: NDArray[Any],
+    penalty: tuple[float, float, bool],
+    context: Context,
+    /,
+) -> NDArray[Any]: ...
+def code_gradients(
+    signals: _Doubles,
+    dictionary: _Doubles,
+    codes: _Doubles,
+    gradient: _Doubles,
+    lambda2: float,
+    context: Context,
+    /,
+) -> tuple[_Doubles, _Doubles]: ...
+def score_all(
+    vectors: _Doubles, labels: _Targets, metric: Metric, context: Context, /
+) -> _Scores: ...
+def score_queries(
+    vectors: _Doubles,
+    labels: _Targets,
+    queries: _Doubles,
+    query_labels: _Targets,
+    metric: Metric,
+    context: Context,
+    /,
+) -> _Scores: ...

@@ -1,0 +1,104 @@
+"""Meshes and their descriptors."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from taskdict import _calls, _core
+from taskdict._arrays import indices, matrix, real
+from taskdict._calls import File, context
+
+if TYPE_CHECKING:
+    from taskdict._core import _Description, _Mesh, _Shapes
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """A shape's local descriptors, with a row for each vertex.
+
+    Without `areas`, the vertices weigh equally. No model reads the Laplacian's `eigenvalues`.
+    """
+
+    descriptors: NDArray[Any]
+    areas: NDArray[Any] | None = None
+    eigenvalues: NDArray[Any] | None = None
+
+
+class HasFaces(Protocol):
+    @property
+    def vertices(self) -> ArrayLike: ...
+    @property
+    def faces(self) -> ArrayLike: ...
+
+
+Mesh: TypeAlias = File | tuple[ArrayLike, ArrayLike] | HasFaces
+Shape: TypeAlias = Mesh | Description | NDArray[Any]
+
+
+def plain_shape(shape: Shape, name: str) -> File | _Mesh | _Description:
+    if isinstance(shape, str | os.PathLike):
+        return os.fspath(shape)
+    if isinstance(shape, np.ndarray):
+        shape = Description(shape)
+    if isinstance(shape, Description):
+        areas = [] if shape.areas is None else real(shape.areas, f"{name}: areas", 1).tolist()
+        return matrix(shape.descriptors, f"{name}: descriptors", np.float32), areas, []
+    if isinstance(shape, tuple) and len(shape) == 2:
+        vertices, triangles = shape
+    elif hasattr(shape, "vertices") and hasattr(shape, "faces"):
+        vertices, triangles = shape.vertices, shape.faces
+    else:
+        raise TypeError(
+            f"{name} must be a file, a tuple (vertices, triangles), a Description or an array of "
+            f"descriptors, not {type(shape).__name__}"
+        )
+    points = matrix(vertices, f"{name}: vertices", np.float64)
+    return points, indices(triangles, f"{name}: triangles")
+
+
+def plain_shapes(shapes: Iterable[Shape]) -> _Shapes:
+    if isinstance(shapes, str | bytes) or not isinstance(shapes, Iterable):
+        raise TypeError(
+            f"expected a list of shapes, not a {type(shapes).__name__}; put one shape in a list, "
+            "or give a folder to list_shapes"
+        )
+    return [plain_shape(shape, f"shapes[{i}]") for i, shape in enumerate(shapes)]
+
+
+def list_shapes(folder: File) -> tuple[list[Path], list[str]]:
+    """The files of a shape folder and their labels, in the order in which the program trains."""
+    return _core.list_shapes(os.fspath(folder), context())
+
+
+def read_mesh(file: File) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """The vertices (n × 3) and triangles (m × 3, from 0). Polygons are cut into triangles."""
+    return _core.read_mesh(os.fspath(file))
+
+
+def describe(
+    meshes: Iterable[Mesh],
+    *,
+    config: File = "shapes",
+    settings: Mapping[str, object] | None = None,
+    cache: File | None = None,
+    threads: int | None = None,
+    verbose: bool = False,
+) -> list[Description]:
+    """The descriptors of each mesh, by the config keys under `mesh` and `descriptor`.
+
+    A mesh is a file, a tuple (vertices, triangles), or an object with `vertices` and `faces`.
+    `cache` is a folder that keeps their spectra.
+    """
+    found = _core.describe(
+        plain_shapes(meshes),
+        _calls.config(config, settings),
+        context("cpu", threads, cache, verbose),
+    )
+    return [Description(rows, np.array(areas), np.array(values)) for rows, areas, values in found]

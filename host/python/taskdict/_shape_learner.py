@@ -1,0 +1,98 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from taskdict import _core
+from taskdict._arrays import label_names
+from taskdict._calls import Device, File
+from taskdict._estimator import Estimator, Seed
+from taskdict._meshes import Shape, plain_shapes
+from taskdict._retrieval import retrieval_scores
+
+
+class ShapeLearner(Estimator[_core.ShapeModel]):
+    """Turns each shape into a bag of features, for retrieval (Litman et al. 2014).
+
+    `X` is a list of shapes. Each is a file, a tuple (vertices, triangles), an object with
+    `vertices` and `faces`, a `Description`, or an array with a descriptor for each vertex.
+
+    Parameters
+    ----------
+    config : a TOML file, or the name of an installed config.
+    method, atoms, bits : `dictionary.method`, `dictionary.atoms` and `hash.bits`.
+    settings : any other config keys, such as `{"loss.margin": 0.1}`.
+    random_state : `seed`. Here and above, None keeps the config's value.
+    cache : a folder that keeps the spectra of meshes from call to call.
+    device, threads : where it runs. None is one thread a core.
+    verbose : print progress on standard error.
+    """
+
+    _parameters = {"dictionary.method": "method", "dictionary.atoms": "atoms", "hash.bits": "bits"}
+
+    def __init__(
+        self,
+        *,
+        config: File = "shapes",
+        method: Literal["vq", "unsupervised", "supervised"] | None = None,
+        atoms: int | None = None,
+        bits: int | None = None,
+        settings: Mapping[str, object] | None = None,
+        random_state: Seed = None,
+        cache: File | None = None,
+        device: Device = "auto",
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.config = config
+        self.method = method
+        self.atoms = atoms
+        self.bits = bits
+        self.settings = settings
+        self.random_state = random_state
+        self.cache = cache
+        self.device = device
+        self.threads = threads
+        self.verbose = verbose
+
+    @classmethod
+    def load(cls, file: File) -> ShapeLearner:
+        """A fitted estimator, from a model file of `save` or of the program."""
+        return cls()._adopt(_core.ShapeModel.load(os.fspath(file)))
+
+    def fit(self, X: Iterable[Shape], y: ArrayLike | None = None) -> ShapeLearner:
+        """`y` holds each shape's class. The supervised method and `bits` need it."""
+        labels = [] if y is None else label_names(y, "y")
+        self._model = _core.ShapeModel.fit(
+            plain_shapes(X), labels, self._config(), self._context(self.cache)
+        )
+        return self
+
+    def fit_transform(self, X: Iterable[Shape], y: ArrayLike | None = None) -> NDArray[np.float32]:
+        # An iterator, such as that of Path.glob, could be read only once.
+        shapes = list(X) if hasattr(X, "__next__") else X
+        return self.fit(shapes, y).transform(shapes)
+
+    def transform(self, X: Iterable[Shape]) -> NDArray[np.float32]:
+        """The bag of features of each shape."""
+        return self._fitted().encode(plain_shapes(X), self._context(self.cache))
+
+    def transform_bits(self, X: Iterable[Shape]) -> NDArray[np.uint8]:
+        """The binary code of each shape, as 0 and 1, if it was fitted with `bits`."""
+        return self._fitted().encode_bits(plain_shapes(X), self._context(self.cache))
+
+    def score(self, X: Iterable[Shape], y: ArrayLike) -> float:
+        """Mean average precision when each shape queries the others, by the model's distance."""
+        metric: Any = self.settings_["distance.kind"]
+        return retrieval_scores(self.transform(X), y, metric=metric, threads=self.threads)["map"]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.three_d_array = True
+        tags.transformer_tags.preserves_dtype = []
+        return tags

@@ -1,0 +1,107 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from taskdict import _core
+from taskdict._arrays import matrix
+from taskdict._calls import Device, File
+from taskdict._estimator import Estimator, Seed
+
+
+class SparseCoder(Estimator[_core.SparseCoder]):
+    """Turns each row x into the z that minimises ½‖x − zD‖² + λ₁‖z‖₁ + (λ₂/2)‖z‖², in float32.
+
+    Parameters
+    ----------
+    dictionary : D, with one atom a row; `transform` then needs no `fit`. If it is None, `fit`
+        learns atoms of unit norm that reconstruct X.
+    atoms : `dictionary.atoms`, the number to learn; 32 by default.
+    lambda1, lambda2, nonnegative : `coding.lambda` (0.25), `coding.lambda2` (0.005) and
+        `coding.nonnegative` (False).
+    config : a shape config to take those values from.
+    settings : the other keys under `coding`, `dictionary.samples` and `dictionary.iterations`.
+    random_state : `seed`. Here and above, None keeps the config's value.
+    device, threads : where it runs. None is one thread a core.
+    verbose : print progress on standard error.
+    """
+
+    _parameters = {
+        "dictionary.atoms": "atoms",
+        "coding.lambda": "lambda1",
+        "coding.lambda2": "lambda2",
+        "coding.nonnegative": "nonnegative",
+    }
+
+    def __init__(
+        self,
+        dictionary: ArrayLike | None = None,
+        *,
+        atoms: int | None = None,
+        lambda1: float | None = None,
+        lambda2: float | None = None,
+        nonnegative: bool | None = None,
+        config: File | None = None,
+        settings: Mapping[str, object] | None = None,
+        random_state: Seed = None,
+        device: Device = "auto",
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.dictionary = dictionary
+        self.atoms = atoms
+        self.lambda1 = lambda1
+        self.lambda2 = lambda2
+        self.nonnegative = nonnegative
+        self.config = config
+        self.settings = settings
+        self.random_state = random_state
+        self.device = device
+        self.threads = threads
+        self.verbose = verbose
+
+    @classmethod
+    def load(cls, file: File) -> SparseCoder:
+        """A fitted coder, from `save` or from any shape model, whose learnt filters it applies."""
+        model = _core.SparseCoder.load(os.fspath(file))
+        keys = ("coding.", "dictionary.atoms", "dictionary.samples", "dictionary.iterations")
+        coder = cls()._adopt(model, keys)
+        coder.n_features_in_ = model.dimension()
+        return coder
+
+    def fit(self, X: ArrayLike, y: object = None) -> SparseCoder:
+        """`y` is ignored."""
+        signals = self._rows(X, reset=True)
+        if self.dictionary is None:
+            self._model = _core.SparseCoder.fit(signals, self._config(), self._context())
+            return self
+        model = self._given(self.dictionary)
+        if model.dimension() != signals.shape[1]:
+            raise _core.InputError(
+                f"X has {signals.shape[1]} features, but the atoms have {model.dimension()}"
+            )
+        self._model = model
+        return self
+
+    def transform(self, X: ArrayLike) -> NDArray[np.float32]:
+        """The code of each row."""
+        return self._fitted().encode(self._rows(X, reset=False), self._context())
+
+    def _given(self, dictionary: ArrayLike) -> _core.SparseCoder:
+        atoms = matrix(dictionary, "dictionary", np.float32)
+        return _core.SparseCoder.from_dictionary(atoms, self._config())
+
+    def _fitted(self) -> _core.SparseCoder:
+        if self.dictionary is None or hasattr(self, "_model"):
+            return super()._fitted()
+        return self._given(self.dictionary)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = self.dictionary is None
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags

@@ -1,0 +1,11 @@
+# Programs and interpreters that were built without the sanitizers cannot load a library with them.
+if(TASKDICT_SANITIZE)
+  return()
+endif()
+
+add_test(NAME package.ExamplesBuildAgainstAMovedInstallation
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/library.sh ${PROJECT_BINARY_DIR})
+if(TASKDICT_PYTHON)
+  add_test(NAME package.WheelPassesThePythonSuite
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wheel.sh ${PROJECT_BINARY_DIR})
+endif()

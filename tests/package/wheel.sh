@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Packs the build folder BUILD as a wheel in BUILD/wheel, installs that in a new virtual environment
+# outside the checkout, and runs tests/python there.
+#
+# Usage: wheel.sh BUILD [PYTEST_ARGUMENT...]
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+build=$(realpath "$1")
+shift
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export PIP_DISABLE_PIP_VERSION_CHECK=1
+
+/usr/bin/python3 -m venv venv
+rm -rf "$build/wheel"
+venv/bin/pip wheel --quiet --no-deps --wheel-dir "$build/wheel" "$root" \
+  --config-settings cmake.source-dir=tests/package/prebuilt \
+  --config-settings cmake.define.BUILT="$build"
+venv/bin/pip install --quiet --no-compile "$build"/wheel/taskdict-*.whl pytest
+
+pytest=(venv/bin/python -m pytest --quiet -p no:cacheprovider)
+tests=$root/tests/python
+"${pytest[@]}" "$tests" --ignore "$tests/torch_test.py" "$@"
+# Debian's PyTorch is small, and needs Debian's NumPy, which is the oldest that we support.
+PYTHONPATH=/usr/lib/python3/dist-packages PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 \
+  "${pytest[@]}" "$tests/torch_test.py"

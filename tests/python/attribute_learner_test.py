@@ -1,0 +1,103 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.metrics import adjusted_rand_score
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from taskdict import AttributeLearner, InputError, ShapeLearner
+
+
+def train_with_program(program, features, lines, settings=None):
+    Path("data").mkdir()
+    np.save("data/features.npy", features)
+    Path("data/labels.txt").write_text("".join(f"{line}\n" for line in lines))
+    program("train", "attributes", "--data", "data", "--out", "a", "--seed", 5, settings=settings)
+    program("predict", "a", "data", "--out", "answers.txt")
+    return Path("answers.txt").read_text().split()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@parametrize_with_checks([AttributeLearner(max_atoms=8), AttributeLearner(regression=True)])
+def test_follows_the_conventions(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("names", [[10, -1, 2, 7], ["c10", "c2", "é", "B"]])
+def test_equals_the_program_on_classes(program, blobs, names):
+    features, labels = blobs[0], np.array(names)[blobs[1]]
+    answers = train_with_program(program, features, labels)
+    learner = AttributeLearner(random_state=5).fit(features, labels)
+    learner.save("b")
+    assert Path("a").read_bytes() == Path("b").read_bytes()
+    assert learner.score(features, labels) > 0.95
+
+    program("encode", "b", "data", "--out", "bits.npy")
+    for each in learner, AttributeLearner.load("a"):
+        assert_array_equal(each.classes_, np.unique(names), strict=True)
+        assert_array_equal(each.predict(features).astype(str), answers)
+        assert_array_equal(each.transform(features), np.load("bits.npy"), strict=True)
+
+
+def test_equals_the_program_on_label_sets(program, blobs):
+    features, classes = blobs
+    indicators = np.array([[1, 0, 1, 0], [0, 0, 1, 0], [0, 0, 1, 1], [1, 0, 0, 0]])[classes]
+    lines = [",".join(map(str, np.flatnonzero(row))) for row in indicators]
+    train_with_program(program, features, lines)
+    learner = AttributeLearner(random_state=5).fit(features, indicators)
+    learner.save("b")
+    assert Path("a").read_bytes() == Path("b").read_bytes()
+    assert learner.score(features, indicators) > 0.95
+    loaded = AttributeLearner.load("a")
+    assert_array_equal(loaded.predict(features), learner.predict(features)[:, loaded.classes_])
+
+
+def test_equals_the_program_on_scores(program, blobs):
+    features, scores = blobs[0], blobs[0][:, 0].astype(np.float32)
+    answers = train_with_program(program, features, scores, {"data.scores": "labels.txt"})
+    AttributeLearner(regression=True, random_state=5).fit(features, scores).save("b")
+    assert Path("a").read_bytes() == Path("b").read_bytes()
+    loaded = AttributeLearner.load("a")
+    assert_array_equal(loaded.predict(features), np.array(answers, np.float32))
+    assert loaded.score(features, scores) > 0.9
+    with pytest.raises(InputError, match="regression=True"):
+        AttributeLearner().fit(features, scores)
+
+
+def test_learns_without_labels(blobs):
+    features, classes = blobs
+    with pytest.raises(InputError, match="predicts nothing"):
+        AttributeLearner().fit(features).predict(features)
+    clusters = AttributeLearner(settings={"classifier.clusters": 4}).fit(features).predict(features)
+    assert set(clusters) == {0, 1, 2, 3}
+    assert adjusted_rand_score(classes, clusters) > 0.9
+
+
+def test_keeps_the_dictionary_of_a_file(blobs):
+    features, classes = blobs
+    first = AttributeLearner().fit(features, classes)
+    first.save("first")
+    second = AttributeLearner(settings={"dictionary.from": Path("first")})
+    assert second.fit(features, classes > 1).score(features, classes > 1) > 0.95
+    assert_array_equal(second.dictionary_, first.dictionary_)
+
+
+def test_is_searched_in_a_pipeline_by_several_processes(blobs):
+    pipeline = make_pipeline(StandardScaler(), AttributeLearner(threads=1))
+    grid = {"attributelearner__dictionary.max_atoms": [1, 8]}
+    search = GridSearchCV(pipeline, grid, cv=2, n_jobs=2, error_score="raise").fit(*blobs)
+    assert search.best_estimator_[1].max_atoms == 8
+    assert search.best_score_ > 0.95
+
+
+def test_refuses_other_files(blobs):
+    AttributeLearner().fit(*blobs).save("model")
+    with pytest.raises(InputError, match="model: is not a shape model"):
+        ShapeLearner.load("model")
+    Path("short").write_bytes(Path("model").read_bytes()[:-9])
+    with pytest.raises(InputError, match="short: "):
+        AttributeLearner.load("short")
