@@ -53,6 +53,12 @@ std::vector<Json> Experiment::plan() {
 std::vector<Finding> Experiment::run(const Backend& backend) {
   resumer_.emplace(trials_.fingerprint(), backend.name(), console_);
   for (std::size_t s = 0; s < settings_.size(); ++s) recall(s);
+  if (const Index pieces = config_.splits * std::ssize(settings_);
+      pieces < console_.ranks().count()) {
+    console_.warn(
+        fmt::format("only {} of {} ranks will run trials: each takes a setting on a split", pieces,
+                    console_.ranks().count()));
+  }
   console_.ranks().meet();  // All must find the folder as the earlier run left it.
   if (console_.leads()) folder_.begin();
   console_.ranks().meet();

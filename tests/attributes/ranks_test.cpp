@@ -1,5 +1,9 @@
 // The attribute learner on several ranks, against itself on one.
+#include <fmt/format.h>
+
 #include "cpu/cpu_backend.hpp"
+#include "files/npy.hpp"
+#include "preprocessing/bands.hpp"
 #include "support/planted.hpp"
 #include "support/thread_ranks.hpp"
 
@@ -83,6 +87,27 @@ TEST_F(AttributeRanks, AgreeUnderEveryPreprocessing) {
   expect_one_model("more columns than rows", 1e-4);
 }
 
+// Above 1,024 columns, and above one band of landmarks, the sums take other paths.
+TEST_F(AttributeRanks, AgreeInThePreprocessingOfWideFeatures) {
+  set = noisy_classes(1100, 5, 1030, 0.05F, Random(1));
+  PreprocessOptions whitened = options.preprocess;
+  whitened.whiten = true;
+  PreprocessOptions embedded;
+  embedded.components = 8;
+  embedded.embedding = {.landmarks = band_height + 1, .bandwidth = 0.3, .ridge = 1};
+  for (const PreprocessOptions& steps : {whitened, embedded}) {
+    expect_as_on_one_rank(2, 1e-4, [&](Ranks& ranks) {
+      const Matrix<float> own = fit_preprocessor(*make_cpu_backend(), share_of(set.features, ranks),
+                                                 set.targets, steps, Random(1), quiet, ranks)
+                                    .training;
+      // Unlike the axes, these products cannot turn.
+      const Matrix<float> some =
+          Share(own.rows(), ranks).select_rows(own, numbers_between(500, 600));
+      return std::vector{product_of(some, some, {.b = Transpose::yes})};
+    });
+  }
+}
+
 TEST_F(AttributeRanks, AgreeUnderEveryRelatedness) {
   folder.write("hierarchy", "all a\nall b\na class0\na class1\nb class2\nb class3\nb class4\n");
   folder.write("matrix", "1 .5 0 0 0\n.5 1 0 0 0\n0 0 1 0 .2\n0 0 0 1 0\n0 0 .2 0 1\n");
@@ -118,6 +143,61 @@ TEST_F(AttributeRanks, AgreeForEveryTargetAndPredictor) {
   set.targets = {};
   options.predictor.clusters = 3;
   expect_one_model("clusters");
+}
+
+TEST_F(AttributeRanks, AgreeInANewPredictorOnAnEarlierDictionary) {
+  const AttributeModel earlier =
+      train_attribute_model(*make_cpu_backend(), set, numbers_between(0, 150), {}, options,
+                            Random(1), quiet)
+          .model;
+  const FeatureSet novel = noisy_classes(60, 3, 12, 0.3F, Random(2));
+  expect_as_on_one_rank(3, 1e-5, [&](Ranks& ranks) {
+    return std::vector{with_new_predictor(*make_cpu_backend(), earlier,
+                                          share_of(novel.features, ranks), novel.targets, {},
+                                          Random(1), ranks)
+                           .predictor.weights};
+  });
+}
+
+TEST_F(AttributeRanks, EachReadOnlyTheirShareOfTheFeatures) {
+  Random random(1);
+  Matrix<float> all = random_matrix(7, 4, random);
+  folder.write("labels.txt", "a\nb\na\nb\na\nb\na\n");
+  folder.write("rows.npy", encode_npy(all));
+  folder.write("columns.npy", encode_npy(all.transposed()));
+  std::string text;
+  std::string vectors;
+  for (Index i = 0; i < 7; ++i) {
+    text += fmt::format("{}\n", fmt::join(all.row(i), ","));
+    vectors.append("\4\0\0\0", 4).append(reinterpret_cast<const char*>(&all(i, 0)), 16);
+  }
+  folder.write("rows.csv", text);
+  folder.write("rows.fvecs", vectors);
+  Matrix<float> spoilt = all;
+  spoilt(6, 1) = NAN;
+  folder.write("spoilt.npy", encode_npy(spoilt));
+  const auto read = [&](const std::string& name, Ranks& ranks) {
+    return read_feature_set(folder.path(), {name, "labels.txt", ""}, ranks);
+  };
+  std::string error_of_one;
+  try {
+    read("spoilt.npy", alone());
+  } catch (const InputError& error) {
+    error_of_one = error.what();
+  }
+  ThreadRanks::run(9, [&](Ranks& ranks) {
+    for (const char* name : {"rows.npy", "columns.npy", "rows.csv", "rows.fvecs"}) {
+      const FeatureSet own = read(name, ranks);
+      EXPECT_EQ(own.features, share_of(all, ranks)) << name;
+      EXPECT_EQ(own.samples(), 7) << name;
+    }
+    if (ranks.own() == 8) {
+      EXPECT_THAT([&] { read("spoilt.npy", ranks); },
+                  testing::ThrowsMessage<InputError>(error_of_one));
+    } else {
+      EXPECT_EQ(read("spoilt.npy", ranks).features, share_of(all, ranks));
+    }
+  });
 }
 
 TEST_F(AttributeRanks, MayOutnumberTheSamples) {
