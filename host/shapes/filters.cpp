@@ -24,11 +24,6 @@ Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters) 
   return signals;
 }
 
-double mean_cosine(const Matrix<float>& rows, Ranks& ranks) {
-  const std::vector<double> mean = Share(rows.rows(), ranks).pooled(column_means(rows));
-  return std::inner_product(mean.begin(), mean.end(), mean.begin(), 0.0);
-}
-
 Matrix<float> identity_matrix(Index size) {
   Matrix<float> identity(size, size);
   for (Index j = 0; j < size; ++j) identity(j, j) = 1;

@@ -10,9 +10,6 @@ namespace taskdict {
 /// The signal of each row. Without filters, that is the row itself.
 Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters);
 
-/// Of two rows, drawn independently. They have unit norm.
-double mean_cosine(const Matrix<float>& rows, Ranks& ranks = alone());
-
 Matrix<float> identity_matrix(Index size);
 
 /// Filters that change these descriptors least: the identity, or their `count` principal axes if

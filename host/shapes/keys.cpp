@@ -94,7 +94,6 @@ void bind_keys(Settings& settings, ShapeOptions& options) {
   settings.bind("filters.learn", options.filters.learn);
   settings.bind("filters.count", options.filters.count, 0, 10'000);
   settings.bind("filters.rate", options.filters.rate, {0, 1, true});
-  settings.bind("filters.min_cosine", options.filters.min_cosine, {0, 1});
   settings.bind("encoder.layers", options.encoder.layers, 0, 16);
   settings.bind("encoder.imitation_steps", options.encoder.imitation_steps, 0);
   settings.bind("encoder.steps", options.encoder.steps, 0);

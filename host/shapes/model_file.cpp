@@ -11,7 +11,7 @@ void restore_learnt_parts(const StoredModel& stored, ShapeModel& model) {
   const Index v = model.dictionary.rows();
   const Index q = model.dictionary.cols();
   const bool is_supervised = options.dictionary.method == ShapeMethod::supervised;
-  if (stored.arrays.contains("filters")) model.filters = stored.array("filters", -1, q);
+  if (is_supervised && options.filters.learn) model.filters = stored.array("filters", -1, q);
   if (options.weighting == Weighting::idf ||
       (is_supervised && options.weighting == Weighting::learnt)) {
     model.log_weights = stored.array("log_weights", 1, v);

@@ -40,7 +40,6 @@ struct FilterOptions {
   bool learn = false;
   Index count = 0;  ///< The most columns of F; 0 for as many as y has entries.
   double rate = 0.003;
-  double min_cosine = 0;  ///< None are learnt if the mean cosine of two descriptors is lower.
 };
 
 /// The fast encoder, which takes the place of the exact solver.

@@ -128,11 +128,9 @@ std::vector<StepRecord> learn_supervised(Backend& backend, const TrainingSet& se
     Random sampling = random.fork("filters");
     const Matrix<float> samples =
         sample_descriptors(set.shapes, options.dictionary.samples, sampling);
-    if (mean_cosine(samples, *set.ranks) >= options.filters.min_cosine) {
-      model.filters = initial_filters(samples, options.filters.count, *set.ranks);
-      model.dictionary = filtered(model.dictionary, model.filters);
-      conditioner = whitening(samples, filter_floor, 1, *set.ranks);
-    }
+    model.filters = initial_filters(samples, options.filters.count, *set.ranks);
+    model.dictionary = filtered(model.dictionary, model.filters);
+    conditioner = whitening(samples, filter_floor, 1, *set.ranks);
   }
   model.log_weights = options.weighting == Weighting::learnt
                           ? Matrix<float>(1, model.dictionary.rows())

@@ -127,7 +127,8 @@ TEST(Config, TheDefaultsAreThoseOfTheShippedFilesAndOfTheManual) {
     Config config;
     config.task = task;
     Config shipped = load_config(source_folder / "configs" / (name + ".toml"), {});
-    EXPECT_EQ(std::exchange(shipped.shapes.filters, {}).learn, task == Task::shapes);
+    EXPECT_EQ(std::exchange(shipped.shapes.weighting, Weighting::none) == Weighting::learnt,
+              task == Task::shapes);
     EXPECT_EQ(to_toml(shipped), to_toml(config));
     const std::string page = read_bytes(source_folder / "docs/config.md");
     const Settings settings = bind_keys(config);

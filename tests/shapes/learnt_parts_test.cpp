@@ -34,20 +34,6 @@ TEST_F(LearntParts, FiltersAloneLearnTheTask) {
   EXPECT_GT(score(train().model), start + 0.1);
 }
 
-TEST_F(LearntParts, UnlikeDescriptorsGetNoFilters) {
-  // Of the four ordered pairs, two have the cosine 1 and two have 0.6.
-  EXPECT_NEAR(mean_cosine(Matrix<float>(2, 2, {1, 0, 0.6F, 0.8F})), 0.8, 1e-6);
-
-  options.training.adam.steps = 5;
-  const ShapeModel plain = train().model;
-  options.filters = {.learn = true, .min_cosine = 0.999};
-  const ShapeModel model = to_shape_model(to_stored(train().model), "model");
-  EXPECT_EQ(model.filters.size(), 0);
-  EXPECT_EQ(relative_error(model.dictionary, plain.dictionary), 0);
-  options.filters.min_cosine = 1e-6;
-  EXPECT_GT(train().model.filters.size(), 0);
-}
-
 TEST_F(LearntParts, WeightsAloneLowerTheLoss) {
   options.training.adam.rate = 1e-9;
   options.training.adam.steps = 100;

@@ -84,8 +84,6 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
     outcome.text += fmt::format("The triplet loss went from {:.4f} to {:.4f}.\n",
                                 history.front().loss, history.back().loss);
   }
-  if (method == ShapeMethod::supervised && options.filters.learn && model.filters.size() == 0)
-    outcome.text += "The descriptors are less alike than filters.min_cosine: it has no filters.\n";
   outcome.text += fmt::format("{}Wrote {}\n", inputs.skipped_note(), arguments.out);
   return outcome;
 }
