@@ -93,7 +93,7 @@ TEST_F(ShapeRanks, LearnTheModelOfOneRank) {
 
 TEST_F(ShapeRanks, SendOnlyBagsAndGradientsInAStep) {
   ThreadRanks::run(2, [&](ThreadRanks& ranks) {
-    const auto bytes_for = [&](ShapeOptions options) {
+    const auto bytes_for = [&](const ShapeOptions& options) {
       const std::size_t before = ranks.bytes_sent();
       train_shape_model(*make_cpu_backend(), share_of(ranks), options, Random(1), quiet);
       return ranks.bytes_sent() - before;
