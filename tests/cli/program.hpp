@@ -25,6 +25,7 @@ class Program : public testing::Test {
   }
 
   Finished shell(const std::string& command) const {
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests write shell commands.
     const int status = std::system(
         fmt::format("cd '{}' && CONFIGS='{}/configs' SHARED='{}' && {} >.out 2>.err",
                     folder.path().string(), TASKDICT_SOURCE_DIR, shared_path("").string(), command)
