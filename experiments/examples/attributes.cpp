@@ -28,7 +28,7 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw taskdict::InputError("usage: attributes MODEL");
 
   const Samples training = draw(300, 1);
-  const taskdict::Config config = {"attributes", {{"dictionary.max_atoms", 16}}};
+  const taskdict::Config config = {.settings = {{"dictionary.max_atoms", 16}}};
   taskdict::AttributeModel::fit(training.features, training.labels, config).save(argv[1]);
 
   const Samples test = draw(100, 2);

@@ -15,8 +15,8 @@ int main(int argc, char** argv) try {
     half.labels.push_back(labels[i]);
   }
 
-  const taskdict::Config config = {"shapes",
-                                   {{"mesh.eigenpairs", 50}, {"training.adam.steps", 30}}};
+  const taskdict::Config config = {
+      .settings = {{"mesh.eigenpairs", 50}, {"training.adam.steps", 30}}};
   const auto model = taskdict::ShapeModel::fit(training.shapes, training.labels, config);
   model.save(argv[2]);
 

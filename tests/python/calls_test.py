@@ -59,6 +59,11 @@ def test_reads_a_config_file_under_the_settings(blobs):
     assert [found[key] for key in keys] == [False, 2, 0.5, [4, 8]]
 
 
+def test_the_usual_config_is_not_hidden_by_a_file_of_its_name(blobs):
+    Path("attributes").write_text("black white stripes")
+    assert AttributeLearner().fit(*blobs).settings_["embedding.enabled"]
+
+
 def test_quotes_a_name_that_is_not_utf8():
     with pytest.raises(InputError, match=r"\\xff.off"):
         taskdict.read_mesh(os.fsdecode(b"\xff.off"))
@@ -103,7 +108,6 @@ def test_threads_change_no_bit_and_may_call_at_once(blobs):
             assert_array_equal(dictionary, fit(None))
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_works_in_a_forked_child(problem):
     codes = exact_codes(*problem, threads=2)
     if (child := os.fork()) == 0:

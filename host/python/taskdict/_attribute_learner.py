@@ -25,7 +25,7 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
 
     Parameters
     ----------
-    config : a TOML file, or the name of an installed config.
+    config : a TOML file, or the name of an installed config. None is "attributes".
     min_atoms, max_atoms : `dictionary.min_atoms` and `dictionary.max_atoms`, bounds on the bits.
     regression : take `y` as scores rather than classes.
     settings : any other config keys, such as `{"objective.lambda": 0.1}`.
@@ -46,7 +46,7 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
     def __init__(
         self,
         *,
-        config: File = "attributes",
+        config: File | None = None,
         min_atoms: int | None = None,
         max_atoms: int | None = None,
         regression: bool = False,

@@ -85,7 +85,7 @@ def read_mesh(file: File) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
 def describe(
     meshes: Iterable[Mesh],
     *,
-    config: File = "shapes",
+    config: File | None = None,
     settings: Mapping[str, object] | None = None,
     cache: File | None = None,
     threads: int | None = None,
@@ -94,7 +94,7 @@ def describe(
     """The descriptors of each mesh, by the config keys under `mesh` and `descriptor`.
 
     A mesh is a file, a tuple (vertices, triangles), or an object with `vertices` and `faces`.
-    `cache` is a folder that keeps their spectra.
+    `config` is "shapes" if it is None. `cache` is a folder that keeps their spectra.
     """
     found = _core.describe(
         plain_shapes(meshes),

@@ -23,10 +23,10 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
 
     Parameters
     ----------
-    config : a TOML file, or the name of an installed config.
+    config : a TOML file, or the name of an installed config. None is "shapes".
     method, atoms, bits : `dictionary.method`, `dictionary.atoms` and `hash.bits`.
     settings : any other config keys, such as `{"loss.margin": 0.1}`.
-    random_state : `seed`. Here and above, None keeps the config's value.
+    random_state : `seed`. Here and for those three, None keeps the config's value.
     cache : a folder that keeps the spectra of meshes from call to call.
     device, threads : where it runs. None is one thread a core.
     verbose : print progress on standard error.
@@ -37,7 +37,7 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
     def __init__(
         self,
         *,
-        config: File = "shapes",
+        config: File | None = None,
         method: Literal["vq", "unsupervised", "supervised"] | None = None,
         atoms: int | None = None,
         bits: int | None = None,
