@@ -8,4 +8,6 @@ add_test(NAME package.ExamplesBuildAgainstAMovedInstallation
 if(TASKDICT_PYTHON)
   add_test(NAME package.WheelPassesThePythonSuite
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wheel.sh ${PROJECT_BINARY_DIR})
+  # If Ctrl-C were lost, one fit would run for hours.
+  set_tests_properties(package.WheelPassesThePythonSuite PROPERTIES TIMEOUT 900)
 endif()
