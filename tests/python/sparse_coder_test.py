@@ -26,7 +26,7 @@ def test_codes_in_a_given_dictionary_as_the_program_does(program, problem):
 
 
 def test_applies_the_filters_of_a_shape_model(program, described):
-    settings = QUICK | {"filters.count": 5, "training.adam.steps": 2}
+    settings = QUICK | {"filters.learn": True, "filters.count": 5, "training.adam.steps": 2}
     ShapeLearner(settings=settings).fit(*described).save("model")
     signals = described[0][0].descriptors
     np.save("signals.npy", signals)
