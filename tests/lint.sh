@@ -21,8 +21,10 @@ build/lint/bin/ruff format --check --quiet .
 build/lint/bin/ruff check --quiet .
 echo "mypy"
 files '*.py' '*.pyi' ':!tests' | xargs -0 build/lint/bin/mypy
-# The CUDA sources are linted as the emulator compiles them.
+# The CUDA sources are linted as the emulator compiles them. Deprecations are left to g++, since
+# clang finds one inside the standard library's stable_sort.
 echo "clang-tidy"
-run-clang-tidy-22 -p build -quiet -extra-arg=-Wno-unknown-warning-option -j "$(nproc)" \
+run-clang-tidy-22 -p build -quiet -j "$(nproc)" \
+  -extra-arg=-Wno-unknown-warning-option -extra-arg=-Wno-deprecated-declarations \
   -header-filter "^$root/(cuda|experiments|host|kernels|tests)/" '\.(cpp|cxx)$' >build/tidy.log 2>&1 ||
-  { grep -v -e '^clang-tidy' -e 'warnings generated' build/tidy.log; exit 1; }
+  { grep -v -e '] clang-tidy' -e 'warnings generated' build/tidy.log; exit 1; }

@@ -100,7 +100,8 @@ Member read_entry(BinaryScanner& directory) {
 std::string inflated(std::string_view packed, const Member& member, const std::string& name) {
   std::string contents;
   inflate_pieces(packed, Wrapping::bare, [&](std::string_view piece) {
-    if (std::ssize(contents += piece) > member.size) fail_as_damaged(member, name);
+    contents += piece;
+    if (std::ssize(contents) > member.size) fail_as_damaged(member, name);
   });
   return contents;
 }

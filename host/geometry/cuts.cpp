@@ -16,7 +16,7 @@ constexpr Index slice_size = 48;
 /// The first slice has no neighbours below it to slow it down, so it takes this much more.
 constexpr double first_extra = 0.4;
 /// Eigenvalues beyond the last one wanted, so that the top cut seldom falls short.
-constexpr Index margin = 3;
+constexpr Index spare_pairs = 3;
 constexpr int most_halvings = 40;
 
 void add_cuts(const SparseMatrix& matrix, const FactorPattern& pattern,
@@ -48,7 +48,7 @@ std::vector<double> crowded_middles(std::span<const Cut> cuts, double aim) {
     const Cut low = cuts[i - 1];
     const Cut high = cuts[i];
     const double usual_width = high.at * aim / static_cast<double>(high.below);
-    const double most = (1.5 + (i == 1 ? first_extra : 0)) * (aim + margin);
+    const double most = (1.5 + (i == 1 ? first_extra : 0)) * (aim + spare_pairs);
     if (static_cast<double>(high.below - low.below) > most &&
         high.at - low.at > 0.2 * usual_width) {
       middles.push_back((low.at + high.at) / 2);
@@ -61,7 +61,7 @@ std::vector<double> crowded_middles(std::span<const Cut> cuts, double aim) {
 
 std::vector<Cut> cut_spectrum(const SparseMatrix& matrix, const FactorPattern& pattern, Index count,
                               double spacing, int attempt) {
-  const double wanted = static_cast<double>(count + margin) * (1 + 0.037 * attempt);
+  const double wanted = static_cast<double>(count + spare_pairs) * (1 + 0.037 * attempt);
   std::vector<Cut> probes = {{0, 0}};
   add_cuts(matrix, pattern, std::array{0.45 * spacing * wanted, spacing * wanted}, probes);
 

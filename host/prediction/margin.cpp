@@ -83,8 +83,9 @@ double best_margin(const Matrix<float>& features, std::span<const int> labels, I
 
   double best = 1;
   Index most_right = -1;
-  for (double lambda = static_cast<double>(features.rows()) / classes; lambda >= weakest;
-       lambda /= stride) {
+  const double strongest = static_cast<double>(features.rows()) / classes;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): a geometric ladder, of no fixed length.
+  for (double lambda = strongest; lambda >= weakest; lambda /= stride) {
     std::vector<Index> each(folds.size());
     parallel_for(std::ssize(folds), [&](Index f) {
       each[f] = folds[f].right_answers(lambda, random.fork("fold", f));

@@ -64,6 +64,7 @@ double best_ridge(const Axes& axes, const Bits& codes, const Targets& targets,
   double best = 1;
   double least_error = std::numeric_limits<double>::infinity();
   // The scatters add up to N, so the strongest leaves little but the bias.
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): doubling is exact.
   for (double lambda = weakest; lambda <= 8.0 * codes.rows(); lambda *= 2) {
     const Matrix<double> fitted = product_of(coordinates, ridge_weights(axes, moments, lambda));
     double error = 0;

@@ -73,7 +73,8 @@ Matrix<double> Hierarchy::similarity(std::span<const std::string> nodes) const {
   std::vector<Ancestors> above;
   for (std::size_t count = 0; const std::string& node : nodes) {
     above.push_back(ancestors(numbers_.at(node)));
-    if ((count += above.back().size()) > most_ancestors) {
+    count += above.back().size();
+    if (count > most_ancestors) {
       throw InputError(
           "too deep: the classes have more than {} ancestors in all, which is the limit",
           most_ancestors);

@@ -65,7 +65,8 @@ namespace mat {
 template <class T>
 matvar_t* array(const char* name, matio_classes kind, matio_types type,
                 std::vector<std::size_t> shape, std::vector<T> values, int flags = 0) {
-  return Mat_VarCreate(name, kind, type, shape.size(), shape.data(), values.data(), flags);
+  return Mat_VarCreate(name, kind, type, shape.size(), shape.data(),
+                       static_cast<void*>(values.data()), flags);
 }
 
 inline matvar_t* reals(const char* name, std::size_t rows, const std::vector<double>& values) {

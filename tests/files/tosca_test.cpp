@@ -39,7 +39,7 @@ class Tosca : public FileTest {
         std::array<std::size_t, 2> one = {1, 1};
         members.push_back(nullptr);
         store(Mat_VarCreate(structure.c_str(), MAT_C_STRUCT, MAT_T_STRUCT, 2, one.data(),
-                            members.data(), 0));
+                            static_cast<void*>(members.data()), 0));
       }
     }
     Mat_Close(file);
