@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "geometry/descriptors.hpp"
-#include "geometry/laplacian.hpp"
+#include "geometry/slivers.hpp"
 #include "geometry/spectrum.hpp"
 #include "geometry/surface.hpp"
 #include "geometry/topology.hpp"
@@ -69,6 +69,7 @@ Survey survey(const Mesh& mesh) {
          "welded");
   report(repairs.collapsed_triangles, "zero-area triangle", "zero-area triangles", "left out");
   report(repairs.repeated_triangles, "repeated triangle", "repeated triangles", "left out");
+  report(repairs.spikes, "spike", "spikes", "left out");
   report(repairs.stray_components, "stray component", "stray components", "left out");
   report(count_slivers(surface.mesh), "sliver triangle", "sliver triangles", "thickened");
   report(flipped, "edge at a flipped face", "edges at flipped faces", "accepted");

@@ -3,35 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "geometry/lengths.hpp"
-#include "geometry/points.hpp"
+#include "geometry/slivers.hpp"
 #include "geometry/topology.hpp"
 #include "geometry/tufted_cover.hpp"
 
 namespace taskdict {
 namespace {
-
-/// The two shorter sides of a triangle must exceed the third by this share of a typical side.
-constexpr double least_slack = 1e-6;
-
-Lengths side_lengths(const Mesh& mesh, const Triangle& corners) {
-  const auto side = [&](int i, int j) {
-    return length(mesh.vertices[corners[i]] - mesh.vertices[corners[j]]);
-  };
-  return {side(1, 2), side(2, 0), side(0, 1)};
-}
-
-double typical_side(const Mesh& mesh) {
-  double area = 0;
-  for (const Triangle& corners : mesh.triangles) area += length(area_vector(mesh, corners));
-  return std::sqrt(2 * area / static_cast<double>(mesh.triangles.size()));
-}
-
-/// What to add to each side of a sliver; 0 for a sound triangle. To remove a sliver instead would
-/// cut a slit into the surface.
-double thickening(const Lengths& sides, double typical) {
-  return std::max(0.0, least_slack * std::max(typical, std::ranges::max(sides)) - slack(sides));
-}
 
 struct Edge {
   int low;
@@ -132,13 +109,6 @@ Laplacian delaunay_laplacian(const Mesh& mesh) {
   }
   return {graph_laplacian(std::ssize(mesh.vertices), merge_parallel(std::move(edges))),
           std::move(areas)};
-}
-
-Index count_slivers(const Mesh& mesh) {
-  const double typical = typical_side(mesh);
-  return std::ranges::count_if(mesh.triangles, [&](const Triangle& corners) {
-    return thickening(side_lengths(mesh, corners), typical) > 0;
-  });
 }
 
 }  // namespace taskdict

@@ -21,7 +21,4 @@ Laplacian cotangent_laplacian(const Mesh& mesh);
 /// weight. Slivers are thickened by lengthening all edges of the mesh alike.
 Laplacian delaunay_laplacian(const Mesh& mesh);
 
-/// How many triangles `cotangent_laplacian` thickens.
-Index count_slivers(const Mesh& mesh);
-
 }  // namespace taskdict

@@ -16,7 +16,7 @@ namespace taskdict {
 namespace {
 
 /// Raise it whenever an entry's layout or the bits of `compute_spectrum` change.
-constexpr int cache_version = 2;
+constexpr int cache_version = 3;
 
 template <class T>
 XXH128_hash_t hash(const std::vector<T>& items) {

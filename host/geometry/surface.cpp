@@ -5,6 +5,7 @@
 
 #include "geometry/points.hpp"
 #include "geometry/seams.hpp"
+#include "geometry/slivers.hpp"
 #include "geometry/topology.hpp"
 
 namespace taskdict {
@@ -110,6 +111,8 @@ Surface prepare_surface(const Mesh& mesh, Repairs& repairs) {
 
   const int exponent = remove_exponent(surface.mesh);
   repairs.rounded_vertices = weld(surface, rounded_seams(surface.mesh), repairs);
+  repairs.spikes = remove_spikes(surface.mesh);
+  merge_vertices(surface, unchanged);
   const double area = remove_stray_components(surface.mesh, repairs);
   merge_vertices(surface, unchanged);
   if (surface.origins.empty()) return surface;

@@ -26,6 +26,7 @@ struct Repairs {
   Index rounded_vertices = 0;     ///< Welded too, though their positions differ by rounding.
   Index collapsed_triangles = 0;  ///< With a corner twice.
   Index repeated_triangles = 0;
+  Index spikes = 0;
   Index stray_components = 0;
   Index components = 0;  ///< Those that are kept.
 };

@@ -7,6 +7,7 @@
 #include "geometry/laplacian.hpp"
 #include "geometry/meshes.hpp"
 #include "geometry/points.hpp"
+#include "geometry/slivers.hpp"
 #include "geometry/surface.hpp"
 #include "support/support.hpp"
 

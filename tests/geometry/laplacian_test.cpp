@@ -4,6 +4,7 @@
 
 #include "geometry/meshes.hpp"
 #include "geometry/points.hpp"
+#include "geometry/slivers.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

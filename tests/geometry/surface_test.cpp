@@ -98,6 +98,17 @@ TEST_F(Blemish, Slivers) {
   EXPECT_LT(change(), 2e-3);
 }
 
+TEST_F(Blemish, SpikeOfAnyLength) {
+  const auto [a, b, c] = mesh.triangles[0];
+  const int tip = add_vertex({});
+  mesh.triangles.push_back({a, b, tip});
+  for (const double sides : {30.0, 1e4, 1e7}) {
+    mesh.vertices[tip] = mesh.vertices[a] + sides * (mesh.vertices[b] - mesh.vertices[a]);
+    EXPECT_THAT(survey(mesh).repairs, ElementsAre("1 spike left out"));
+    EXPECT_LT(change(), 1e-6);
+  }
+}
+
 TEST_F(Blemish, TriangleShrunkToAPoint) {
   const auto [a, b, c] = mesh.triangles[0];
   const int d = add_vertex(mesh.vertices[a]);
