@@ -56,8 +56,6 @@ class Formulas final : public Trials {
   Laboratory& laboratory_;
 };
 
-}  // namespace
-
 class Experiments : public testing::Test {
  protected:
   Experiments() {
@@ -251,4 +249,5 @@ TEST(Presentation, PutsQuotedRowsBesideOursAndAveragesCurves) {
   EXPECT_NEAR(loss.lines[0].y.at(0), 0.2, 1e-12);
 }
 
+}  // namespace
 }  // namespace taskdict
