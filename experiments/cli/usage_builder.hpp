@@ -106,7 +106,7 @@ class Usage {
   }
 
   Usage& seed() {
-    return key("--seed", "N", "seed", "Seed of all random choices [the config's, or 0]");
+    return key("--seed", "N", "seed", "Seed of all random choices [0, unless a config sets it]");
   }
 
   Usage& device() {
