@@ -30,7 +30,7 @@ Outcome code(const Arguments& arguments, Console& console) {
   check_output(arguments.out, arguments.overwrite);
   const Index dimension = model.dimension();
   Matrix<float> signals =
-      with_trailing_zeros(read_array<float>(arguments.input), dimension, arguments.input, console);
+      rows_as_given(read_array<float>(arguments.input), dimension, arguments.input, console);
   // A one-dimensional array is read as a column.
   if (signals.cols() == 1 && signals.rows() == dimension) signals = signals.transposed();
   if (signals.cols() != dimension) {

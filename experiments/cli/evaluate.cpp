@@ -54,6 +54,12 @@ Outcome evaluate(const Arguments& arguments, Console& console) {
   Matrix<double> vectors = read_matrix<double>(arguments.input);
   const Targets targets = read_targets(arguments.labels, {vectors.rows(), vectors.cols()}, console);
   vectors = one_row_a_label(std::move(vectors), std::ssize(targets.labels), arguments, console);
+  if (targets.kind == TargetKind::label_sets && is_label_file(arguments.labels)) {
+    console.warn(
+        fmt::format("{}: its commas separate a sample's labels; if it labels shapes, whose "
+                    "labels may hold commas, give their folder instead",
+                    arguments.labels));
+  }
   if (arguments.metric == Metric::hamming) require_bits(vectors, arguments.input);
 
   const Retrieval retrieval = leave_one_out(vectors, targets, arguments.metric, 1);

@@ -12,6 +12,9 @@ ModelOutput::ModelOutput(const Arguments& arguments, Console& console)
     return;
   }
   std::error_code error;
+  if (const Path model = arguments.out; model.has_filename() && !is_other(model, error))
+    reservation_.emplace(model,
+                         model.parent_path() / fmt::format(".{}.lock", model.filename().string()));
   const bool has_checkpoint = exists(checkpoint_, error);
   if (has_checkpoint && !arguments.resume && !arguments.overwrite) {
     throw InputError(

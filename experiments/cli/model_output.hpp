@@ -2,6 +2,7 @@
 
 #include "cli/arguments.hpp"
 #include "engine/resuming.hpp"
+#include "files/file_lock.hpp"
 
 namespace taskdict {
 
@@ -9,7 +10,8 @@ namespace taskdict {
 /// calls, and rank 0 alone touches the files.
 class ModelOutput {
  public:
-  /// Call before the work. Throws InputError if either file would be replaced unasked.
+  /// Call before the work. Throws InputError if either file would be replaced unasked, or another
+  /// command is writing them.
   ModelOutput(const Arguments& arguments, Console& console);
 
   /// Writes what `fit` returns. `data` is a `Fingerprint` of all that it learns from. Every
@@ -22,6 +24,7 @@ class ModelOutput {
 
   const Arguments& arguments_;
   Console& console_;
+  std::optional<Reservation> reservation_;
   Path checkpoint_;  // Empty if none is kept.
   // --resume found a model and no checkpoint. Only training again can tell if it is this model.
   bool confirms_ = false;

@@ -39,14 +39,35 @@ void require_same_config(const Path& resolved, const Config& config) {
                    key.empty() ? first_differing_line(to_toml(earlier), text) : key);
 }
 
+void check_apart_from_shapes(const Path& results, const Path& data) {
+  for (const Path& folder : {results, results / "meshes"}) {
+    if (std::error_code absent; !equivalent(folder, data, absent)) continue;
+    throw InputError("{}: the report's meshes would lie among the data; choose another --out",
+                     data.string());
+  }
+}
+
+// By the names that `Experiment` gives to trials, and `finish` to splits.
+bool is_result(const std::string& kind, const std::string& name) {
+  static const std::map<std::string, std::string> endings = {
+      {"trials", "json"}, {"models", "model"}, {"rankings", "csv"}, {"losses", "csv"}};
+  const std::size_t mark = name.rfind("-split");
+  if (mark == name.npos) return false;
+  if (kind == "splits") return name.starts_with("setting") && name.ends_with("-splits.json");
+  const std::size_t first = mark + std::string_view("-split").size();
+  const std::size_t dot = name.find_first_not_of("0123456789", first);
+  if (dot == first || dot == name.npos) return false;
+  return name.substr(dot) == "." + endings.at(kind) ||
+         (kind == "trials" && name.ends_with(".checkpoint"));
+}
+
 // What a run may have written, relative to its folder. The file that marks its end comes first.
 std::vector<Path> results_in(const Path& folder) {
   std::vector<Path> files = {"metrics.json", "config.toml", "splits.json", "report.html"};
   for (const char* kind : {"trials", "splits", "models", "rankings", "losses"}) {
     if (std::error_code error; !is_directory(folder / kind, error)) continue;
     for (const Path& entry : visible_entries(folder / kind)) {
-      if (entry.filename().string().find("-split") != std::string::npos)
-        files.push_back(kind / entry.filename());
+      if (is_result(kind, entry.filename())) files.push_back(kind / entry.filename());
     }
   }
   // Plots, tables and meshes have names of any kind, so only those that were listed are ours.
@@ -63,11 +84,16 @@ std::vector<Path> results_in(const Path& folder) {
 
 }  // namespace
 
-ResultFolder::ResultFolder(const Arguments& arguments, const Config& config)
+ResultFolder::ResultFolder(const Arguments& arguments, const Config& config, Console& console)
     : path_(arguments.out.empty() ? new_folder(arguments) : Path(arguments.out)),
       config_(to_toml(config)) {
   if (arguments.resume && arguments.out.empty())
     throw InputError("--resume needs the --out of the earlier run");
+  if (config.task == Task::shapes) check_apart_from_shapes(path_, arguments.data);
+  console.ranks().meet();  // All must have chosen the new folder's name before it is there.
+  if (console.leads()) reservation_.emplace(path_, path_ / ".lock");
+  console.ranks().meet();
+
   const auto is_there = [&](const Path& name) { return exists(path_ / name); };
   const bool replaces = is_there(Path(replacement_folder) / "config.toml") ||
                         (!arguments.resume && std::ranges::any_of(results_in(path_), is_there));

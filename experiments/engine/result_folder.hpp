@@ -4,6 +4,7 @@
 
 #include "engine/findings.hpp"
 #include "engine/resuming.hpp"
+#include "files/file_lock.hpp"
 
 namespace taskdict {
 
@@ -12,8 +13,8 @@ namespace taskdict {
 class ResultFolder {
  public:
   /// --out, or a new folder under runs/. Throws InputError if that would replace results unasked,
-  /// or resume those of another config.
-  ResultFolder(const Arguments& arguments, const Config& config);
+  /// resume those of another config, or mix with those of a run under way. All ranks call it.
+  ResultFolder(const Arguments& arguments, const Config& config, Console& console);
 
   const Path& path() const { return path_; }
   /// KIND/NAME.EXTENSION, where the name is a trial's. It lies there until `finish`.
@@ -43,6 +44,7 @@ class ResultFolder {
 
   Path path_;
   Path work_;  // Where this run's files are written: `path_`, or the hidden folder.
+  std::optional<Reservation> reservation_;
   std::string config_;
   bool resumes_ = false;
 };

@@ -24,7 +24,7 @@ void warn_of_stray_columns(const Design& design, const Words& settings, Console&
 Outcome run_experiment(const Arguments& arguments, const Config& config, Console& console,
                        const std::function<std::unique_ptr<Trials>(Backend&)>& open) {
   const Stopwatch stopwatch;
-  ResultFolder folder(arguments, config);
+  ResultFolder folder(arguments, config, console);
   if (console.leads()) {
     announce_resuming(arguments.out.empty() ? "--resume --out " + folder.path().string()
                                             : "--resume");

@@ -43,6 +43,7 @@ std::vector<Description> describe(const std::vector<Shape>& meshes, const Config
     ShapeOptions options = resolved(config, Task::shapes).shapes;
     const ShapeInputs inputs(meshes, call);
     inputs.require_meshes("only meshes can be described");
+    inputs.check_sizes(options, call);
     inputs.settle(options);
     std::vector<Description> all(meshes.size());
     call.begin("describing", inputs.size());

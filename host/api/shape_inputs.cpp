@@ -5,6 +5,7 @@
 #include "api/arguments.hpp"
 #include "files/mesh_builder.hpp"
 #include "files/mesh_file.hpp"
+#include "shapes/advice.hpp"
 #include "shapes/description_file.hpp"
 
 namespace taskdict::v1 {
@@ -116,11 +117,17 @@ void ShapeInputs::settle(ShapeOptions& options) const {
 }
 
 void ShapeInputs::require_dimension(Index dimension, const std::string& source) const {
-  for (Index i = 0; i < size(); ++i) {
-    if (is_mesh(i) || checks_[i].dimension == dimension) continue;
-    refuse("{}: its descriptors have {} entries, but those of {} have {}", name(i),
-           checks_[i].dimension, source, dimension);
-  }
+  taskdict::require_dimension(checks_, dimension, source, [this](Index i) { return name(i); });
+}
+
+void ShapeInputs::check_sizes(const ShapeOptions& options, Call& call) const {
+  const auto namer = [this](Index i) { return name(i); };
+  for (const std::string& warning : size_warnings(options, checks_, namer)) call.warn(warning);
+}
+
+void ShapeInputs::advise_training(const ShapeOptions& options, Call& call) const {
+  check_sizes(options, call);
+  for (const std::string& warning : idle_key_warnings(options, checks_)) call.warn(warning);
 }
 
 taskdict::Mesh ShapeInputs::mesh(Index i) const {

@@ -24,6 +24,10 @@ class ShapeInputs {
   Index mesh_count() const;
   /// Throws InputError, which ends with the `reason`, unless all are meshes.
   void require_meshes(std::string_view reason) const;
+  /// Warns of meshes that seem to be in other units.
+  void check_sizes(const ShapeOptions& options, Call& call) const;
+  /// That, and of keys that training will not use.
+  void advise_training(const ShapeOptions& options, Call& call) const;
   /// Fixes the scale of the meshes, and checks that all descriptors will have one dimension.
   void settle(ShapeOptions& options) const;
   /// Checks that all given descriptors have `dimension` entries, as those of `source` have.

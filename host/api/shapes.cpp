@@ -62,6 +62,7 @@ taskdict::ShapeModel fit_shapes(Call& call, const std::vector<Shape>& shapes, co
   set.labels = classes_with_copies(labels, std::ssize(shapes), config);
   Backend& backend = call.backend();
   const ShapeInputs inputs(shapes, call);
+  inputs.advise_training(config.shapes, call);
   inputs.settle(config.shapes);
   if (copies_of_each(config.shape_protocol.augment) > 0)
     inputs.require_meshes("augment.transformations needs meshes");
@@ -80,6 +81,7 @@ taskdict::Matrix<float> bags_of(Call& call, const taskdict::ShapeModel& model,
   Backend& backend = call.backend();
   const ShapeInputs inputs(shapes, call);
   inputs.require_dimension(model.dimension(), "the model");
+  inputs.check_sizes(model.options, call);
   if (model.from_descriptor_files && inputs.mesh_count() > 0) {
     refuse(
         "the model was fitted to descriptors, so it cannot describe a mesh; give it descriptors "

@@ -44,7 +44,7 @@ Targets stored_labels(const std::vector<std::string>& labels, const std::string&
 
 Targets read_label_matrix(const std::string& source, FeatureShape shape,
                           std::vector<std::string> column_names) {
-  auto [matrix, names] = read_array<double>(source, Wanted::numbers_or_names);
+  auto [matrix, names, hollow_lines] = read_array<double>(source, Wanted::numbers_or_names);
   if (!names.empty()) return stored_labels(names, source);
   if (matrix.rows() == 1 || matrix.cols() == 1) {
     return number_labels(numeric_labels(matrix, source));

@@ -68,7 +68,8 @@ std::vector<std::string> numeric_labels(const Matrix<double>& numbers, const std
 
 std::vector<std::string> read_labels(const std::string& source) {
   if (MatrixSource(source).format != MatrixSource::text) {
-    const auto [numbers, names] = read_array<double>(source, Wanted::numbers_or_names);
+    const auto [numbers, names, hollow_lines] =
+        read_array<double>(source, Wanted::numbers_or_names);
     return names.empty() ? numeric_labels(numbers, source) : names;
   }
   auto labels = is_cla_file(source) ? cla_labels(source) : text_labels(source);

@@ -60,7 +60,8 @@ Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
   }
   std::string text = read_text(path);
   if (is_libsvm(text)) return decode_libsvm<T>(text, path);
-  return {decode_text_matrix(std::move(text), path).cast<T>()};
+  Array<double> table = decode_text_matrix(std::move(text), path);
+  return {table.numbers.cast<T>(), {}, std::move(table.hollow_lines)};
 }
 
 }  // namespace

@@ -20,6 +20,13 @@ std::string with_lower_extension(const Path& path) {
   return Path(path).replace_extension(extension_of(path));
 }
 
+// Those that `run` wrote for its report.
+bool holds_report_meshes(const Path& folder) {
+  std::error_code error;
+  return folder.filename() == "meshes" && is_directory(folder.parent_path() / "trials", error) &&
+         exists(folder.parent_path() / "config.toml", error);
+}
+
 }  // namespace
 
 bool is_shape_file(const Path& path) {
@@ -80,7 +87,7 @@ void ShapeFiles::search(const Path& below, std::vector<Path> ancestors) {
   for (const Path& entry : entries) {
     std::error_code broken_link;  // It is listed, and reported when it is read.
     if (fs::is_directory(entry, broken_link)) {
-      search(below / entry.filename(), ancestors);
+      if (!holds_report_meshes(entry)) search(below / entry.filename(), ancestors);
     } else if (holds_mesh(entry) || extension_of(entry) == ".npz") {
       names_.push_back(below / entry.filename());
     }

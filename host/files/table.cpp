@@ -107,8 +107,10 @@ std::optional<TableRow> TableReader::next() {
       row.cells.push_back(read_cell());
     } while (text_[position_++] != '\n');
     ++line_;
+    const bool has_separator = row.cells.size() > 1 && separator_ != split_at_spaces;
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     if (!row.cells.empty()) return row;
+    if (has_separator) hollow_lines_.push_back(row.line);
   }
   return std::nullopt;
 }

@@ -33,6 +33,9 @@ class TableReader {
   std::optional<TableRow> next();
   std::vector<TableRow> all_rows();
 
+  /// The lines passed over so far that have separators, and nothing between them.
+  const std::vector<Index>& hollow_lines() const { return hollow_lines_; }
+
  private:
   std::string read_cell();
   std::string read_quoted();
@@ -45,6 +48,7 @@ class TableReader {
   char separator_;
   std::size_t position_ = 0;
   Index line_ = 1;
+  std::vector<Index> hollow_lines_;
 };
 
 }  // namespace taskdict

@@ -42,7 +42,7 @@ bool is_heading(const TableRow& row, char separator) {
 
 }  // namespace
 
-Matrix<double> decode_text_matrix(std::string text, const Path& path) {
+Array<double> decode_text_matrix(std::string text, const Path& path) {
   TableReader table(std::move(text), path, TableReader::split_at_spaces);
   std::optional<TableRow> header;
   std::optional<TableRow> row;
@@ -59,6 +59,7 @@ Matrix<double> decode_text_matrix(std::string text, const Path& path) {
   NumberReader numbers(path);
   std::vector<double> values;
   Index rows = 0;
+  Index last_line = 0;
   for (; row; row = table.next()) {
     if (is_comment(*row)) continue;
     if (row->cells.size() != first.cells.size())
@@ -67,6 +68,7 @@ Matrix<double> decode_text_matrix(std::string text, const Path& path) {
       values.push_back(numbers.read(*row, j));
     }
     ++rows;
+    last_line = row->line;
   }
   numbers.require_one_meaning();
   if (may_be_header && std::ranges::any_of(values, [](double x) { return x != std::trunc(x); })) {
@@ -76,7 +78,9 @@ Matrix<double> decode_text_matrix(std::string text, const Path& path) {
         path.string(), first.line);
   }
   const Index cols = std::ssize(values) / rows;
-  return {rows, cols, std::move(values)};
+  std::vector<Index> hollow = table.hollow_lines();
+  std::erase_if(hollow, [&](Index line) { return line < first.line || line > last_line; });
+  return {{rows, cols, std::move(values)}, {}, std::move(hollow)};
 }
 
 }  // namespace taskdict

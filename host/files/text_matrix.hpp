@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/bytes.hpp"
-#include "core/matrix.hpp"
+#include "files/array.hpp"
 
 namespace taskdict {
 
 /// A table of numbers, from the `text` of a file. Titles and a header above it, and lines that
 /// start with #, are left out. So is a first column that the header leaves unnamed, as pandas and R
 /// do with row names.
-Matrix<double> decode_text_matrix(std::string text, const Path& path);
+Array<double> decode_text_matrix(std::string text, const Path& path);
 
 }  // namespace taskdict

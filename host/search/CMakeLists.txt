@@ -5,6 +5,6 @@ taskdict_library(search
   PRIVATE hwy::hwy)
 
 taskdict_library(index
-  SOURCES entries.cpp file_lock.cpp index_file.cpp packing.cpp
+  SOURCES entries.cpp index_file.cpp packing.cpp
   PUBLIC taskdict_files
   PRIVATE taskdict_models nlohmann_json::nlohmann_json)

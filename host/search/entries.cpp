@@ -90,6 +90,10 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
   }
 
   for (const Index i : changed) replace_entry(collection, places[i], more, i);
+  for (Index i = 0; i < more.size(); ++i) {
+    if (places[i] >= 0 && collection.labels[places[i]].empty())
+      collection.labels[places[i]] = more.labels[i];
+  }
   append_entries(collection, more, fresh);
   merger.added = std::ssize(fresh);
   return merger;

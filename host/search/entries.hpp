@@ -28,7 +28,7 @@ struct Merger {
 
 /// Appends `more` in its order, and keeps the names distinct. An entry whose name is taken by
 /// another encoding takes that one's place if `replaces`, unless both are of `more`. Otherwise this
-/// throws InputError, and changes nothing.
+/// throws InputError, and changes nothing. An entry with no label takes that of its repeat.
 Merger merge_entries(Entries& collection, const Entries& more, bool replaces);
 
 }  // namespace taskdict

@@ -5,7 +5,7 @@ taskdict_library(shapes
 
 # Apart from the learners, so that testing a back end needs no geometry.
 taskdict_library(shape_files
-  SOURCES description_file.cpp hash_file.cpp keys.cpp loading.cpp model_file.cpp
+  SOURCES advice.cpp description_file.cpp hash_file.cpp keys.cpp loading.cpp model_file.cpp
   PUBLIC taskdict_shapes taskdict_models taskdict_geometry
   PRIVATE taskdict_files)
 

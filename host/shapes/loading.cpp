@@ -28,6 +28,18 @@ FileCheck check_shape_file(const Path& path) {
   return check;
 }
 
+void require_dimension(std::span<const FileCheck> checks, Index dimension,
+                       const std::string& source, const Namer& name) {
+  std::string errors;
+  for (Index i = 0; i < std::ssize(checks); ++i) {
+    if (checks[i].dimension == 0 || checks[i].dimension == dimension) continue;
+    errors +=
+        fmt::format("{}{}: its descriptors have {} entries, but those of {} have {}",
+                    errors.empty() ? "" : "\n", name(i), checks[i].dimension, source, dimension);
+  }
+  if (!errors.empty()) throw InputError("{}", errors);
+}
+
 double collection_scale(std::span<const FileCheck> checks, double area) {
   double total = 0;
   Index meshes = 0;

@@ -1,6 +1,7 @@
 // From files, which are meshes or descriptors, to shapes.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "geometry/describe.hpp"
@@ -20,6 +21,13 @@ struct FileCheck {
 Survey checked_survey(const Mesh& mesh, const std::string& name);
 
 FileCheck check_shape_file(const Path& path);
+
+/// Gives the name of the shape that a check is of, by its place.
+using Namer = std::function<std::string(Index)>;
+
+/// Throws one InputError that lists the descriptors without `dimension` entries, as `source` has.
+void require_dimension(std::span<const FileCheck> checks, Index dimension,
+                       const std::string& source, const Namer& name);
 
 /// The factor on lengths that gives these meshes a mean area of `area`.
 double collection_scale(std::span<const FileCheck> checks, double area);

@@ -3,6 +3,7 @@
 #include <sys/file.h>
 
 #include "cli/interruption.hpp"
+#include "files/file_lock.hpp"
 
 namespace taskdict {
 
@@ -94,6 +95,30 @@ TEST_F(EarlierResults, ReplacingAFileKeepsItsLinkAndPermissions) {
   EXPECT_TRUE(is_symlink(folder / "link"));
   EXPECT_EQ(ask("inspect elsewhere/model")["kind"], "model");
   EXPECT_EQ(status(folder / "elsewhere/model").permissions(), fs::perms::owner_all);
+}
+
+TEST_F(EarlierResults, OverwritingARunKeepsOtherFilesInItsFolders) {
+  ask(run_bits + "out");
+  const std::vector<Path> mine = {"models/best-split.model", "models/a-split1.model.bak",
+                                  "splits/my-splits.json", "trials/a-split1-notes.json"};
+  for (const Path& name : mine) folder.write("out" / name, "mine");
+  ask(run_bits + "out --overwrite --set split.count=1");
+  for (const Path& name : mine) EXPECT_TRUE(exists(folder / "out" / name)) << name;
+  for (const auto& [name, held] : contents("out"))
+    EXPECT_THAT(name.string(), testing::Not(Says("split2")));
+}
+
+TEST_F(EarlierResults, TwoCommandsNeverShareAnOutput) {
+  {
+    const Reservation model("model", folder / "new/.model.lock");
+    const Reservation results("results", folder / "new/results/.lock");
+    EXPECT_THAT(refusal(train_bits + "new/model --resume"), Says("new/model: another taskdict"));
+    EXPECT_THAT(refusal(run_bits + "new/results --overwrite"), Says("results: another taskdict"));
+  }
+  EXPECT_FALSE(exists(folder / "new"));
+  folder.write("new/.model.lock", "");  // As kill -9 leaves it.
+  ask(train_bits + "new/model");
+  EXPECT_FALSE(exists(folder / "new/.model.lock"));
 }
 
 }  // namespace taskdict

@@ -30,4 +30,20 @@ TEST_F(Program, WarnsThatASquareMatrixMayBeTurned) {
   EXPECT_THAT(finished.err, Says("x.csv: the matrix is square", "rows are taken"));
 }
 
+TEST_F(Program, WarnsOfEmptyCellsAmongTheRowsThatItAnswers) {
+  folder.write("atoms.csv", "1,0,0\n0,0,1\n");
+  const std::string command = "code x.csv --dictionary atoms.csv --out codes.npy --overwrite";
+  folder.write("x.csv", ",,\n1,2,3\n\n4,5,6\n,,\n");
+  EXPECT_THAT(run(command).err, testing::Not(Says("empty cells")));
+  folder.write("x.csv", "1,2,3\n,,\n4,5,6\n");
+  EXPECT_THAT(run(command).err, Says("x.csv: 1 row(s) of empty cells", "line 2"));
+  EXPECT_EQ(matrix("codes.npy").rows(), 2);
+}
+
+TEST_F(Program, WarnsThatCommasInALabelTableMakeLabelSets) {
+  folder.write("x.csv", "1,0\n2,0\n0,1\n0,2\n");
+  folder.write("labels.csv", "file,label\na.off,\"Li, A\"\nb.off,\"Li, A\"\nc.off,Wu\nd.off,Wu\n");
+  EXPECT_THAT(run("evaluate x.csv --labels labels.csv").err, Says("commas", "their folder"));
+}
+
 }  // namespace taskdict

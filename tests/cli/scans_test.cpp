@@ -101,4 +101,41 @@ TEST_F(Scans, TwoRunsShareACache) {
   EXPECT_EQ(shell("ls -A cache | wc -l").out, "10\n");
 }
 
+TEST_F(Scans, AReportsMeshesNeverBecomeData) {
+  const std::string command = "run brief.toml --data figures --out ";
+  ask(command + "figures/runs/first");
+  ASSERT_FALSE(is_empty(folder / "figures/runs/first/meshes"));
+  const Finished again = run("describe figures/runs/first --out described");
+  EXPECT_THAT(again.err, Says("holds no meshes"));
+  EXPECT_THAT(refusal(command + "figures"), Says("figures: ", "among the data"));
+  std::filesystem::rename(folder / "figures", folder / "meshes");
+  EXPECT_THAT(refusal("run brief.toml --data meshes --out ."), Says("among the data"));
+}
+
+TEST_F(Scans, AMeshInOtherUnitsGetsAWarningWhereSizeCounts) {
+  const std::string train = "train brief.toml --data figures --overwrite --out ";
+  const std::string by_size = " --set mesh.scaling=collection";
+  EXPECT_THAT(run(train + "model" + by_size).err, testing::Not(Says("one unit")));
+  Mesh mesh = read_mesh(folder / "figures/figure00-pose01.off");
+  for (Point& point : mesh.vertices) {
+    for (double& coordinate : point) coordinate *= 1000;
+  }
+  write_off(folder / "figures/figure00-pose01.off", mesh);
+  const auto warns = Says("one unit", "1 mesh(es)", "figure00-pose01.off");
+  EXPECT_THAT(run("encode model figures/figure00-pose01.off --out bags.npy").err, warns);
+  EXPECT_THAT(run(train + "other" + by_size).err, warns);
+  EXPECT_THAT(run(train + "other").err, testing::Not(Says("one unit")));
+}
+
+TEST_F(Scans, KeysWithNoEffectGetAWarning) {
+  ask("describe figures --config brief.toml --out described");
+  folder.write("described/labels.csv", contents("figures/labels.csv"));
+  const Finished finished =
+      run("train brief.toml --data described --out model --set dictionary.method=vq "
+          "--set encoder.layers=2 --set filters.count=3 --set 'descriptor.join=[\"wks\"]'");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, Says("encoder.layers has no effect", "filters.count has no effect",
+                                 "descriptor.join has no effect"));
+}
+
 }  // namespace taskdict

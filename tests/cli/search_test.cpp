@@ -76,6 +76,7 @@ TEST_F(SearchingShapes, RanksByBitsByBagsOrByOneAfterTheOther) {
   EXPECT_THAT(run("query index figures/figure01-pose01.off --rerank 12").out,
               Says("    1  0           figures/figure01-pose01.off (figure01)\n"));
   EXPECT_THAT(refusal("query index figures -k 5 --rerank 4"), Says("--rerank", "-k"));
+  EXPECT_THAT(refusal("query index figures --rerank 12 --metric hamming"), Says("cannot be"));
 }
 
 TEST_F(SearchingShapes, AddsWithoutTheEarlierFilesAndSearchesWithoutBits) {

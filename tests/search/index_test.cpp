@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "core/algebra.hpp"
+#include "files/file_lock.hpp"
 #include "files/npy.hpp"
-#include "search/file_lock.hpp"
 #include "search/index_file.hpp"
 #include "search/packing.hpp"
 #include "support/support.hpp"
@@ -51,6 +51,16 @@ TEST(Merging, AppendsNewNamesAndReportsRepeatedOnes) {
     EXPECT_THAT(merger.repeated, ElementsAre("b", "c"));
     EXPECT_EQ(collection, all);
   }
+}
+
+TEST(Merging, ARepeatGivesItsLabelOnlyToAnEntryWithout) {
+  Random random(3);
+  Entries collection = random_entries({"a", "b"}, 70, 4, random);
+  Entries more = collection;
+  collection.labels = {"", "cat"};
+  more.labels = {"dog", "dog"};
+  merge_entries(collection, more, false);
+  EXPECT_THAT(collection.labels, ElementsAre("dog", "cat"));
 }
 
 TEST(Merging, ReplacesOtherContentsOnlyWhenAsked) {

@@ -23,6 +23,10 @@ void advise_before(const Config& config, const FeatureSet& set, Console& console
                     "are taken as the samples",
                     config.feature_protocol.files.features));
   }
+  if (set.targets.kind == TargetKind::label_sets) {
+    console.say(fmt::format("{}: a sample may have several of its {} labels",
+                            config.feature_protocol.files.labels, set.targets.names.size()));
+  }
   if (looks_like_scores(set)) {
     console.warn(
         fmt::format("{}: its {} different numbers are taken as classes; if they are scores, name "

@@ -13,7 +13,7 @@ Matrix<float> read_rows(std::string source, Index dimension, const std::string& 
     source = Path(source) / FeatureFiles().features;
   Array<float> stored = read_array<float>(source);
   const bool is_libsvm = stored.is_libsvm();
-  Matrix<float> features = with_trailing_zeros(std::move(stored), dimension, source, console);
+  Matrix<float> features = rows_as_given(std::move(stored), dimension, source, console);
   if (features.cols() == dimension) return features;
   if (is_libsvm || features.rows() != dimension) {
     throw InputError("{} is {} x {}, but {} takes rows of {} features", source, features.rows(),
@@ -27,8 +27,13 @@ Matrix<float> read_rows(std::string source, Index dimension, const std::string& 
 
 }  // namespace
 
-Matrix<float> with_trailing_zeros(Array<float> stored, Index dimension, const std::string& source,
-                                  Console& console) {
+Matrix<float> rows_as_given(Array<float> stored, Index dimension, const std::string& source,
+                            Console& console) {
+  if (!stored.hollow_lines.empty()) {
+    console.warn(
+        fmt::format("{}: {} row(s) of empty cells get no row in the output; the first is line {}",
+                    source, stored.hollow_lines.size(), stored.hollow_lines.front()));
+  }
   const Matrix<float>& narrow = stored.numbers;
   if (!stored.is_libsvm() || narrow.cols() >= dimension) return std::move(stored.numbers);
   console.say(

@@ -7,8 +7,9 @@
 namespace taskdict {
 
 /// The numbers as stored; but a LIBSVM file's get the last columns that it leaves out as zeros.
-Matrix<float> with_trailing_zeros(Array<float> stored, Index dimension, const std::string& source,
-                                  Console& console);
+/// Warns of rows that were dropped for having only empty cells.
+Matrix<float> rows_as_given(Array<float> stored, Index dimension, const std::string& source,
+                            Console& console);
 
 /// The codes of the rows of these feature files, in order. A folder stands for its features.npy.
 Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments& arguments,

@@ -1,8 +1,8 @@
 #include "cli/outputs.hpp"
 #include "cli/search/encoding.hpp"
 #include "core/error.hpp"
+#include "files/file_lock.hpp"
 #include "files/text.hpp"
-#include "search/file_lock.hpp"
 
 namespace taskdict::commands {
 namespace {

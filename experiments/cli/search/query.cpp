@@ -24,6 +24,8 @@ Metric choose_metric(const Arguments& arguments, const StoredModel& stored, cons
     throw InputError("{}: holds only bits, and {} needs the real vectors of a shape model", name,
                      reranks ? "--rerank" : "this --metric");
   }
+  if (reranks && arguments.ranking == Metric::hamming)
+    throw InputError("--rerank ranks by the real vectors, so --metric cannot be hamming");
   if (reranks && arguments.rerank < arguments.matches) {
     throw InputError("--rerank ({}) must be at least -k ({})", arguments.rerank, arguments.matches);
   }

@@ -38,6 +38,7 @@ ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& confi
     : labelled_(read_labelled(arguments, config, console)),
       distractors_(read_distractors(arguments, config, console)),
       files_{labelled_.entries(), {}} {
+  labelled_.check_sizes(config.shapes, console);
   if (distractors_) files_.distractors = distractors_->entries();
 }
 

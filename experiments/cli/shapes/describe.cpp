@@ -10,6 +10,7 @@ Outcome describe(const Arguments& arguments, Console& console) {
   const std::string ending = ".npz";
   check_mesh_outputs(listed, {&ending, 1}, arguments);
   const Inputs inputs(listed, arguments, console);
+  inputs.check_sizes(options, console);
   inputs.settle(options);
 
   const Stopwatch stopwatch;

@@ -13,6 +13,7 @@ EncodedShapes encode_shape_files(Backend& backend, const ShapeModel& model,
                                  const Arguments& arguments, Console& console) {
   const Inputs inputs(list_inputs(arguments.inputs, console), arguments, console);
   inputs.require_dimension(model.dimension(), arguments.model);
+  inputs.check_sizes(model.options, console);
   if (model.from_descriptor_files && inputs.has_meshes()) {
     throw InputError(
         "{}: was trained on descriptor files, so it cannot describe a mesh; give it "

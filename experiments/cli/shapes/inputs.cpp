@@ -11,6 +11,7 @@
 #include "files/shape_files.hpp"
 #include "models/fingerprint.hpp"
 #include "protocols/dealing.hpp"
+#include "shapes/advice.hpp"
 #include "shapes/description_file.hpp"
 
 namespace taskdict {
@@ -180,6 +181,15 @@ bool Inputs::has_descriptor_files() const {
   return std::ranges::any_of(checks_, [](const FileCheck& check) { return check.dimension > 0; });
 }
 
+void Inputs::check_sizes(const ShapeOptions& options, Console& console) const {
+  for (const std::string& warning : size_warnings(options, checks_, namer())) console.warn(warning);
+}
+
+void Inputs::advise_training(const ShapeOptions& options, Console& console) const {
+  check_sizes(options, console);
+  for (const std::string& warning : idle_key_warnings(options, checks_)) console.warn(warning);
+}
+
 void Inputs::settle(ShapeOptions& options) const {
   if (options.scaling == Scaling::collection) {
     options.describe.scale = collection_scale(checks_, options.describe.area);
@@ -194,11 +204,11 @@ Index Inputs::dimension(const ShapeOptions& options) const {
 }
 
 void Inputs::require_dimension(Index dimension, const std::string& source) const {
-  for (Index i = 0; i < size(); ++i) {
-    if (checks_[i].dimension == 0 || checks_[i].dimension == dimension) continue;
-    throw InputError("{}: its descriptors have {} entries, but those of {} have {}",
-                     entries_[i].path.string(), checks_[i].dimension, source, dimension);
-  }
+  taskdict::require_dimension(checks_, dimension, source, namer());
+}
+
+Namer Inputs::namer() const {
+  return [this](Index i) { return entries_[i].path.string(); };
 }
 
 std::vector<Shape> Inputs::load(std::span<const Index> places, const ShapeOptions& options,

@@ -37,6 +37,10 @@ class Inputs {
 
   bool has_meshes() const;
   bool has_descriptor_files() const;
+  /// Warns of meshes that seem to be in other units.
+  void check_sizes(const ShapeOptions& options, Console& console) const;
+  /// That, and of keys that training will not use.
+  void advise_training(const ShapeOptions& options, Console& console) const;
   /// Fixes the scale of the meshes, and checks that all descriptors will have one dimension.
   void settle(ShapeOptions& options) const;
   /// Of the descriptors, once `settle` has accepted these options.
@@ -49,6 +53,7 @@ class Inputs {
                           Console& console) const;
 
  private:
+  Namer namer() const;
   void report_repairs(Console& console) const;
 
   Ranks* ranks_;

@@ -26,10 +26,11 @@ void check_mesh_outputs(std::span<const ShapeEntry> meshes, std::span<const std:
     for (const std::string& ending : endings) {
       const Path target = arguments.out / output_name(mesh, ending);
       if (const auto [other, is_new] = sources.emplace(target, mesh.path); !is_new) {
-        throw InputError(
-            "{} and {} would both be written to {}; give their common folder instead, or give "
-            "them apart",
-            other->second.string(), mesh.path.string(), target.string());
+        throw InputError("{} and {} would both be written to {}; {}", other->second.string(),
+                         mesh.path.string(), target.string(),
+                         other->second.parent_path() == mesh.path.parent_path()
+                             ? "rename one, or give them apart"
+                             : "give their common folder instead, or give them apart");
       }
       check_output(target, arguments.overwrite);
     }

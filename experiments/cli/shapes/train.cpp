@@ -33,6 +33,7 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Inputs inputs(list_labelled(arguments.data, config, console), arguments, console);
   ShapeOptions options = config.shapes;
+  inputs.advise_training(options, console);
   inputs.settle(options);
   const ShapeMethod method = options.dictionary.method;
   const CopyPlan& augment = config.shape_protocol.augment;

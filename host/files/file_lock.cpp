@@ -1,4 +1,4 @@
-#include "search/file_lock.hpp"
+#include "files/file_lock.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -7,6 +7,8 @@
 
 #include <cerrno>
 #include <system_error>
+
+#include "core/error.hpp"
 
 namespace taskdict {
 namespace {
@@ -38,6 +40,33 @@ FileLock::FileLock(const Path& path) {
 
 FileLock::~FileLock() {
   if (descriptor_ >= 0) close(descriptor_);
+}
+
+Reservation::Reservation(const Path& output, Path lock_file) : lock_file_(std::move(lock_file)) {
+  std::error_code error;
+  const Path parent = lock_file_.parent_path();
+  for (Path folder = parent; folder.has_relative_path() && !exists(folder, error);
+       folder = folder.parent_path()) {
+    new_folders_.push_back(folder);
+  }
+  create_directories(parent, error);
+  while ((descriptor_ = open(lock_file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0) {
+    const bool is_taken = flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!is_taken && is_still_at(lock_file_, descriptor_)) return;
+    close(descriptor_);
+    if (is_taken) {
+      throw InputError("{}: another taskdict is writing it; wait for that, or choose another --out",
+                       output.string());
+    }
+  }
+}
+
+Reservation::~Reservation() {
+  if (descriptor_ >= 0) {
+    unlink(lock_file_.c_str());
+    close(descriptor_);
+  }
+  for (const Path& folder : new_folders_) rmdir(folder.c_str());
 }
 
 }  // namespace taskdict
