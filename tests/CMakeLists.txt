@@ -37,7 +37,7 @@ target_compile_definitions(host_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOU
 
 taskdict_test(cli
   SOURCES cli/accuracy_test.cpp cli/feature_experiments_test.cpp
-          cli/features_test.cpp cli/libsvm_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
+          cli/features_test.cpp cli/ambiguity_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
           cli/shape_experiments_test.cpp cli/tools_test.cpp cli/reproduce_test.cpp cli/usage_test.cpp
           cli/scans_test.cpp cli/search_test.cpp
           cli/earlier_results_test.cpp cli/interruption_test.cpp stored/stored_test.cpp

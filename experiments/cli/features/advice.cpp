@@ -1,6 +1,7 @@
 #include "cli/features/advice.hpp"
 
 #include "attributes/advice.hpp"
+#include "files/text.hpp"
 
 namespace taskdict {
 namespace {
@@ -12,6 +13,26 @@ bool looks_like_scores(const FeatureSet& set) {
   const Words& names = set.targets.names;
   return set.targets.kind == TargetKind::classes && 3 * std::ssize(names) > set.samples() &&
          std::ranges::all_of(names, is_number);
+}
+
+// Classes that are likely to be slips in the label file.
+void warn_of_odd_classes(const Targets& targets, const std::string& file, Console& console) {
+  std::vector<Index> counts(targets.names.size());
+  for (const int label : targets.classes()) ++counts[label];
+  Words lone;
+  for (std::size_t c = 0; c < counts.size(); ++c) {
+    const std::string& name = targets.names[c];
+    if (lower_case(name) == "nan" || name == "NA" || name == "#N/A") {
+      console.warn(
+          fmt::format("{}: {} is taken as a class, of {} sample(s), and not as a missing label",
+                      file, name, counts[c]));
+    } else if (counts[c] == 1) {
+      lone.push_back(name);
+    }
+  }
+  if (lone.empty()) return;
+  console.warn(fmt::format("{}: {} class(es) have only one sample: {}", file, lone.size(),
+                           short_list(lone)));
 }
 
 }  // namespace
@@ -32,6 +53,8 @@ void advise_before(const Config& config, const FeatureSet& set, Console& console
         fmt::format("{}: its {} different numbers are taken as classes; if they are scores, name "
                     "the file in data.scores",
                     config.feature_protocol.files.labels, set.targets.names.size()));
+  } else if (set.targets.kind == TargetKind::classes) {
+    warn_of_odd_classes(set.targets, config.feature_protocol.files.labels, console);
   }
   if (!config.feature_protocol.dictionary.empty()) {
     console.say(

@@ -3,6 +3,8 @@
 #include "cli/outputs.hpp"
 #include "core/algebra.hpp"
 #include "files/matrix_file.hpp"
+#include "files/mesh_file.hpp"
+#include "files/text.hpp"
 
 namespace taskdict {
 namespace {
@@ -11,6 +13,8 @@ Matrix<float> read_rows(std::string source, Index dimension, const std::string& 
                         Console& console) {
   if (std::error_code error; std::filesystem::is_directory(source, error))
     source = Path(source) / FeatureFiles().features;
+  if (is_mesh_file(source) && extension_of(source) != ".mat")
+    throw InputError("{}: is a mesh, but {} takes rows of features", source, model);
   Array<float> stored = read_array<float>(source);
   const bool is_libsvm = stored.is_libsvm();
   Matrix<float> features = rows_as_given(std::move(stored), dimension, source, console);

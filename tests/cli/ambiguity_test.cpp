@@ -1,4 +1,4 @@
-// Feature files whose width or orientation is open, through the program.
+// Feature and label files whose meaning is open, through the program.
 #include "cli/program.hpp"
 
 namespace taskdict {
@@ -28,6 +28,18 @@ TEST_F(Program, WarnsThatASquareMatrixMayBeTurned) {
   const Finished finished = run("train my.toml --data data --out model");
   EXPECT_EQ(finished.status, 0);
   EXPECT_THAT(finished.err, Says("x.csv: the matrix is square", "rows are taken"));
+}
+
+TEST_F(Program, WarnsOfClassesThatMayBeSlips) {
+  folder.write("data/x.csv", "1,0\n2,0\n0,3\n0,4\n1,1\n2,2\n3,1\n");
+  folder.write("data/labels.txt", "cat\ncat\ndog\ndog\nNaN\nNaN\nCat\n");
+  folder.write("my.toml", "task = 'attributes'\ndata.features = 'x.csv'\ndictionary.max_atoms = 8");
+  const Finished finished = run("train my.toml --data data --out model");
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, Says("labels.txt: NaN is taken as a class, of 2",
+                                 "labels.txt: 1 class(es) have only one sample: Cat"));
+  folder.write("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+  EXPECT_THAT(refusal("encode model a.off --out x.npy"), Says("a.off: is a mesh"));
 }
 
 TEST_F(Program, WarnsOfEmptyCellsAmongTheRowsThatItAnswers) {
