@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(taskdict VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TASKDICT_CUDA "Build the CUDA back end when a toolkit of version 12.0 or later is found" ON)
+option(TASKDICT_EVERY_GPU "Compile the kernels for each supported GPU, as a release needs" OFF)
 option(TASKDICT_MPI "Build the MPI module when MPI is found" ON)
 option(TASKDICT_PYTHON "Build the Python binding" OFF)
 option(TASKDICT_TESTS "Build the tests and the benchmarks" OFF)
@@ -21,6 +22,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Libraries outside the system's folders, such as CUDA's, must still be found once installed.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
 
 include(cmake/Targets.cmake)
 if(TASKDICT_SANITIZE)

@@ -1,5 +1,5 @@
 # The component `runtime` is all that a wheel shares with an installation, and `development` is what
-# find_package(taskdict) needs beside it. host/devices/installation.cpp knows the two fixed folders.
+# find_package(taskdict) needs beside it. host/core/installation.cpp knows the two fixed folders.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -15,6 +15,8 @@ install(TARGETS taskdict_api EXPORT taskdict
   LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
   FILE_SET HEADERS COMPONENT development
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES kernels/contract/matrix_view.hpp
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/taskdict/contract COMPONENT development)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/taskdict)
 install(EXPORT taskdict NAMESPACE taskdict:: FILE taskdictConfig.cmake
   DESTINATION ${package_folder} COMPONENT development)

@@ -9,27 +9,54 @@ function(taskdict_warnings target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 endfunction()
 
-# taskdict_library(name [SOURCES file...] [ALONE file...] [PUBLIC library...] [PRIVATE library...])
-# defines the static library taskdict_<name>. SOURCES are compiled and linted as one unit, which
-# takes a fraction of the time; each file of ALONE is a unit of its own.
+# Adds the .cpp files of each folder to a target. A folder is compiled and linted as one unit, which
+# takes a fraction of the time. A file that Highway includes again for each instruction set cannot
+# be part of one.
+function(taskdict_sources target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${files})
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    foreach(file IN LISTS files)
+      file(STRINGS ${file} includes_itself REGEX "^#define HWY_TARGET_INCLUDE")
+      if(NOT includes_itself)
+        set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${unit})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# For code that has no hot loop, and compiles faster so.
+function(taskdict_optimise_lightly)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()
+
+# taskdict_library(name FOLDERS folder... [PUBLIC library...] [PRIVATE library...]) defines the
+# static library taskdict_<name>.
 function(taskdict_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;ALONE;PUBLIC;PRIVATE")
-  add_library(taskdict_${name} STATIC ${arg_SOURCES} ${arg_ALONE})
-  set_target_properties(taskdict_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  set_source_files_properties(${arg_ALONE} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;PUBLIC;PRIVATE")
+  add_library(taskdict_${name} STATIC)
+  taskdict_sources(taskdict_${name} ${arg_FOLDERS})
   target_link_libraries(taskdict_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   taskdict_warnings(taskdict_${name})
 endfunction()
 
-# taskdict_test(name SOURCES file... LIBRARIES library...) defines the GoogleTest program
-# <name>_tests. Its sources are compiled as one unit, since the test frameworks' headers take far
-# longer to compile than the tests.
+# taskdict_test(name [FULL] [FOLDERS folder...] [SOURCES file...] LIBRARIES library...) defines the
+# GoogleTest program <name>_tests. Its tests have the label `quick`, or with FULL the label `full`.
 function(taskdict_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL" "" "FOLDERS;SOURCES;LIBRARIES")
   add_executable(${name}_tests ${arg_SOURCES})
+  set_source_files_properties(${arg_SOURCES} PROPERTIES UNITY_GROUP ${name})
+  taskdict_sources(${name}_tests ${arg_FOLDERS})
   target_link_libraries(${name}_tests PRIVATE taskdict_test_support ${arg_LIBRARIES})
   target_compile_options(${name}_tests PRIVATE -O1)
-  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set(label quick)
+  if(arg_FULL)
+    set(label full)
+  endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS ${label})
 endfunction()

@@ -16,9 +16,12 @@ if(reason)
   return()
 endif()
 
-# Code for sm_80 also runs on 8.6 to 8.9, and GPUs after Hopper compile the PTX of sm_90.
-if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+# Code for sm_80 also runs on 8.6 to 8.9. The last entry adds its PTX, which the driver compiles for
+# any later GPU on first use.
+if(TASKDICT_EVERY_GPU)
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+elseif(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES 75)
 endif()
 enable_language(CUDA)
 # CMake learns nvcc's option for C++20 in version 3.25.2, and Debian 12 has 3.25.1.

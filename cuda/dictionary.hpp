@@ -21,13 +21,13 @@ class Columns {
 class DictionaryTables {
  public:
   DictionaryTables(const Stream& stream, ConstView dictionary, double lambda2);
-  MatrixView<const double> hessian() const { return hessian_; }
+  MatrixView<double> hessian() const { return hessian_; }
   const double* ridges() const { return hessian_.row(hessian_.rows); }
   ConstView columns() const { return columns_; }
 
  private:
   Buffer<double> values_;
-  MatrixView<double> hessian_;
+  MatrixSpan<double> hessian_;
   View columns_;
 };
 

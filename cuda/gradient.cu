@@ -26,7 +26,7 @@ struct Propagator {
   void in_one_pass(View gradient) const {
     const Index count = count_parts(forward.codes.rows, gradient.size());
     const Buffer<double> values(stream, count * gradient.size());
-    const MatrixView<double> parts{values.data(), count, gradient.size()};
+    const MatrixSpan<double> parts{values.data(), count, gradient.size()};
     const Index warps = fused_warps();
     const Launch launch(stream, "small_gradient", kernels::small_gradient, divide_up(count, warps),
                         {static_cast<int>(warps * kernels::warp_size),

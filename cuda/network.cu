@@ -113,7 +113,7 @@ class NetworkGradient {
   Index rows_ = 0;  ///< Of the present chunk.
   Index cuts_;
   Buffer<double> values_;
-  MatrixView<double> parts_;  ///< Of the gradient in θ: `cuts_` rows for each layer.
+  MatrixSpan<double> parts_;  ///< Of the gradient in θ: `cuts_` rows for each layer.
 };
 
 }  // namespace

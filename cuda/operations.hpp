@@ -51,7 +51,7 @@ void draw_rows(const Stream& stream, ConstView rows, const float* points, View d
 
 void scale(const Stream& stream, float factor, View matrix);
 
-void sum_parts(const Stream& stream, MatrixView<const double> parts, View sums);
+void sum_parts(const Stream& stream, MatrixView<double> parts, View sums);
 
 void transpose(const Stream& stream, ConstView matrix, View transposed);
 

@@ -9,14 +9,14 @@ void pool(const Stream& stream, ConstView codes, const Segments& segments, Activ
           View sums) {
   const Index cuts = count_parts(codes.rows / segments.count, sums.size());
   const Buffer<double> values(stream, cuts * sums.size());
-  const MatrixView<double> parts{values.data(), cuts * sums.rows, sums.cols};
+  const MatrixSpan<double> parts{values.data(), cuts * sums.rows, sums.cols};
   const Index tiles = parts.rows * kernels::tiles_for(parts.cols);
   const Launch launch(stream, "pool", kernels::pool, blocks_for_rows(tiles));
   launch(codes, segments, activation, parts);
   sum_parts(stream, parts, sums);
 }
 
-void sum_parts(const Stream& stream, MatrixView<const double> parts, View sums) {
+void sum_parts(const Stream& stream, MatrixView<double> parts, View sums) {
   constexpr int threads = kernels::sum_parts_warps * kernels::warp_size;
   const Index tiles = sums.rows * kernels::tiles_for(sums.cols);
   const Launch launch(stream, "sum_parts", kernels::sum_parts, tiles, {threads, threads});

@@ -1,24 +1,42 @@
+# One library a subject, each after those that it may include.
+taskdict_library(core
+  FOLDERS core
+  PUBLIC taskdict_kernels fmt::fmt
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::openblas ${CMAKE_DL_LIBS})
+target_include_directories(taskdict_core PUBLIC . core/include)
+target_compile_definitions(taskdict_core PUBLIC TASKDICT_VERSION="${PROJECT_VERSION}")
+
+taskdict_library(linalg
+  FOLDERS linalg linalg/sparse
+  PUBLIC taskdict_core Eigen3::Eigen hwy::hwy PkgConfig::openblas)
+
+taskdict_library(io
+  FOLDERS io io/array io/dataset io/matlab io/mesh io/store
+  PUBLIC taskdict_core nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::matio PkgConfig::xxhash ZLIB::ZLIB)
+target_compile_definitions(taskdict_io PRIVATE ZLIB_CONST)
+
+taskdict_library(backend FOLDERS backend backend/cpu PUBLIC taskdict_linalg)
+add_subdirectory(backend/mpi)
+
+taskdict_library(geometry
+  FOLDERS geometry/descriptors geometry/mesh geometry/perturb geometry/spectral
+  PUBLIC taskdict_io taskdict_linalg
+  PRIVATE PkgConfig::xxhash ${OPENMESH_CORE})
+
+taskdict_library(search FOLDERS search PUBLIC taskdict_io taskdict_linalg)
+
+taskdict_library(learn
+  FOLDERS learn/attributes learn/attributes/relatedness learn/dictionary learn/predict
+          learn/preprocess learn/shapes
+  PUBLIC taskdict_backend taskdict_geometry taskdict_search)
+
+taskdict_library(pipeline
+  FOLDERS pipeline pipeline/config pipeline/shapes
+  PUBLIC taskdict_learn tomlplusplus::tomlplusplus)
+taskdict_optimise_lightly(taskdict_pipeline)
+
 add_subdirectory(api)
-add_subdirectory(attributes)
-add_subdirectory(baselines)
-add_subdirectory(clustering)
-add_subdirectory(config)
-add_subdirectory(core)
-add_subdirectory(cpu)
-add_subdirectory(devices)
-add_subdirectory(evaluation)
-add_subdirectory(features)
-add_subdirectory(files)
-add_subdirectory(geometry)
-add_subdirectory(models)
-add_subdirectory(mpi)
-add_subdirectory(perturbation)
-add_subdirectory(prediction)
-add_subdirectory(preprocessing)
 if(TASKDICT_PYTHON)
   add_subdirectory(python)
 endif()
-add_subdirectory(relatedness)
-add_subdirectory(search)
-add_subdirectory(settings)
-add_subdirectory(shapes)

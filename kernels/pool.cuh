@@ -7,7 +7,7 @@ namespace taskdict::kernels {
 /// Cuts every segment into as many parts, and gives each row of `parts` the sums of one. A warp
 /// takes 32 neighbouring atoms of a part.
 __global__ void pool(ConstView codes, Segments segments, Activation activation,
-                     MatrixView<double> parts) {
+                     MatrixSpan<double> parts) {
   const Index tiles = tiles_for(codes.cols);
   const Index cuts = parts.rows / segments.count;
   for (Index tile = warp_in_grid(); tile < parts.rows * tiles; tile += warps_in_grid()) {

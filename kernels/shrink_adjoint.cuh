@@ -9,7 +9,7 @@ namespace taskdict::kernels {
 /// to `drive_slopes`. Each row of `parts` gains the slopes in θ from an equal share of the rows. A
 /// warp takes 32 neighbouring atoms of a part.
 __global__ void shrink_adjoint(Layer layer, ConstView slopes, View drive_slopes,
-                               MatrixView<double> parts) {
+                               MatrixSpan<double> parts) {
   const Index tiles = tiles_for(slopes.cols);
   for (Index tile = warp_in_grid(); tile < parts.rows * tiles; tile += warps_in_grid()) {
     const Index part = tile / tiles;

@@ -85,7 +85,7 @@ class GradientSum {
 
 /// Each row of `parts` gets the gradient of an equal share of the signals.
 __global__ void __launch_bounds__(block_size, solver_blocks<Memory::shared>)
-    small_gradient(Hessian hessian, Forward forward, ConstView sum_slopes, MatrixView<double> parts,
+    small_gradient(Hessian hessian, Forward forward, ConstView sum_slopes, MatrixSpan<double> parts,
                    View signal_slopes) {
   const Workspace<Memory::shared> workspace{GradientSum::doubles(forward.dictionary)};
   GradientSum sum(hessian, forward.dictionary, Arena(workspace.slice()));

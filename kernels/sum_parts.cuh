@@ -10,8 +10,8 @@ constexpr int sum_parts_warps = 16;
 /// neighbouring entries. Its warps share out the parts, and their sums are added in a fixed order.
 /// Needs a double of shared memory a thread.
 __global__ void __launch_bounds__(sum_parts_warps* warp_size)
-    sum_parts(MatrixView<const double> parts, View sums) {
-  const MatrixView<double> partial{shared_memory(), sum_parts_warps, warp_size};
+    sum_parts(MatrixView<double> parts, View sums) {
+  const MatrixSpan<double> partial{shared_memory(), sum_parts_warps, warp_size};
   const Index tiles = tiles_for(sums.cols);
   const Index count = parts.rows / sums.rows;
   for (Index tile = blockIdx.x; tile < sums.rows * tiles; tile += gridDim.x) {

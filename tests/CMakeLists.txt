@@ -1,53 +1,40 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+# LIBLINEAR is the SVM's reference, and no part of the program.
+find_library(LIBLINEAR linear REQUIRED)
 
-add_library(taskdict_test_support STATIC support/support.cpp)
-target_include_directories(taskdict_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(taskdict_test_support STATIC)
+taskdict_sources(taskdict_test_support support)
+target_include_directories(taskdict_test_support PUBLIC .)
+target_compile_definitions(taskdict_test_support PUBLIC TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(taskdict_test_support PUBLIC taskdict_core GTest::gmock rapidcheck)
+taskdict_optimise_lightly(taskdict_test_support)
 
 add_subdirectory(contract)
-add_subdirectory(cpu)
-add_subdirectory(files)
-add_subdirectory(geometry)
-add_subdirectory(perturbation)
-add_subdirectory(features)
-add_subdirectory(preprocessing)
-add_subdirectory(prediction)
-add_subdirectory(attributes)
-add_subdirectory(baselines)
-add_subdirectory(search)
-add_subdirectory(report)
+
+taskdict_test(core FOLDERS core)
+taskdict_test(io FOLDERS io io/dataset LIBRARIES taskdict_io PkgConfig::matio ZLIB::ZLIB)
+taskdict_test(backend FOLDERS backend LIBRARIES taskdict_contract_suite)
+taskdict_test(geometry FOLDERS geometry LIBRARIES taskdict_datasets)
+taskdict_test(search FOLDERS search LIBRARIES taskdict_learn)
+taskdict_test(learn
+  FOLDERS learn/attributes learn/predict learn/preprocess learn/shapes
+  LIBRARIES taskdict_learn ${LIBLINEAR})
+taskdict_test(pipeline FOLDERS pipeline LIBRARIES taskdict_pipeline)
+taskdict_test(experiments FOLDERS baselines report runner LIBRARIES taskdict_runner)
+
+taskdict_test(cli FULL FOLDERS cli stored LIBRARIES taskdict_io)
+target_compile_definitions(cli_tests PRIVATE TASKDICT_PROGRAM="$<TARGET_FILE:taskdict>")
+add_dependencies(cli_tests taskdict)
+if(NOT TARGET taskdict_mpi)
+  set_source_files_properties(cli/cluster_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
+add_subdirectory(backend/mpi)
 add_subdirectory(cuda)
-add_subdirectory(engine)
-add_subdirectory(mpi)
 add_subdirectory(fuzz)
 add_subdirectory(package)
-
-taskdict_test(host
-  SOURCES config/config_test.cpp config/saved_config_test.cpp
-          core/bytes_test.cpp core/parallel_test.cpp core/random_test.cpp
-          devices/devices_test.cpp evaluation/optimality_test.cpp evaluation/retrieval_test.cpp
-          evaluation/splits_test.cpp protocols/shape_protocol_test.cpp shapes/learners_test.cpp
-          shapes/loading_test.cpp shapes/model_file_test.cpp shapes/sampling_test.cpp
-          shapes/learnt_parts_test.cpp shapes/ranks_test.cpp shapes/resuming_test.cpp
-          shapes/triplets_test.cpp
-  LIBRARIES taskdict_experiments taskdict_devices taskdict_files)
-target_compile_definitions(host_tests PRIVATE TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-
-taskdict_test(cli
-  SOURCES cli/accuracy_test.cpp cli/feature_experiments_test.cpp
-          cli/features_test.cpp cli/ambiguity_test.cpp cli/learning_test.cpp cli/perturb_test.cpp
-          cli/shape_experiments_test.cpp cli/tools_test.cpp cli/reproduce_test.cpp cli/usage_test.cpp
-          cli/scans_test.cpp cli/search_test.cpp
-          cli/earlier_results_test.cpp cli/interruption_test.cpp stored/stored_test.cpp
-  LIBRARIES taskdict_files nlohmann_json::nlohmann_json)
-target_compile_definitions(cli_tests PRIVATE
-  TASKDICT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TASKDICT_PROGRAM="$<TARGET_FILE:taskdict>")
-add_dependencies(cli_tests taskdict)
-if(TARGET taskdict_mpi)
-  target_sources(cli_tests PRIVATE cli/cluster_test.cpp)
-endif()
 
 # Every row of the benchmark at a tiny size. It fails on a wrong answer, and never on a time.
 set(figures ${CMAKE_CURRENT_BINARY_DIR}/figures)

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "devices/devices.hpp"
-#include "evaluation/retrieval.hpp"
-#include "settings/settings.hpp"
+#include "backend/devices.hpp"
+#include "core/key_table.hpp"
+#include "search/retrieval.hpp"
 
 namespace taskdict {
 

@@ -1,28 +1,28 @@
 #include "cli/commands.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
-#include "config/toml.hpp"
 #include "core/error.hpp"
-#include "evaluation/optimality.hpp"
-#include "files/matrix_file.hpp"
-#include "files/npy.hpp"
-#include "shapes/filters.hpp"
-#include "shapes/keys.hpp"
-#include "shapes/model_file.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/array/npy.hpp"
+#include "learn/dictionary/optimality.hpp"
+#include "learn/shapes/filters.hpp"
+#include "learn/shapes/keys.hpp"
+#include "learn/shapes/model_file.hpp"
+#include "pipeline/config/toml.hpp"
 
 namespace taskdict::commands {
 
 Outcome code(const Arguments& arguments, Console& console) {
   // A model brings its own settings, which the flags may change.
-  ShapeModel model;
+  BagModel model;
   if (is_model_file(arguments.dictionary)) {
-    model = to_shape_model(read_model(arguments.dictionary), arguments.dictionary);
+    model = to_bag_model(read_model(arguments.dictionary), arguments.dictionary);
   } else {
     model.dictionary = read_matrix<float>(arguments.dictionary);
   }
   const Matrix<float>& dictionary = model.dictionary;
   CodingOptions& options = model.options.coding;
-  Settings settings;
+  KeyTable settings;
   bind_keys(settings, options);
   for (const std::string& assignment : arguments.assignments)
     apply_assignment(settings, assignment);
@@ -34,7 +34,7 @@ Outcome code(const Arguments& arguments, Console& console) {
   // A one-dimensional array is read as a column.
   if (signals.cols() == 1 && signals.rows() == dimension) signals = signals.transposed();
   if (signals.cols() != dimension) {
-    throw InputError(
+    throw input_error(
         "{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length",
         arguments.input, signals.rows(), signals.cols(), arguments.dictionary, dictionary.rows(),
         dimension);
@@ -45,8 +45,8 @@ Outcome code(const Arguments& arguments, Console& console) {
   const auto [codes, seconds] = code_signals(*backend, model, signals);
   const double residual = optimality_residual(signals, dictionary, options, codes);
   if (!std::isfinite(residual)) {
-    throw InputError("{}: its codes in {} are too large for float32; scale the signals down",
-                     arguments.input, arguments.dictionary);
+    throw input_error("{}: its codes in {} are too large for float32; scale the signals down",
+                      arguments.input, arguments.dictionary);
   }
   if (options.solver != Solver::exact && residual > 100 * options.tolerance) {
     console.warn(

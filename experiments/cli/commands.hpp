@@ -5,7 +5,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
-#include "config/config.hpp"
+#include "pipeline/config/config.hpp"
 
 namespace taskdict {
 
@@ -30,12 +30,12 @@ struct Outcome {
 
 namespace commands {
 
-Outcome run_shapes(const Arguments& arguments, const Config& config, Console& console);
-Outcome train_shapes(const Arguments& arguments, const Config& config, Console& console);
+Outcome run_shapes(const Arguments& arguments, const JobConfig& config, Console& console);
+Outcome train_shapes(const Arguments& arguments, const JobConfig& config, Console& console);
 Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Console& console);
 
-Outcome run_features(const Arguments& arguments, const Config& config, Console& console);
-Outcome train_features(const Arguments& arguments, const Config& config, Console& console);
+Outcome run_features(const Arguments& arguments, const JobConfig& config, Console& console);
+Outcome train_features(const Arguments& arguments, const JobConfig& config, Console& console);
 Outcome encode_features(const Arguments& arguments, const StoredModel& stored, Console& console);
 Outcome predict(const Arguments& arguments, Console& console);
 

@@ -36,7 +36,7 @@ void put(const std::string& text) {
 
 }  // namespace
 
-Console::Console(Ranks& ranks) : ranks_(ranks), is_terminal_(can_redraw()) {}
+Console::Console(Communicator& ranks) : ranks_(ranks), is_terminal_(can_redraw()) {}
 
 Console::~Console() {
   erase();

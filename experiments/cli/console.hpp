@@ -3,25 +3,25 @@
 #include <mutex>
 #include <string>
 
+#include "backend/devices.hpp"
+#include "core/communicator.hpp"
 #include "core/parallel.hpp"
-#include "core/progress.hpp"
-#include "core/ranks.hpp"
+#include "core/run.hpp"
 #include "core/stopwatch.hpp"
-#include "devices/devices.hpp"
 
 namespace taskdict {
 
 /// Progress and warnings on standard error. A terminal gets a bar that is redrawn and then erased;
 /// a log gets a line every few seconds. Of several ranks, only the first is heard.
-class Console final : public Progress {
+class Console final : public Monitor {
  public:
-  explicit Console(Ranks& ranks = alone());
+  explicit Console(Communicator& ranks = alone());
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() override;
 
   /// Those that share the command.
-  Ranks& ranks() const { return ranks_; }
+  Communicator& ranks() const { return ranks_; }
   /// Whether this is rank 0, which prints, and writes the files that belong to all.
   bool leads() const { return ranks_.own() == 0; }
 
@@ -39,7 +39,7 @@ class Console final : public Progress {
   void hear_every_rank(bool hears) { hears_every_rank_ = hears; }
 
   void say(std::string_view line);
-  void warn(std::string_view warning);
+  void warn(std::string_view warning) override;
 
   /// `make_backend`, on this rank's GPU, with its warnings shown here from any rank.
   std::unique_ptr<Backend> open(Device device);
@@ -48,7 +48,7 @@ class Console final : public Progress {
   void draw(std::string_view note);
   void erase();
 
-  Ranks& ranks_;
+  Communicator& ranks_;
   std::mutex mutex_;
   bool is_terminal_;
   bool has_bar_ = false;

@@ -1,7 +1,7 @@
+#include "backend/cpu/cpu_backend.hpp"
+#include "backend/self_check.hpp"
 #include "cli/commands.hpp"
 #include "core/error.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "devices/self_check.hpp"
 
 namespace taskdict::commands {
 namespace {

@@ -2,15 +2,15 @@
 
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
-#include "features/label_files.hpp"
-#include "features/label_names.hpp"
-#include "files/matrix_file.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/dataset/label_files.hpp"
+#include "io/dataset/label_names.hpp"
 
 namespace taskdict::commands {
 namespace {
 
 // A folder of shapes gives its labels in the order in which `encode` takes it.
-Targets read_targets(const std::string& source, FeatureShape shape, Console& console) {
+TargetSet read_targets(const std::string& source, FeatureShape shape, Console& console) {
   if (std::error_code error; !std::filesystem::is_directory(source, error))
     return read_labels_for(source, shape);
   if (const Path file = Path(source) / FeatureFiles().labels; exists(file))
@@ -18,7 +18,7 @@ Targets read_targets(const std::string& source, FeatureShape shape, Console& con
   Words names;
   for (const ShapeEntry& entry : list_inputs(Words{source}, console)) names.push_back(entry.label);
   if (std::ranges::count(names, "") > 0)
-    throw InputError("{}: not all its shapes have a label", source);
+    throw input_error("{}: not all its shapes have a label", source);
   return number_labels(names);
 }
 
@@ -27,8 +27,8 @@ Matrix<double> one_row_a_label(Matrix<double> vectors, Index labels, const Argum
                                Console& console) {
   if (vectors.rows() == labels) return vectors;
   if (vectors.cols() != labels) {
-    throw InputError("{} is {} x {}, but {} has {} labels", arguments.input, vectors.rows(),
-                     vectors.cols(), arguments.labels, labels);
+    throw input_error("{} is {} x {}, but {} has {} labels", arguments.input, vectors.rows(),
+                      vectors.cols(), arguments.labels, labels);
   }
   console.say(fmt::format("{}: taking its {} columns as the vectors, one for each label",
                           arguments.input, labels));
@@ -40,7 +40,7 @@ void require_bits(const Matrix<double>& vectors, const std::string& name) {
   for (const double value : vectors.values()) {
     values.insert(value);
     if (values.size() > 2) {
-      throw InputError(
+      throw input_error(
           "{}: --metric hamming needs one bit an entry, such as 0 and 1, but it holds "
           "more than two values; encode without --packed",
           name);
@@ -52,7 +52,8 @@ void require_bits(const Matrix<double>& vectors, const std::string& name) {
 
 Outcome evaluate(const Arguments& arguments, Console& console) {
   Matrix<double> vectors = read_matrix<double>(arguments.input);
-  const Targets targets = read_targets(arguments.labels, {vectors.rows(), vectors.cols()}, console);
+  const TargetSet targets =
+      read_targets(arguments.labels, {vectors.rows(), vectors.cols()}, console);
   vectors = one_row_a_label(std::move(vectors), std::ssize(targets.labels), arguments, console);
   if (targets.kind == TargetKind::label_sets && is_label_file(arguments.labels)) {
     console.warn(
@@ -65,8 +66,8 @@ Outcome evaluate(const Arguments& arguments, Console& console) {
   const Retrieval retrieval = leave_one_out(vectors, targets, arguments.metric, 1);
   const Index queries = retrieval.queries;
   if (queries == 0) {
-    throw InputError("{}: no label occurs twice, so no query has anything to find",
-                     arguments.labels);
+    throw input_error("{}: no label occurs twice, so no query has anything to find",
+                      arguments.labels);
   }
   if (queries < vectors.rows()) {
     console.warn(fmt::format("{}: {} sample(s) share no label with another, and so are not queries",

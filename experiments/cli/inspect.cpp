@@ -1,18 +1,18 @@
-#include "attributes/model_file.hpp"
 #include "cli/commands.hpp"
 #include "cli/search/encoding.hpp"
-#include "files/archive.hpp"
-#include "files/matrix_file.hpp"
-#include "files/mesh_file.hpp"
-#include "shapes/description_file.hpp"
-#include "shapes/model_file.hpp"
+#include "geometry/descriptors/description_file.hpp"
+#include "io/archive.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "learn/attributes/model_file.hpp"
+#include "learn/shapes/model_file.hpp"
 
 namespace taskdict::commands {
 namespace {
 
-Json inspect_mesh(const Path& path) {
-  const Mesh mesh = read_mesh(path);
-  const Survey found = survey(mesh);
+Json inspect_mesh_file(const Path& path) {
+  const TriangleMesh mesh = read_mesh(path);
+  const MeshReport found = inspect_mesh(mesh);
   return {{"kind", "mesh"},
           {"vertices", mesh.vertices.size()},
           {"faces", mesh.stored_faces},
@@ -31,9 +31,9 @@ void add_values(const StoredModel::Values& values, Json& object) {
 Json inspect_model(const StoredModel& stored, const Path& path) {
   Index dimension = 0;
   if (stored.task == Task::shapes) {
-    dimension = to_shape_model(stored, path).dimension();
+    dimension = to_bag_model(stored, path).dimension();
   } else {
-    const AttributeModel model = to_attribute_model(stored, path);
+    const BinaryModel model = to_binary_model(stored, path);
     dimension = dimensions_of(model.preprocessor, model.options.preprocess).input;
   }
   Json json = {{"kind", "model"},
@@ -70,7 +70,7 @@ Json inspect_matrix(const char* kind, const Matrix<double>& matrix) {
 Json inspect_any(const std::string& source) {
   if (is_model_file(source)) return inspect_model(read_model(source), source);
   if (is_index_file(source)) return inspect_index(source);
-  if (holds_mesh(source)) return inspect_mesh(source);
+  if (holds_mesh(source)) return inspect_mesh_file(source);
   if (is_description_file(source) && read_archive(source).contains("descriptors.npy")) {
     return inspect_matrix("descriptors", read_description(source).descriptors.cast<double>());
   }

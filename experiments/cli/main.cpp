@@ -3,18 +3,18 @@
 #include <iostream>
 #include <new>
 
+#include "backend/cluster.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "core/error.hpp"
 #include "core/interruption.hpp"
 #include "core/parallel.hpp"
-#include "mpi/cluster.hpp"
 
 namespace taskdict {
 namespace {
 
 Outcome learn(const Arguments& arguments, Console& console) {
-  const Config config = load_config(arguments.config, arguments.assignments);
+  const JobConfig config = load_config(arguments.config, arguments.assignments);
   const bool runs = arguments.command == Command::run;
   if (config.task == Task::shapes) {
     return (runs ? commands::run_shapes : commands::train_shapes)(arguments, config, console);
@@ -83,7 +83,7 @@ int execute(int argc, const char* const* argv, Cluster& cluster) {
   check_apart_from_inputs(*arguments);
   choose_thread_count(*arguments, cluster);
 
-  Ranks& ranks = cluster.count() > 1 && is_spread(*arguments) ? cluster : alone();
+  Communicator& ranks = cluster.count() > 1 && is_spread(*arguments) ? cluster : alone();
   const bool others_idle = ranks.count() < cluster.count();
   if (others_idle && !leads) return 0;
   const Outcome outcome = [&] {

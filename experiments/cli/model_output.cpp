@@ -1,7 +1,7 @@
 #include "cli/model_output.hpp"
 
 #include "cli/outputs.hpp"
-#include "engine/shared_checkpoint.hpp"
+#include "runner/shared_checkpoint.hpp"
 
 namespace taskdict {
 
@@ -17,7 +17,7 @@ ModelOutput::ModelOutput(const Arguments& arguments, Console& console)
                          model.parent_path() / fmt::format(".{}.lock", model.filename().string()));
   const bool has_checkpoint = exists(checkpoint_, error);
   if (has_checkpoint && !arguments.resume && !arguments.overwrite) {
-    throw InputError(
+    throw input_error(
         "{}: an earlier training stopped here; add --resume to go on, or --overwrite to start "
         "afresh",
         checkpoint_.string());
@@ -40,7 +40,7 @@ ModelOutput::ModelOutput(const Arguments& arguments, Console& console)
   announce_resuming("--resume");
 }
 
-void ModelOutput::train(const Config& config, std::uint64_t data, const Backend& backend,
+void ModelOutput::train(const JobConfig& config, std::uint64_t data, const Backend& backend,
                         const std::function<StoredModel(Checkpoint&)>& fit) const {
   const auto fit_and_write = [&](Checkpoint& checkpoint) {
     SharedCheckpoint shared(checkpoint, console_.ranks());
@@ -63,8 +63,8 @@ void ModelOutput::require_same(const StoredModel& model) const {
       first_difference(earlier.facts, model.facts, model.facts).empty()) {
     return;
   }
-  throw InputError("{}: is the model of another training: {}; add --overwrite to replace it",
-                   arguments_.out, key.empty() ? "its seed, data or device were not these" : key);
+  throw input_error("{}: is the model of another training: {}; add --overwrite to replace it",
+                    arguments_.out, key.empty() ? "its seed, data or device were not these" : key);
 }
 
 }  // namespace taskdict

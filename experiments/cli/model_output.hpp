@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/arguments.hpp"
-#include "engine/resuming.hpp"
-#include "files/file_lock.hpp"
+#include "io/file_lock.hpp"
+#include "runner/resuming.hpp"
 
 namespace taskdict {
 
@@ -16,7 +16,7 @@ class ModelOutput {
 
   /// Writes what `fit` returns. `data` is a `Fingerprint` of all that it learns from. Every
   /// rank runs `fit`, with a `SharedCheckpoint`.
-  void train(const Config& config, std::uint64_t data, const Backend& backend,
+  void train(const JobConfig& config, std::uint64_t data, const Backend& backend,
              const std::function<StoredModel(Checkpoint&)>& fit) const;
 
  private:

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
-#include "files/matrix_source.hpp"
-#include "files/mesh_file.hpp"
-#include "files/shape_folder.hpp"
-#include "shapes/description_file.hpp"
+#include "geometry/descriptors/description_file.hpp"
+#include "io/array/matrix_source.hpp"
+#include "io/dataset/shape_folder.hpp"
+#include "io/mesh/mesh_file.hpp"
 
 namespace taskdict {
 namespace {
@@ -23,26 +23,26 @@ bool is_in_shape_folder(const Path& file, const Path& folder) {
 void check_output(const Path& file, bool overwrite) {
   namespace fs = std::filesystem;
   std::error_code error;
-  if (file.empty()) throw InputError("--out is empty");
+  if (file.empty()) throw input_error("--out is empty");
   if (fs::is_other(file, error)) return;
   if (fs::is_directory(file, error) || !file.has_filename()) {
-    throw InputError("{}: is a folder, and a file's name is needed", file.string());
+    throw input_error("{}: is a folder, and a file's name is needed", file.string());
   }
   if (!overwrite && fs::is_regular_file(file, error) && !fs::is_empty(file, error)) {
-    throw InputError("{}: exists; add --overwrite to replace it", file.string());
+    throw input_error("{}: exists; add --overwrite to replace it", file.string());
   }
   Path folder = fs::absolute(file).parent_path();
   while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
   if (!fs::is_directory(folder, error) || access(folder.c_str(), W_OK | X_OK) != 0) {
-    throw InputError("{}: cannot write: {} is not a writable folder", file.string(),
-                     folder.string());
+    throw input_error("{}: cannot write: {} is not a writable folder", file.string(),
+                      folder.string());
   }
 }
 
 void check_apart(const Path& output, const std::string& input) {
   std::error_code absent;
   if (is_regular_file(output, absent) && equivalent(output, MatrixSource(input).path, absent))
-    throw InputError("{}: is also an input; choose another --out", output.string());
+    throw input_error("{}: is also an input; choose another --out", output.string());
 }
 
 void check_apart_from_inputs(const Arguments& arguments) {

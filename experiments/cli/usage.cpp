@@ -1,8 +1,8 @@
 // The commands, their flags and their help.
 #include "cli/usage_builder.hpp"
 #include "core/error.hpp"
-#include "perturbation/perturbation.hpp"
-#include "settings/nearest.hpp"
+#include "core/spelling.hpp"
+#include "geometry/perturb/perturbation.hpp"
 
 namespace taskdict {
 namespace {
@@ -181,7 +181,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     program.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw InputError("{}", explain(program, error, argc > 1 ? argv[1] : ""));
+    throw input_error("{}", explain(program, error, argc > 1 ? argv[1] : ""));
   }
   return arguments;
 }

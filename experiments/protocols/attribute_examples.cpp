@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "core/algebra.hpp"
-#include "core/vectors.hpp"
-#include "cpu/cpu_backend.hpp"
+#include "backend/cpu/cpu_backend.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 namespace {
 
-std::string sample_caption(const Targets& targets, Index row) {
+std::string sample_caption(const TargetSet& targets, Index row) {
   if (targets.kind == TargetKind::scores)
     return fmt::format("row {}: {}", row, targets.scores[row]);
   std::vector<std::string> names;
@@ -22,7 +22,7 @@ std::string sample_caption(const Targets& targets, Index row) {
 
 // By angle: an atom is far shorter than a sample, so the nearest by distance would be the same few
 // short samples for every atom.
-report::Table nearest_samples(const AttributeModel& model, const FeatureSet& set,
+report::Table nearest_samples(const BinaryModel& model, const FeatureSet& set,
                               std::span<const Index> rows) {
   const Index shown = std::min<Index>(5, std::ssize(rows));
   Matrix<float> samples = preprocess(*make_cpu_backend(), model.preprocessor,

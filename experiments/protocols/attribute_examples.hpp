@@ -1,12 +1,12 @@
 #pragma once
 
-#include "attributes/model.hpp"
+#include "learn/attributes/model.hpp"
 #include "report/document.hpp"
 
 namespace taskdict {
 
 /// Figure 5 of Feng et al., in words: for each atom, those of these rows that are nearest to it.
-report::Table nearest_samples(const AttributeModel& model, const FeatureSet& set,
+report::Table nearest_samples(const BinaryModel& model, const FeatureSet& set,
                               std::span<const Index> rows);
 
 }  // namespace taskdict

@@ -1,11 +1,11 @@
 #include "protocols/attribute_fingerprint.hpp"
 
-#include "files/matrix_source.hpp"
-#include "models/fingerprint.hpp"
+#include "io/array/matrix_source.hpp"
+#include "io/store/fingerprint.hpp"
 
 namespace taskdict {
 
-std::uint64_t fingerprint_of(const FeatureSet& set, Ranks& ranks) {
+std::uint64_t fingerprint_of(const FeatureSet& set, Communicator& ranks) {
   Fingerprint print;
   print.add(set.features.cols())
       .add_shared(set.features.values(), ranks)
@@ -15,7 +15,7 @@ std::uint64_t fingerprint_of(const FeatureSet& set, Ranks& ranks) {
   return print.value();
 }
 
-std::vector<Path> further_files(const Path& folder, const Config& config) {
+std::vector<Path> further_files(const Path& folder, const JobConfig& config) {
   const FeatureProtocol& protocol = config.feature_protocol;
   const RelatednessOptions& relatedness = config.attributes.relatedness;
   std::vector<Path> files;

@@ -1,11 +1,11 @@
 #include "protocols/attribute_methods.hpp"
 
-#include "attributes/reuse.hpp"
 #include "baselines/class_attributes.hpp"
-#include "core/algebra.hpp"
 #include "core/error.hpp"
-#include "files/matrix_file.hpp"
-#include "files/text.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/text.hpp"
+#include "learn/attributes/reuse.hpp"
+#include "linalg/algebra.hpp"
 
 namespace taskdict {
 namespace {
@@ -42,10 +42,10 @@ RealClassifier refit_svm(const Examples& training, const Examples& validation) {
 
 }  // namespace
 
-TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
-                                          std::span<const Index> training, const Path& folder,
-                                          const Config& config, Random random, Progress& progress,
-                                          Checkpoint& checkpoint, Ranks& ranks) {
+TrainedBinaryModel fit_attribute_model(Backend& backend, const FeatureSet& set,
+                                       std::span<const Index> training, const Path& folder,
+                                       const JobConfig& config, Random random, Monitor& progress,
+                                       Checkpoint& checkpoint, Communicator& ranks) {
   const std::string& earlier = config.feature_protocol.dictionary;
   if (earlier.empty()) {
     return train_attribute_model(backend, set, training, folder, config.attributes, random,
@@ -56,14 +56,13 @@ TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& se
                           set.targets.select(training), config.attributes.predictor, random, ranks);
 }
 
-Representation represent(Backend& backend,
-                         const std::shared_ptr<const TrainedAttributeModel>& trained,
+Representation represent(Backend& backend, const std::shared_ptr<const TrainedBinaryModel>& trained,
                          Random random) {
   const auto encode = [&backend, trained](Matrix<float> features) {
     return Encoded{encode_features(backend, trained->model, std::move(features)), {}};
   };
   const auto refit = [trained, random](const Examples& training, const Examples&, Index clusters) {
-    const AttributeModel& model = trained->model;
+    const BinaryModel& model = trained->model;
     return on_bits(fit_new_predictor(model.encoder.dictionary, training.samples.bits,
                                      training.targets,
                                      with_clusters(model.options.predictor, clusters), random));
@@ -71,30 +70,30 @@ Representation represent(Backend& backend,
   return {encode, trained->codes, on_bits(trained->model.predictor), refit};
 }
 
-Matrix<float> manual_attributes(const Targets& all, const Words& classes, const Path& folder,
+Matrix<float> manual_attributes(const TargetSet& all, const Words& classes, const Path& folder,
                                 const FeatureProtocol& protocol) {
   if (protocol.attributes.empty())
-    throw InputError("run.methods has manual-attributes, which needs data.attributes");
+    throw input_error("run.methods has manual-attributes, which needs data.attributes");
   const std::string source = folder / protocol.attributes;
   const Matrix<float> table = read_matrix<float>(source);
   const Path list = folder / protocol.attribute_classes;
   const Words listed = protocol.attribute_classes.empty() ? all.names : listed_classes(all, list);
   if (table.rows() != std::ssize(listed)) {
-    throw InputError("{}: has {} rows, but must have one for each of these {} classes: {}", source,
-                     table.rows(), listed.size(), short_list(listed));
+    throw input_error("{}: has {} rows, but must have one for each of these {} classes: {}", source,
+                      table.rows(), listed.size(), short_list(listed));
   }
   std::vector<Index> rows;
   for (const std::string& name : classes) {
     if (const Index times = std::ranges::count(listed, name); times != 1)
-      throw InputError("{}: lists {} {} times, not once", list.string(), excerpt(name), times);
+      throw input_error("{}: lists {} {} times, not once", list.string(), excerpt(name), times);
     rows.push_back(std::ranges::find(listed, name) - listed.begin());
   }
   return table.select_rows(rows);
 }
 
 BaselineBench::BaselineBench(Backend& backend, const FeatureSet& set, Path folder,
-                             const Config& config, const Split& known, Random random,
-                             Progress& progress)
+                             const JobConfig& config, const Split& known, Random random,
+                             Monitor& progress)
     : all_(set.targets), folder_(std::move(folder)), config_(config), random_(random) {
   PreprocessOptions options = config.attributes.preprocess;
   options.embedding.enabled = false;
@@ -109,7 +108,7 @@ BaselineBench::BaselineBench(Backend& backend, const FeatureSet& set, Path folde
 
   std::vector<Index> rows = known.train;
   rows.insert(rows.end(), known.validation.begin(), known.validation.end());
-  const Targets both = set.targets.select(rows).without_unused_names();
+  const TargetSet both = set.targets.select(rows).without_unused_names();
   const Index count = std::ssize(known.train);
   baselines_ = std::make_unique<Baselines>(
       LabelledSamples{std::move(fitted.training), both.select(numbers_between(0, count))},

@@ -1,17 +1,17 @@
 // The learner and its baselines, in the one form in which they are scored.
 #pragma once
 
-#include "attributes/model.hpp"
 #include "baselines/baselines.hpp"
+#include "learn/attributes/model.hpp"
 #include "protocols/attribute_splits.hpp"
 
 namespace taskdict {
 
 /// A new model from these rows, or a new predictor on the dictionary of `dictionary.from`.
-TrainedAttributeModel fit_attribute_model(Backend& backend, const FeatureSet& set,
-                                          std::span<const Index> training, const Path& folder,
-                                          const Config& config, Random random, Progress& progress,
-                                          Checkpoint& checkpoint, Ranks& ranks = alone());
+TrainedBinaryModel fit_attribute_model(Backend& backend, const FeatureSet& set,
+                                       std::span<const Index> training, const Path& folder,
+                                       const JobConfig& config, Random random, Monitor& progress,
+                                       Checkpoint& checkpoint, Communicator& ranks = alone());
 
 /// Samples as a method sees them: `bits`, or for the real features `values`.
 struct Encoded {
@@ -21,10 +21,10 @@ struct Encoded {
 
 struct Examples {
   Encoded samples;
-  Targets targets;
+  TargetSet targets;
 };
 
-using Classifier = std::function<Targets(const Encoded&)>;
+using Classifier = std::function<TargetSet(const Encoded&)>;
 
 /// What a method has learnt from the known classes.
 struct Representation {
@@ -37,19 +37,18 @@ struct Representation {
       refit;
 };
 
-Representation represent(Backend& backend,
-                         const std::shared_ptr<const TrainedAttributeModel>& trained,
+Representation represent(Backend& backend, const std::shared_ptr<const TrainedBinaryModel>& trained,
                          Random random);
 
 /// The rows of `data.attributes` for these classes. Throws InputError if one has none.
-Matrix<float> manual_attributes(const Targets& all, const Words& classes, const Path& folder,
+Matrix<float> manual_attributes(const TargetSet& all, const Words& classes, const Path& folder,
                                 const FeatureProtocol& protocol);
 
 /// The known classes of one split, after the config's preprocessing but without its embedding.
 class BaselineBench {
  public:
-  BaselineBench(Backend& backend, const FeatureSet& set, Path folder, const Config& config,
-                const Split& known, Random random, Progress& progress);
+  BaselineBench(Backend& backend, const FeatureSet& set, Path folder, const JobConfig& config,
+                const Split& known, Random random, Monitor& progress);
 
   /// The manual attributes have their own number of bits, and the real features none.
   Representation represent(FeatureMethod method, Index bits);
@@ -57,9 +56,9 @@ class BaselineBench {
  private:
   Hash fit_hash(FeatureMethod method, Index bits);
 
-  const Targets& all_;
+  const TargetSet& all_;
   Path folder_;
-  Config config_;
+  JobConfig config_;
   Random random_;
   std::function<Matrix<float>(Matrix<float>)> prepare_;
   std::unique_ptr<Baselines> baselines_;

@@ -1,13 +1,13 @@
 #include "protocols/attribute_scores.hpp"
 
 #include "core/error.hpp"
-#include "evaluation/agreement.hpp"
+#include "learn/predict/agreement.hpp"
 
 namespace taskdict {
 namespace {
 
-std::vector<std::pair<std::string, double>> judge_predictions(const Targets& predicted,
-                                                              const Targets& truth,
+std::vector<std::pair<std::string, double>> judge_predictions(const TargetSet& predicted,
+                                                              const TargetSet& truth,
                                                               bool are_clusters) {
   if (are_clusters) return {{"clustering_accuracy", matched_accuracy(predicted, truth)}};
   if (truth.kind == TargetKind::classes) return {{"accuracy", accuracy(predicted, truth)}};
@@ -27,7 +27,7 @@ struct Judge {
   const Classifier& classifier;
   bool gives_clusters;
   const Bits& database;
-  const Targets& database_targets;
+  const TargetSet& database_targets;
   Index shared_labels;
 
   Retrieval add(const std::string& part, const Examples& held_out,
@@ -43,7 +43,7 @@ struct Judge {
     Retrieval found =
         hamming_retrieval(samples.bits, truth, database, database_targets, shared_labels);
     if (found.queries == 0) {
-      throw InputError(
+      throw input_error(
           "no held-out sample shares retrieval.shared_labels = {} labels with a training sample",
           shared_labels);
     }
@@ -57,10 +57,10 @@ struct Judge {
 }  // namespace
 
 Assessment assess(Representation representation, const FeatureSet& set, const FeatureSplit& split,
-                  const Config& config) {
+                  const JobConfig& config) {
   Assessment result{std::move(representation), {}, {}, {}};
   const Representation& method = result.representation;
-  const Targets targets = set.targets.select(split.known.train);
+  const TargetSet targets = set.targets.select(split.known.train);
   const Judge judge{method.known, config.attributes.predictor.clusters > 0, method.training_codes,
                     targets, config.feature_protocol.shared_labels};
   result.retrieval = judge.add("", examples_of(method, set, split.known.test), result.scores);
@@ -78,7 +78,7 @@ Assessment assess(Representation representation, const FeatureSet& set, const Fe
 }
 
 std::vector<FeatureScore> score_novel_classes(const Assessment& assessment, const FeatureSet& set,
-                                              const Split& novel, const Config& config) {
+                                              const Split& novel, const JobConfig& config) {
   if (novel.test.empty()) return {};
   std::vector<FeatureScore> scores;
   if (novel.train.empty()) {

@@ -1,8 +1,8 @@
 // Scores on held-out samples, whose codes are computed from their features alone.
 #pragma once
 
-#include "evaluation/retrieval.hpp"
 #include "protocols/attribute_methods.hpp"
+#include "search/retrieval.hpp"
 
 namespace taskdict {
 
@@ -23,10 +23,10 @@ struct Assessment {
 };
 
 Assessment assess(Representation representation, const FeatureSet& set, const FeatureSplit& split,
-                  const Config& config);
+                  const JobConfig& config);
 
 /// With no labelled samples, the accuracy is that of the clusters.
 std::vector<FeatureScore> score_novel_classes(const Assessment& assessment, const FeatureSet& set,
-                                              const Split& novel, const Config& config);
+                                              const Split& novel, const JobConfig& config);
 
 }  // namespace taskdict

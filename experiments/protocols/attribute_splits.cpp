@@ -2,14 +2,14 @@
 
 #include <ranges>
 
+#include "core/classes.hpp"
 #include "core/error.hpp"
-#include "evaluation/classes.hpp"
-#include "files/text.hpp"
+#include "io/text.hpp"
 
 namespace taskdict {
 namespace {
 
-std::vector<Index> listed_samples(const Targets& targets, const Path& folder,
+std::vector<Index> listed_samples(const TargetSet& targets, const Path& folder,
                                   const std::string& key, const std::string& list) {
   if (std::error_code error; list.find(',') == list.npos || exists(folder / list, error)) {
     return samples_of_classes(targets, folder / list);
@@ -19,7 +19,7 @@ std::vector<Index> listed_samples(const Targets& targets, const Path& folder,
     const std::string_view trimmed = trim({name.begin(), name.end()});
     if (!trimmed.empty()) names.emplace_back(trimmed);
   }
-  if (names.empty()) throw InputError("{}: lists no classes", key);
+  if (names.empty()) throw input_error("{}: lists no classes", key);
   return samples_labelled(targets, names, key);
 }
 
@@ -27,19 +27,19 @@ std::vector<Index> novel_samples(const FeatureSet& set, const Path& folder,
                                  const FeatureProtocol& protocol) {
   if (protocol.novel_classes.empty()) return {};
   if (set.targets.kind != TargetKind::classes)
-    throw InputError("data.novel_classes needs one label a sample");
+    throw input_error("data.novel_classes needs one label a sample");
   return listed_samples(set.targets, folder, "data.novel_classes", protocol.novel_classes);
 }
 
 // Takes the samples of `count` random classes out of `known`, and returns them.
-std::vector<Index> draw_novel_samples(const Targets& targets, std::vector<Index>& known,
+std::vector<Index> draw_novel_samples(const TargetSet& targets, std::vector<Index>& known,
                                       Index count, Random random) {
   if (targets.kind != TargetKind::classes)
-    throw InputError("split.novel_classes needs one label a sample");
+    throw input_error("split.novel_classes needs one label a sample");
   std::vector<std::vector<Index>> groups = members_by_class(targets.select(known).classes());
   std::erase(groups, std::vector<Index>());
   if (count + 2 > std::ssize(groups)) {
-    throw InputError(
+    throw input_error(
         "split.novel_classes = {} leaves fewer than two of the {} classes to learn from", count,
         groups.size());
   }
@@ -54,7 +54,7 @@ std::vector<Index> draw_novel_samples(const Targets& targets, std::vector<Index>
 }
 
 // Within each class, or among all the rows if they have no single class.
-Split split_rows(const Targets& targets, std::span<const Index> rows, const SplitSizes& sizes,
+Split split_rows(const TargetSet& targets, std::span<const Index> rows, const SplitSizes& sizes,
                  Random random) {
   const bool by_class = targets.kind == TargetKind::classes;
   const std::vector<int> labels =
@@ -63,11 +63,11 @@ Split split_rows(const Targets& targets, std::span<const Index> rows, const Spli
   Split split;
   for (std::size_t group = 0; group < groups.size(); ++group) {
     if (groups[group].empty()) continue;
-    naming(by_class ? "class " + targets.names[group] : "the data set",
-           [&] { deal(select_items(rows, groups[group]), sizes, random, split); });
+    with_error_context(by_class ? "class " + targets.names[group] : "the data set",
+                       [&] { deal(select_items(rows, groups[group]), sizes, random, split); });
   }
   if (!rows.empty() && split.test.empty())
-    throw InputError("no class has a sample to spare for testing");
+    throw input_error("no class has a sample to spare for testing");
   for (std::vector<Index>* part : {&split.train, &split.validation, &split.test})
     std::ranges::sort(*part);
   return split;
@@ -85,21 +85,22 @@ std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
   const auto is_novel = [&](Index row) { return std::ranges::binary_search(novel, row); };
   if (const auto both = std::ranges::find_if(rows, is_novel);
       both != rows.end() && !protocol.classes.empty()) {
-    throw InputError("{} and {} both list {}", protocol.classes, protocol.novel_classes,
-                     set.targets.names[set.targets.labels[*both].front()]);
+    throw input_error("{} and {} both list {}", protocol.classes, protocol.novel_classes,
+                      set.targets.names[set.targets.labels[*both].front()]);
   }
   std::erase_if(rows, is_novel);
   if (rows.empty())
-    throw InputError("{} lists every class, and leaves none to learn from", protocol.novel_classes);
+    throw input_error("{} lists every class, and leaves none to learn from",
+                      protocol.novel_classes);
   return rows;
 }
 
-FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const Config& config,
+FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const JobConfig& config,
                                 Index number) {
   if (set.targets.kind == TargetKind::none)
-    throw InputError("an experiment needs data.labels or data.scores");
+    throw input_error("an experiment needs data.labels or data.scores");
   if (set.targets.kind != TargetKind::classes && config.attributes.predictor.clusters > 0) {
-    throw InputError("classifier.clusters can be scored only against one label a sample");
+    throw input_error("classifier.clusters can be scored only against one label a sample");
   }
   const FeatureProtocol& protocol = config.feature_protocol;
   const Random random = Random(config.seed).fork("split", number);
@@ -107,7 +108,7 @@ FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const
   std::vector<Index> novel = novel_samples(set, folder, protocol);
   if (protocol.drawn_novel_classes > 0) {
     if (!novel.empty())
-      throw InputError("data.novel_classes and split.novel_classes are both set; clear one");
+      throw input_error("data.novel_classes and split.novel_classes are both set; clear one");
     novel = draw_novel_samples(set.targets, known, protocol.drawn_novel_classes,
                                random.fork("novel classes"));
   }

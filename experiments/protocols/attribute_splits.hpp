@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/config.hpp"
+#include "pipeline/config/config.hpp"
 
 namespace taskdict {
 
@@ -16,7 +16,7 @@ struct FeatureSplit {
 };
 
 /// Throws InputError if the samples are too few for the config's sizes.
-FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const Config& config,
+FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const JobConfig& config,
                                 Index number);
 
 }  // namespace taskdict

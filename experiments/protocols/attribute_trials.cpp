@@ -2,21 +2,21 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
-#include "models/fingerprint.hpp"
+#include "io/store/fingerprint.hpp"
 #include "protocols/attribute_fingerprint.hpp"
 
 namespace taskdict {
 namespace {
 
 // Equal for two configs that learn the same from the known classes.
-std::string known_keys(Config config) {
+std::string known_keys(JobConfig config) {
   FeatureProtocol& protocol = config.feature_protocol;
   protocol.novel_sizes.train = protocol.novel_sizes.validation = 0;
   protocol.methods = {FeatureMethod::attributes};
   return to_toml(std::move(config));
 }
 
-bool fixes_size(const Config& config) {
+bool fixes_size(const JobConfig& config) {
   const ObjectiveOptions& objective = config.attributes.objective;
   return objective.min_atoms == objective.max_atoms && config.feature_protocol.dictionary.empty();
 }
@@ -25,7 +25,7 @@ bool takes_learners_size(FeatureMethod method) {
   return method != FeatureMethod::features && method != FeatureMethod::manual_attributes;
 }
 
-Random training_random(const Config& config, Index split) {
+Random training_random(const JobConfig& config, Index split) {
   return Random(config.seed).fork("training", split);
 }
 
@@ -35,8 +35,8 @@ void check_baselines(const FeatureSet& set, const Path& folder, const FeaturePro
     if (method == FeatureMethod::attributes) continue;
     const Words names = set.targets.select(known.train).without_unused_names().names;
     if (set.targets.kind == TargetKind::scores || names.size() < 2) {
-      throw InputError("run.methods: {} needs training samples with at least two different labels",
-                       name_of(method, feature_method_names()));
+      throw input_error("run.methods: {} needs training samples with at least two different labels",
+                        name_of(method, feature_method_names()));
     }
     if (method == FeatureMethod::manual_attributes)
       manual_attributes(set.targets, names, folder, protocol);
@@ -44,7 +44,7 @@ void check_baselines(const FeatureSet& set, const Path& folder, const FeaturePro
 }
 
 // The learner would miss these files only when its turn came, after other settings had run.
-void check_learner_files(const FeatureSet& set, const Path& folder, const Config& config,
+void check_learner_files(const FeatureSet& set, const Path& folder, const JobConfig& config,
                          const Split& known) {
   const AttributeOptions& options = config.attributes;
   if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
@@ -58,19 +58,20 @@ void check_learner_files(const FeatureSet& set, const Path& folder, const Config
 
 }  // namespace
 
-const FeatureSet& AttributeTrials::data(const Config& config) {
+const FeatureSet& AttributeTrials::data(const JobConfig& config) {
   const FeatureFiles& files = config.feature_protocol.files;
   const Words names = {files.features, files.labels, files.scores};
   if (!sets_.contains(names)) sets_.emplace(names, read_feature_set(folder_, files));
   return sets_.at(names);
 }
 
-std::vector<FeatureSplit> AttributeTrials::plan(const Config& config) {
+std::vector<FeatureSplit> AttributeTrials::plan(const JobConfig& config) {
   const FeatureSet& set = data(config);
   const FeatureProtocol& protocol = config.feature_protocol;
   std::vector<FeatureSplit> splits;
   for (Index i = 0; i < config.splits; ++i) {
-    splits.push_back(naming(folder_, [&] { return plan_feature_split(set, folder_, config, i); }));
+    splits.push_back(
+        with_error_context(folder_, [&] { return plan_feature_split(set, folder_, config, i); }));
     check_baselines(set, folder_, protocol, splits.back().known);
   }
   if (planned_[known_keys(config)]++ == 0)
@@ -106,7 +107,7 @@ bool AttributeTrials::uses(FeatureMethod method, const std::string& key) const {
          !is_in({"classifier.kind", "classifier.regularisation", "retrieval."});
 }
 
-FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, Index split,
+FeatureOutcome AttributeTrials::run(const JobConfig& config, FeatureMethod method, Index split,
                                     Checkpoint& checkpoint) {
   const FeatureSet& set = data(config);
   const FeatureSplit rows = plan_feature_split(set, folder_, config, split);
@@ -135,10 +136,10 @@ FeatureOutcome AttributeTrials::run(const Config& config, FeatureMethod method, 
   return outcome;
 }
 
-std::shared_ptr<const TrainedAttributeModel> AttributeTrials::train(const Config& config,
-                                                                    const Split& known, Index split,
-                                                                    Checkpoint& checkpoint) {
-  auto trained = std::make_shared<const TrainedAttributeModel>(
+std::shared_ptr<const TrainedBinaryModel> AttributeTrials::train(const JobConfig& config,
+                                                                 const Split& known, Index split,
+                                                                 Checkpoint& checkpoint) {
+  auto trained = std::make_shared<const TrainedBinaryModel>(
       fit_attribute_model(backend_, data(config), known.train, folder_, config,
                           training_random(config, split), progress_, checkpoint));
   atoms_[{known_keys(config), split}] = trained->codes.cols();
@@ -146,7 +147,7 @@ std::shared_ptr<const TrainedAttributeModel> AttributeTrials::train(const Config
 }
 
 // A baseline gets as many bits as the learner has in this split, even if that takes training it.
-Representation AttributeTrials::fit_baseline(const Config& config, FeatureMethod method,
+Representation AttributeTrials::fit_baseline(const JobConfig& config, FeatureMethod method,
                                              const Split& known, Index split,
                                              Checkpoint& checkpoint) {
   const std::pair place(known_keys(config), split);

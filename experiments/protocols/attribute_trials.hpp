@@ -10,7 +10,7 @@ namespace taskdict {
 struct FeatureOutcome {
   std::vector<FeatureScore> scores;
   Retrieval retrieval;
-  std::shared_ptr<const TrainedAttributeModel> trained;  ///< Null for a baseline.
+  std::shared_ptr<const TrainedBinaryModel> trained;  ///< Null for a baseline.
   double train_seconds = 0;
   double score_seconds = 0;
 };
@@ -18,36 +18,36 @@ struct FeatureOutcome {
 /// Runs any method with any config on one feature folder, and repeats no work that it can keep.
 class AttributeTrials {
  public:
-  AttributeTrials(Backend& backend, Path folder, Progress& progress)
+  AttributeTrials(Backend& backend, Path folder, Monitor& progress)
       : backend_(backend), folder_(std::move(folder)), progress_(progress) {}
 
-  const FeatureSet& data(const Config& config);
+  const FeatureSet& data(const JobConfig& config);
 
   /// Every config is planned before any is run. Throws InputError if the data cannot serve it.
-  std::vector<FeatureSplit> plan(const Config& config);
+  std::vector<FeatureSplit> plan(const JobConfig& config);
   /// Of the features, the labels and every other file that a planned config names.
   std::uint64_t fingerprint() const;
   /// False if the key changes nothing for the method, in any of the planned configs.
   bool uses(FeatureMethod method, const std::string& key) const;
 
-  FeatureOutcome run(const Config& config, FeatureMethod method, Index split,
+  FeatureOutcome run(const JobConfig& config, FeatureMethod method, Index split,
                      Checkpoint& checkpoint = no_checkpoint());
 
  private:
   struct Learnt {
     std::string keys;
-    std::shared_ptr<const TrainedAttributeModel> trained;
+    std::shared_ptr<const TrainedBinaryModel> trained;
     Assessment assessment;
   };
 
-  std::shared_ptr<const TrainedAttributeModel> train(const Config& config, const Split& known,
-                                                     Index split, Checkpoint& checkpoint);
-  Representation fit_baseline(const Config& config, FeatureMethod method, const Split& known,
+  std::shared_ptr<const TrainedBinaryModel> train(const JobConfig& config, const Split& known,
+                                                  Index split, Checkpoint& checkpoint);
+  Representation fit_baseline(const JobConfig& config, FeatureMethod method, const Split& known,
                               Index split, Checkpoint& checkpoint);
 
   Backend& backend_;
   Path folder_;
-  Progress& progress_;
+  Monitor& progress_;
   std::map<Words, FeatureSet> sets_;
   std::map<Path, std::uint64_t> other_files_;
   bool finds_size_ = false;  // Whether the learner chooses the number of bits in some config.

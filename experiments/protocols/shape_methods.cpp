@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "shapes/hash_learner.hpp"
+#include "learn/shapes/hash_learner.hpp"
 
 namespace taskdict {
 
@@ -24,8 +24,8 @@ bool method_uses(RetrievalMethod method, std::string_view key) {
   return true;
 }
 
-std::string settings_text(Config config, const std::function<bool(std::string_view)>& wanted) {
-  const Settings settings = bind_keys(config);
+std::string settings_text(JobConfig config, const std::function<bool(std::string_view)>& wanted) {
+  const KeyTable settings = bind_keys(config);
   std::string text;
   for (const std::string& key : settings.keys()) {
     if (wanted(key)) text += fmt::format("{} = {}\n", key, to_text(settings.get(key)));
@@ -33,10 +33,10 @@ std::string settings_text(Config config, const std::function<bool(std::string_vi
   return text;
 }
 
-TrainedShapeModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
-                                      const TrainingSet& set, const Config& config,
-                                      const ShapeOptions& options, Index split, Progress& progress,
-                                      Checkpoint& checkpoint) {
+TrainedBagModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
+                                    const TrainingSet& set, const JobConfig& config,
+                                    const ShapeOptions& options, Index split, Monitor& progress,
+                                    Checkpoint& checkpoint) {
   const Random random = Random(config.seed).fork("training", split);
   // `learn` is given the options, and is called only if its result is not known.
   const auto once = [&](RetrievalMethod step, ShapeMethod kind, const auto& learn) {
@@ -47,7 +47,7 @@ TrainedShapeModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
     });
     const std::pair key(name_of(step, retrieval_method_names()) + settings, split);
     if (!learnt_.contains(key)) learnt_.emplace(key, learn(own));
-    TrainedShapeModel trained = learnt_.at(key);
+    TrainedBagModel trained = learnt_.at(key);
     trained.model.options = own;
     return trained;
   };
@@ -55,10 +55,9 @@ TrainedShapeModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
     return train_shape_model(backend, set, own, random, progress, checkpoint);
   };
 
-  TrainedShapeModel trained =
-      method == RetrievalMethod::vq
-          ? once(method, ShapeMethod::vq, start)
-          : once(RetrievalMethod::unsupervised, ShapeMethod::unsupervised, start);
+  TrainedBagModel trained = method == RetrievalMethod::vq ? once(method, ShapeMethod::vq, start)
+                                                          : once(RetrievalMethod::unsupervised,
+                                                                 ShapeMethod::unsupervised, start);
   if (method == RetrievalMethod::supervised) {
     trained = once(method, ShapeMethod::supervised, [&](const ShapeOptions& /*own*/) {
       return supervise_shape_model(backend, set, trained.model, random, progress, checkpoint);
@@ -77,7 +76,7 @@ Matrix<double> shape_dna(DescribedShapes shapes, Index count) {
     count = std::min(count, std::ssize(spectra.back()));
   }
   if (count == 0)
-    throw InputError("shapedna: a mesh has no eigenvalue above 0; raise mesh.eigenpairs");
+    throw input_error("shapedna: a mesh has no eigenvalue above 0; raise mesh.eigenpairs");
   Matrix<double> vectors(std::ssize(shapes), count);
   for (Index i = 0; i < vectors.rows(); ++i) {
     for (Index k = 0; k < count; ++k) vectors(i, k) = spectra[i][k] / (k + 1.0);
@@ -98,8 +97,8 @@ Matrix<double> mean_descriptors(DescribedShapes shapes) {
   return means;
 }
 
-Matrix<double> vectors_of(Backend& backend, RetrievalMethod method, const ShapeModel& model,
-                          DescribedShapes shapes, const Config& config) {
+Matrix<double> vectors_of(Backend& backend, RetrievalMethod method, const BagModel& model,
+                          DescribedShapes shapes, const JobConfig& config) {
   if (learns(method)) return encode_shapes(backend, model, shapes_in(shapes)).cast<double>();
   return method == RetrievalMethod::shapedna
              ? shape_dna(shapes, config.shape_protocol.shapedna_eigenvalues)

@@ -2,18 +2,18 @@
 
 #include <set>
 
-#include "evaluation/classes.hpp"
+#include "core/classes.hpp"
 
 namespace taskdict {
 
-ShapeSearch::ShapeSearch(std::span<const Specimen> shapes, Matrix<double> vectors, Metric metric)
+ShapeSearch::ShapeSearch(std::span<const ShapeRef> shapes, Matrix<double> vectors, Metric metric)
     : shapes_(shapes),
       vectors_(std::move(vectors)),
       metric_(metric),
       labels_(labels_of(shapes)),
       gallery_(numbers_between(0, std::ssize(shapes))) {
   Words origins;
-  for (const Specimen& shape : shapes) origins.push_back(origin_of(shape));
+  for (const ShapeRef& shape : shapes) origins.push_back(origin_of(shape));
   origins_ = number_classes(origins);
   queries_ = queries_where([](const Provenance& of) { return !of.transformation.empty(); });
   if (queries_.empty()) queries_ = queries_where([](const Provenance&) { return true; });

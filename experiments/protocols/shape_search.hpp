@@ -1,8 +1,8 @@
 // Retrieval among the test or the validation shapes of a split.
 #pragma once
 
-#include "evaluation/retrieval.hpp"
-#include "protocols/shape_specimens.hpp"
+#include "protocols/shape_refs.hpp"
+#include "search/retrieval.hpp"
 
 namespace taskdict {
 
@@ -11,7 +11,7 @@ namespace taskdict {
 class ShapeSearch {
  public:
   /// `vectors` has a row for each of the shapes, which must outlive the search.
-  ShapeSearch(std::span<const Specimen> shapes, Matrix<double> vectors, Metric metric);
+  ShapeSearch(std::span<const ShapeRef> shapes, Matrix<double> vectors, Metric metric);
 
   /// The transformed shapes, or all with a label if none is transformed.
   const std::vector<Index>& queries() const { return queries_; }
@@ -26,10 +26,10 @@ class ShapeSearch {
   std::vector<Match> nearest(Index query, Index count) const;
   Relevance judge(Index query, Index sample) const;
 
-  std::span<const Specimen> shapes() const { return shapes_; }
+  std::span<const ShapeRef> shapes() const { return shapes_; }
 
  private:
-  std::span<const Specimen> shapes_;
+  std::span<const ShapeRef> shapes_;
   Matrix<double> vectors_;
   Metric metric_;
   std::vector<int> labels_;

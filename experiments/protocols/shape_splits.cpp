@@ -4,10 +4,10 @@
 
 #include <set>
 
+#include "core/classes.hpp"
 #include "core/error.hpp"
-#include "evaluation/classes.hpp"
-#include "evaluation/splits.hpp"
-#include "shapes/description_file.hpp"
+#include "geometry/descriptors/description_file.hpp"
+#include "learn/predict/splits.hpp"
 
 namespace taskdict {
 namespace {
@@ -28,7 +28,7 @@ Families find_families(std::span<const ShapeEntry> files) {
     labels.push_back(first.label);
     for (const Index i : members) {
       if (files[i].label == first.label) continue;
-      throw InputError(
+      throw input_error(
           "{} and {} are of different classes but have one source, {}; rename the column `source` "
           "if it does not name the mesh that a shape was copied from",
           first.name, files[i].name, origins[i]);
@@ -40,23 +40,23 @@ Families find_families(std::span<const ShapeEntry> files) {
 
 Split deal_families(std::span<const int> labels, const ShapeProtocol& protocol, Random random) {
   if (std::ranges::max(labels) == 0) {
-    throw InputError("all shapes are of one class, so every ranking would be right");
+    throw input_error("all shapes are of one class, so every ranking would be right");
   }
   if (protocol.train_classes > 0) {
-    return naming("split.train_classes", [&] {
+    return with_error_context("split.train_classes", [&] {
       return split_between_classes(labels, protocol.train_classes, random, protocol.validation);
     });
   }
   Split split = split_within_classes(labels, protocol.train_per_class, random, protocol.validation);
   if (split.train.empty() && std::ranges::any_of(protocol.methods, learns)) {
-    throw InputError("no class has more than the two shapes that it keeps for testing");
+    throw input_error("no class has more than the two shapes that it keeps for testing");
   }
   if (std::ranges::max(labels) + 1 == std::ssize(labels)) {
-    throw InputError("no class has two shapes that are not copies of one mesh");
+    throw input_error("no class has two shapes that are not copies of one mesh");
   }
   const std::vector<int> validated = select_items(labels, split.validation);
   if (protocol.validation > 0 && std::set(validated.begin(), validated.end()).size() < 2) {
-    throw InputError(
+    throw input_error(
         "split.validation needs two classes that have two shapes to spare, beside {} for training "
         "and two for testing",
         protocol.train_per_class);
@@ -71,18 +71,19 @@ void require_usable_files(const ShapeFileSet& files, const ShapeProtocol& protoc
   for (const auto* list : {&files.labelled, &files.distractors}) {
     for (const ShapeEntry& file : *list) {
       if (!is_description_file(file.path)) continue;
-      throw InputError("{} holds descriptors, and the method shapedna needs meshes", file.name);
+      throw input_error("{} holds descriptors, and the method shapedna needs meshes", file.name);
     }
   }
 }
 
-void require_split_triplets(std::span<const Specimen> train, const ShapeProtocol& protocol) {
+void require_split_triplets(std::span<const ShapeRef> train, const ShapeProtocol& protocol) {
   if (std::ranges::count(protocol.methods, RetrievalMethod::supervised) == 0) return;
   try {
     require_triplets(labels_of(train));
   } catch (const InputError& error) {
-    if (protocol.train_classes > 0) throw InputError("{}; raise split.train_classes", error.what());
-    throw InputError(
+    if (protocol.train_classes > 0)
+      throw input_error("{}; raise split.train_classes", error.what());
+    throw input_error(
         "{}; a class trains on split.train_per_class = {} shapes, or on fewer to keep two for "
         "testing",
         error.what(), protocol.train_per_class);
@@ -101,7 +102,7 @@ std::string describe_copies(std::string_view part, const CopyPlan& plan) {
 
 }  // namespace
 
-ShapeSplit draw_shape_split(const ShapeFileSet& files, const Config& config, Index number) {
+ShapeSplit draw_shape_split(const ShapeFileSet& files, const JobConfig& config, Index number) {
   const ShapeProtocol& protocol = config.shape_protocol;
   require_usable_files(files, protocol);
   const Families families = find_families(files.labelled);
@@ -121,14 +122,14 @@ ShapeSplit draw_shape_split(const ShapeFileSet& files, const Config& config, Ind
   require_split_triplets(split.train, protocol);
 
   for (const ShapeEntry& file : files.distractors) {
-    const Specimen distractor = {{file.path, Path(protocol.distractors) / file.name, ""}, {}};
+    const ShapeRef distractor = {{file.path, Path(protocol.distractors) / file.name, ""}, {}};
     split.test.push_back(distractor);
     if (!dealt.validation.empty()) split.validation.push_back(distractor);
   }
   return split;
 }
 
-std::string describe_protocol(const ShapeFileSet& files, const Config& config) {
+std::string describe_protocol(const ShapeFileSet& files, const JobConfig& config) {
   const ShapeProtocol& protocol = config.shape_protocol;
   const Families families = find_families(files.labelled);
   const ShapeSplit split = draw_shape_split(files, config, 0);

@@ -1,8 +1,8 @@
 // Which shapes train, validate and test. A mesh and all its copies stay in one part.
 #pragma once
 
-#include "config/config.hpp"
-#include "protocols/shape_specimens.hpp"
+#include "pipeline/config/config.hpp"
+#include "protocols/shape_refs.hpp"
 
 namespace taskdict {
 
@@ -13,15 +13,15 @@ struct ShapeFileSet {
 
 /// The distractors close `test`, and `validation` unless that is empty.
 struct ShapeSplit {
-  std::vector<Specimen> train;
-  std::vector<Specimen> validation;
-  std::vector<Specimen> test;
+  std::vector<ShapeRef> train;
+  std::vector<ShapeRef> validation;
+  std::vector<ShapeRef> test;
 };
 
 /// Throws InputError if the split cannot train the config's methods, or test them.
-ShapeSplit draw_shape_split(const ShapeFileSet& files, const Config& config, Index number);
+ShapeSplit draw_shape_split(const ShapeFileSet& files, const JobConfig& config, Index number);
 
 /// In a few sentences, for the console and the report.
-std::string describe_protocol(const ShapeFileSet& files, const Config& config);
+std::string describe_protocol(const ShapeFileSet& files, const JobConfig& config);
 
 }  // namespace taskdict

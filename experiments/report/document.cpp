@@ -33,7 +33,7 @@ std::vector<const Kind*> blocks_of(const Document& document) {
 }
 
 Upright upright_in(const Document& document) {
-  std::vector<const Mesh*> meshes;
+  std::vector<const TriangleMesh*> meshes;
   for (const Gallery* gallery : blocks_of<Gallery>(document)) {
     for (const Gallery::Row& row : gallery->rows) {
       for (const MeshPicture& picture : row.pictures) meshes.push_back(&picture.mesh);
@@ -102,7 +102,7 @@ class BlockWriter {
   }
 
   Path folder_;
-  Pens pens_;
+  LineStyles pens_;
   Upright upright_;
   std::map<std::string, Slugs> slugs_;
   std::vector<Path> files_;

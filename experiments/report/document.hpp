@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
-#include "core/mesh.hpp"
+#include "io/mesh/mesh.hpp"
 
 namespace taskdict::report {
 
@@ -62,7 +62,7 @@ struct Plot {
 struct MeshPicture {
   enum class Mark { none, query, right, wrong };
 
-  Mesh mesh;
+  TriangleMesh mesh;
   std::string caption;
   Mark mark = Mark::none;
   /// Empty, or a value from 0 to 1 for each vertex, which colours it. Such a mesh is saved as PLY.

@@ -1,8 +1,8 @@
 #include "report/examples.hpp"
 
+#include "core/classes.hpp"
 #include "core/parallel.hpp"
-#include "evaluation/classes.hpp"
-#include "shapes/keys.hpp"
+#include "learn/shapes/keys.hpp"
 
 namespace taskdict::report {
 namespace {
@@ -17,7 +17,7 @@ std::map<ShapeMethod, Matrix<double>> all_bags(Backend& backend, const TestedSha
     if (!tested.bags.contains(method)) bags[method] = {count, model.dictionary.rows()};
   }
   for (Index first = 0; first < count && !bags.empty(); first += shapes_in_memory) {
-    std::vector<Shape> shapes(std::min(shapes_in_memory, count - first));
+    std::vector<DescriptorSet> shapes(std::min(shapes_in_memory, count - first));
     parallel_for(std::ssize(shapes), [&](Index i) { shapes[i] = tested.load(first + i); });
     for (auto& [method, rows] : bags) {
       const auto encoded = encode_shapes(backend, tested.models.at(method), pointers_to(shapes));

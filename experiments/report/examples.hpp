@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "evaluation/retrieval.hpp"
 #include "report/shape_pictures.hpp"
+#include "search/retrieval.hpp"
 
 namespace taskdict::report {
 

@@ -58,7 +58,7 @@ std::string gallery_html(const Gallery& gallery, Upright upright, const SaveMesh
   }
   std::vector<std::string> urls(pictures.size());
   parallel_for(std::ssize(pictures), [&](Index i) {
-    const Mesh& mesh = pictures[i]->mesh;
+    const TriangleMesh& mesh = pictures[i]->mesh;
     urls[i] =
         png_url(render(viewed(mesh, upright), mesh.triangles, pictures[i]->values, picture_pixels));
   });
@@ -81,7 +81,7 @@ std::string gallery_html(const Gallery& gallery, Upright upright, const SaveMesh
 }
 
 std::string coloured_ply(const MeshPicture& picture) {
-  const Mesh& mesh = picture.mesh;
+  const TriangleMesh& mesh = picture.mesh;
   std::string bytes = fmt::format(
       "ply\nformat binary_little_endian 1.0\nelement vertex {}\n"
       "property double x\nproperty double y\nproperty double z\n"

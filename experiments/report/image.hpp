@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/matrix.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict::report {
 

@@ -25,7 +25,7 @@ std::string error_bar(const Dot& dot, double x, double cap, const Frame& frame,
       x, frame.down(dot.low), frame.down(dot.high), x - cap, 2 * cap, colour);
 }
 
-std::string band(const std::vector<Dot>& dots, const Frame& frame, const Pen& pen) {
+std::string band(const std::vector<Dot>& dots, const Frame& frame, const LineStyle& pen) {
   if (std::ranges::all_of(dots, [](const Dot& dot) { return dot.low == dot.high; })) return "";
   std::string path;
   for (std::size_t first = 0, end = 0; first < dots.size(); first = end) {
@@ -40,8 +40,8 @@ std::string band(const std::vector<Dot>& dots, const Frame& frame, const Pen& pe
 }
 
 // `phase`, from 0 to 1, keeps the markers of long curves that coincide off each other.
-std::string curve(const std::vector<Dot>& dots, const Frame& frame, const Pen& pen, bool marks_all,
-                  double phase) {
+std::string curve(const std::vector<Dot>& dots, const Frame& frame, const LineStyle& pen,
+                  bool marks_all, double phase) {
   const std::size_t stride = marks_all ? 1 : dots.size() / markers_on_curve;
   std::string path;
   std::string markers;
@@ -59,8 +59,8 @@ std::string curve(const std::vector<Dot>& dots, const Frame& frame, const Pen& p
 }
 
 // The bars of one slot stand in the order of the legend.
-std::string bars(const std::vector<Dot>& dots, const Frame& frame, const Pen& pen, double place,
-                 double places) {
+std::string bars(const std::vector<Dot>& dots, const Frame& frame, const LineStyle& pen,
+                 double place, double places) {
   std::string svg;
   for (const Dot& dot : dots) {
     const double slot = (frame.right - frame.left) / frame.x.values.size();
@@ -89,13 +89,13 @@ std::vector<Dot> dots_of(const Plot::Line& line) {
   return dots;
 }
 
-std::string marks_svg(const Plot& plot, const Frame& frame, const Pens& pens) {
+std::string marks_svg(const Plot& plot, const Frame& frame, const LineStyles& pens) {
   std::string bands;
   std::string svg;
   const double count = plot.lines.size();
   for (std::size_t i = 0; i < plot.lines.size(); ++i) {
     const std::vector<Dot> dots = dots_of(plot.lines[i]);
-    const Pen pen = pens.of(plot.lines[i]);
+    const LineStyle pen = pens.of(plot.lines[i]);
     if (plot.style == Plot::Style::bars) {
       svg += bars(dots, frame, pen, i, count);
     } else {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/axis.hpp"
-#include "report/pens.hpp"
+#include "report/line_styles.hpp"
 
 namespace taskdict::report {
 
@@ -30,6 +30,6 @@ struct Frame {
   double down(double value) const { return bottom - (bottom - top) * y.fraction(value); }
 };
 
-std::string marks_svg(const Plot& plot, const Frame& frame, const Pens& pens);
+std::string marks_svg(const Plot& plot, const Frame& frame, const LineStyles& pens);
 
 }  // namespace taskdict::report

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "files/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "report/examples.hpp"
 
 namespace taskdict::report {
@@ -22,7 +22,7 @@ bool are_meshes(const Examples& examples, Index query, std::span<const Answer> a
 }
 
 Gallery matches_gallery(const Examples& examples, Index query, std::span<const Answer> answers) {
-  std::map<Index, Mesh> meshes;
+  std::map<Index, TriangleMesh> meshes;
   const auto picture = [&](Index shape, Mark mark) {
     const ShapeEntry& entry = examples.entry(shape);
     if (!meshes.contains(shape)) meshes[shape] = read_mesh(entry.path);

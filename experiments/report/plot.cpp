@@ -90,13 +90,13 @@ std::string axis_names_svg(const Plot& plot, const Frame& frame) {
   return svg;
 }
 
-std::string key_svg(Plot::Style style, const Pen& pen, double x, double y) {
+std::string key_svg(Plot::Style style, const LineStyle& pen, double x, double y) {
   if (style == Plot::Style::bars) return pen.bar(x + 14, y - 5, 11, 10);
   return pen.stroke(fmt::format("M{:.1f} {:.1f}h26", x, y)) + pen.marker(x + 13, y, 3);
 }
 
 struct Entry {
-  Pen pen;
+  LineStyle pen;
   std::vector<std::string> lines;
   double width = 0;
 };
@@ -113,7 +113,7 @@ std::vector<double> column_widths(const std::vector<Entry>& entries) {
 }
 
 // `y` moves past it.
-std::string legend_svg(const Plot& plot, const Pens& pens, double& y) {
+std::string legend_svg(const Plot& plot, const LineStyles& pens, double& y) {
   std::vector<Entry> entries;
   for (const Plot::Line& line : plot.lines) {
     const std::string name = line.name + (line.is_quoted ? " (quoted)" : "");
@@ -142,7 +142,7 @@ std::string legend_svg(const Plot& plot, const Pens& pens, double& y) {
 
 }  // namespace
 
-std::string plot_svg(const Plot& plot, const Pens& pens, Heading heading) {
+std::string plot_svg(const Plot& plot, const LineStyles& pens, Heading heading) {
   std::string svg;
   double y = 0;
   if (heading == Heading::drawn) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/pens.hpp"
+#include "report/line_styles.hpp"
 
 namespace taskdict::report {
 
@@ -8,6 +8,6 @@ namespace taskdict::report {
 enum class Heading { omitted, drawn };
 
 /// An `svg` element that needs no style sheet and has no ids. The legend is under the axes.
-std::string plot_svg(const Plot& plot, const Pens& pens, Heading heading);
+std::string plot_svg(const Plot& plot, const LineStyles& pens, Heading heading);
 
 }  // namespace taskdict::report

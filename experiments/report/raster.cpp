@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "geometry/points.hpp"
+#include "geometry/mesh/vector3.hpp"
 
 namespace taskdict::report {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mesh.hpp"
+#include "io/mesh/mesh.hpp"
 #include "report/image.hpp"
 
 namespace taskdict::report {

@@ -1,6 +1,6 @@
 #include "report/shape_pictures.hpp"
 
-#include "files/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "report/examples.hpp"
 
 namespace taskdict::report {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <map>
 
-#include "files/shape_folder.hpp"
+#include "io/dataset/shape_folder.hpp"
+#include "learn/shapes/model.hpp"
 #include "report/document.hpp"
-#include "shapes/model.hpp"
 
 namespace taskdict::report {
 
@@ -15,12 +15,12 @@ struct TestedShapes {
   /// Meshes are read again from their paths, which may also be descriptor files.
   std::vector<ShapeEntry> shapes;
   /// Shape i, as the models were tested on it. Threads call it side by side.
-  std::function<Shape(Index)> load;
+  std::function<DescriptorSet(Index)> load;
   /// The shapes that may be shown as queries, and those that they search. Empty means all.
   std::vector<Index> queries;
   std::vector<Index> database;
 
-  std::map<ShapeMethod, ShapeModel> models;  ///< Any may be missing.
+  std::map<ShapeMethod, BagModel> models;  ///< Any may be missing.
   /// A row for each shape, by method. Where they are missing, each shape is loaded once for them.
   std::map<ShapeMethod, Matrix<double>> bags;
   Path cache;  ///< Of spectra; may be empty.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "files/text.hpp"
+#include "io/text.hpp"
 
 namespace taskdict::report {
 namespace {

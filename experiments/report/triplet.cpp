@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/device_matrix.hpp"
-#include "core/vectors.hpp"
-#include "files/mesh_file.hpp"
+#include "backend/device_matrix.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "linalg/vectors.hpp"
+#include "pipeline/shapes/loading.hpp"
 #include "report/examples.hpp"
-#include "shapes/loading.hpp"
 
 namespace taskdict::report {
 namespace {
@@ -25,7 +25,7 @@ std::vector<Index> heaviest_atoms(const Matrix<double>& bags) {
 // |z| of one atom at each vertex. A vertex that is no part of the surface has a zero descriptor,
 // and gets NaN. One that was welded or decimated away has its stand-in's.
 std::vector<float> magnitudes(const Matrix<float>& codes, Index atom,
-                              const Description& description) {
+                              const MeshDescription& description) {
   std::vector<float> values(codes.rows(), std::nanf(""));
   for (Index i = 0; i < codes.rows(); ++i) {
     if (squared_norm(description.descriptors.row(i)) > 0) values[i] = std::abs(codes(i, atom));
@@ -46,7 +46,7 @@ void scale_columns(Gallery& gallery) {
   }
 }
 
-Index vertex_at(const Shape& shape, int percentile) {
+Index vertex_at(const DescriptorSet& shape, int percentile) {
   std::vector<Index> order = numbers_between(0, shape.descriptors.rows());
   std::ranges::sort(order, {}, [&](Index i) { return std::pair(shape.descriptors(i, 0), i); });
   double area = 0;
@@ -58,7 +58,7 @@ Index vertex_at(const Shape& shape, int percentile) {
 }
 
 // A row for each shape: the anchor's descriptor at that percentile, and the others' nearest to it.
-Matrix<float> like_descriptors(const std::array<Shape, 3>& shapes, int percentile) {
+Matrix<float> like_descriptors(const std::array<DescriptorSet, 3>& shapes, int percentile) {
   const auto wanted = shapes[0].descriptors.row(vertex_at(shapes[0], percentile));
   Matrix<float> rows(3, std::ssize(wanted));
   for (Index k = 0; k < 3; ++k) {
@@ -94,8 +94,8 @@ std::string ratio_text(const Examples& examples, ShapeMethod method,
 Section atoms_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
                       const std::array<Index, 3>& triplet) {
   // A Shape has lost the vertices of no area, so the files are described again.
-  std::array<Mesh, 3> meshes;
-  std::array<Description, 3> descriptions;
+  std::array<TriangleMesh, 3> meshes;
+  std::array<MeshDescription, 3> descriptions;
   for (Index k = 0; k < 3; ++k) {
     const Path& path = examples.entry(triplet[k]).path;
     meshes[k] = read_mesh(path);

@@ -4,7 +4,7 @@
 #include <limits>
 #include <numbers>
 
-#include "geometry/points.hpp"
+#include "geometry/mesh/vector3.hpp"
 
 namespace taskdict::report {
 namespace {
@@ -40,7 +40,7 @@ std::vector<Point> rescaled(std::vector<Point> vertices, const Point& centre, do
 }
 
 // Within the unit cube, so that no square overflows or underflows.
-std::vector<Point> in_unit_cube(const Mesh& mesh) {
+std::vector<Point> in_unit_cube(const TriangleMesh& mesh) {
   const Box box(mesh.vertices, mesh.triangles);
   return rescaled(mesh.vertices, box.centre(), std::ranges::max(box.radii()));
 }
@@ -113,10 +113,10 @@ Axes camera(const Masses& masses, Upright upright) {
 
 }  // namespace
 
-Upright find_upright(std::span<const Mesh* const> meshes) {
+Upright find_upright(std::span<const TriangleMesh* const> meshes) {
   std::array<std::size_t, 3> standing = {};
   std::array<std::size_t, 3> longest = {};
-  for (const Mesh* mesh : meshes) {
+  for (const TriangleMesh* mesh : meshes) {
     const Box box(mesh->vertices, mesh->triangles);
     const Point axis = Masses(in_unit_cube(*mesh), mesh->triangles).principal_axes()[0];
     for (const int k : {1, 2}) {
@@ -131,7 +131,7 @@ Upright find_upright(std::span<const Mesh* const> meshes) {
   return score(2) > score(1) ? Upright::z : score(1) > 0 ? Upright::y : Upright::unknown;
 }
 
-std::vector<Point> viewed(const Mesh& mesh, Upright upright) {
+std::vector<Point> viewed(const TriangleMesh& mesh, Upright upright) {
   std::vector<Point> vertices = in_unit_cube(mesh);
   const auto [right, up, out] = camera(Masses(vertices, mesh.triangles), upright);
   for (Point& point : vertices) point = {dot(point, right), dot(point, up), dot(point, out)};

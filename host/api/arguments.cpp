@@ -1,6 +1,6 @@
 #include "api/arguments.hpp"
 
-#include "features/label_names.hpp"
+#include "io/dataset/label_names.hpp"
 
 namespace taskdict::v1 {
 
@@ -10,7 +10,7 @@ Matrix<std::uint8_t> published(const Bits& bits) {
   return bytes;
 }
 
-Targets published(const taskdict::Targets& targets) {
+Targets published(const TargetSet& targets) {
   if (targets.kind == TargetKind::scores) return targets.scores;
   if (targets.kind == TargetKind::classes) {
     Labels labels;
@@ -25,7 +25,7 @@ Targets published(const taskdict::Targets& targets) {
   return sets;
 }
 
-taskdict::Targets numbered(const Targets& targets, Index samples, const std::string& name) {
+TargetSet numbered(const Targets& targets, Index samples, const std::string& name) {
   const auto require_all = [&](const auto& entries) {
     if (std::ssize(entries) != samples)
       refuse("{} has {} entries, but there are {} samples", name, entries.size(), samples);
@@ -36,7 +36,7 @@ taskdict::Targets numbered(const Targets& targets, Index samples, const std::str
   }
   if (const auto* sets = std::get_if<LabelSets>(&targets)) {
     require_all(*sets);
-    taskdict::Targets found = number_labels(*sets);
+    TargetSet found = number_labels(*sets);
     if (found.names.empty()) refuse("{}: no sample has a label", name);
     return found;
   }

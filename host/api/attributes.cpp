@@ -3,14 +3,13 @@
 #include "api/arguments.hpp"
 #include "api/configs.hpp"
 #include "api/state.hpp"
-#include "attributes/advice.hpp"
-#include "attributes/reuse.hpp"
+#include "learn/attributes/advice.hpp"
+#include "learn/attributes/reuse.hpp"
 
 namespace taskdict::v1 {
 namespace {
 
-taskdict::AttributeModel fit_attributes(Call& call, const FeatureSet& set,
-                                        const taskdict::Config& config) {
+BinaryModel fit_attributes(Call& call, const FeatureSet& set, const JobConfig& config) {
   const FeatureProtocol& protocol = config.feature_protocol;
   const AttributeOptions& options = config.attributes;
   const Random random(config.seed);
@@ -23,14 +22,13 @@ taskdict::AttributeModel fit_attributes(Call& call, const FeatureSet& set,
         .model;
   }
   for (const std::string& warning : warnings_before(options, set.features)) call.warn(warning);
-  TrainedAttributeModel trained = train_attribute_model(
+  TrainedBinaryModel trained = train_attribute_model(
       call.backend(), set, numbers_between(0, set.samples()), {}, options, random, call);
   for (const std::string& warning : warnings_after(options, trained.model)) call.warn(warning);
   return std::move(trained.model);
 }
 
-Bits bits_of(Call& call, const taskdict::AttributeModel& model, MatrixView<float> features,
-             Index dimension) {
+Bits bits_of(Call& call, const BinaryModel& model, MatrixView<float> features, Index dimension) {
   const ConstView rows = checked(features, "features", dimension);
   if (rows.rows == 0) return {0, model.encoder.usage.cols()};
   return encode_features(call.backend(), model, copy_of(rows));
@@ -41,7 +39,7 @@ Bits bits_of(Call& call, const taskdict::AttributeModel& model, MatrixView<float
 AttributeModel AttributeModel::fit(MatrixView<float> features, const Targets& targets,
                                    const Config& config, const Context& context) {
   return AttributeModel(State{guarded(context, [&](Call& call) {
-    const taskdict::Config settled = resolved(config, Task::attributes);
+    const JobConfig settled = resolved(config, Task::attributes);
     const FeatureSet set = {copy_of(checked_rows(features, "features")),
                             numbered(targets, features.rows, "targets")};
     return fit_attributes(call, set, settled);
@@ -65,7 +63,7 @@ Matrix<std::uint8_t> AttributeModel::encode(MatrixView<float> features,
 
 Targets AttributeModel::predict(MatrixView<float> features, const Context& context) const {
   return guarded(context, [&](Call& call) {
-    const taskdict::AttributeModel& model = state().attributes();
+    const BinaryModel& model = state().attributes();
     if (model.predictor.kind == TargetKind::none) {
       refuse(
           "the model was fitted without labels, scores or classifier.clusters, so it predicts "

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cstdio>
 
+#include "backend/devices.hpp"
 #include "core/parallel.hpp"
-#include "devices/devices.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -53,7 +53,8 @@ Backend& Call::backend() {
   return *backend_;
 }
 
-void Call::warn(const std::string& message) const {
+void Call::warn(std::string_view text) {
+  const std::string message(text);
   if (context_.warn) return context_.warn(message);
   std::fprintf(stderr, "taskdict: warning: %s\n", message.c_str());
 }

@@ -7,18 +7,18 @@
 #include "contract/backend.hpp"
 #include "core/caller.hpp"
 #include "core/error.hpp"
-#include "core/progress.hpp"
+#include "core/run.hpp"
 #include "taskdict/context.hpp"
 
 namespace taskdict::v1 {
 
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
-  throw taskdict::InputError(format, std::forward<Args>(args)...);
+  throw input_error(format, std::forward<Args>(args)...);
 }
 
 /// Lends a context to the core, for the length of one call.
-class Call : public Progress {
+class Call : public Monitor {
  public:
   /// No std::exception, which the core might handle or rename on the way.
   struct Stop {};
@@ -27,7 +27,7 @@ class Call : public Progress {
 
   Backend& backend();
   const std::filesystem::path& cache() const { return context_.cache; }
-  void warn(const std::string& message) const;
+  void warn(std::string_view message) override;
 
   void begin(std::string_view stage, Index steps) override;
   void advance(std::string_view note) override;
@@ -53,8 +53,6 @@ template <class Work>
 auto guarded(const Work& work) {
   try {
     return work();
-  } catch (const taskdict::InputError& error) {
-    throw InputError(error.what());
   } catch (const Call::Stop&) {
     throw Interrupted();
   }

@@ -2,29 +2,28 @@
 #include "api/codes.hpp"
 #include "api/configs.hpp"
 #include "api/state.hpp"
-#include "clustering/seeds.hpp"
-#include "evaluation/optimality.hpp"
-#include "shapes/divergence.hpp"
-#include "shapes/filters.hpp"
-#include "shapes/unsupervised.hpp"
+#include "learn/dictionary/divergence.hpp"
+#include "learn/dictionary/optimality.hpp"
+#include "learn/dictionary/seeds.hpp"
+#include "learn/dictionary/unsupervised.hpp"
+#include "learn/shapes/filters.hpp"
 #include "taskdict/coding.hpp"
 
 namespace taskdict::v1 {
 namespace {
 
 // All the signals, or `most` of them at random.
-taskdict::Matrix<float> some_signals(ConstView signals, Index most, Random random) {
+Matrix<float> some_signals(ConstView signals, Index most, Random random) {
   if (signals.rows <= most) return copy_of(signals);
   std::vector<Index> rows = numbers_between(0, signals.rows);
   random.shuffle(rows);
-  taskdict::Matrix<float> some(most, signals.cols);
+  Matrix<float> some(most, signals.cols);
   for (Index i = 0; i < most; ++i) std::copy_n(signals.row(rows[i]), signals.cols, &some(i, 0));
   return some;
 }
 
 // Unlike descriptors, signals differ in norm, and two that lie far apart may be the same atom.
-taskdict::Matrix<float> spread_directions(taskdict::Matrix<float> samples, Index count,
-                                          Random random) {
+Matrix<float> spread_directions(Matrix<float> samples, Index count, Random random) {
   for (Index i = 0; i < samples.rows(); ++i) scale_to_unit_norm(samples.row(i));
   return spread_seeds(samples, count, random);
 }
@@ -34,12 +33,12 @@ taskdict::Matrix<float> spread_directions(taskdict::Matrix<float> samples, Index
 SparseCoder SparseCoder::fit(MatrixView<float> signals, const Config& config,
                              const Context& context) {
   return SparseCoder(State{guarded(context, [&](Call& call) {
-    const taskdict::Config settled = resolved_for_coder(config);
+    const JobConfig settled = resolved_for_coder(config);
     const DictionaryOptions& learning = settled.shapes.dictionary;
     const Random random(settled.seed);
-    const taskdict::Matrix<float> samples =
+    const Matrix<float> samples =
         some_signals(checked_rows(signals, "signals"), learning.samples, random.fork("samples"));
-    taskdict::ShapeModel model;
+    BagModel model;
     model.options = settled.shapes;
     model.from_descriptor_files = true;
     model.dictionary = learn_unsupervised(
@@ -52,7 +51,7 @@ SparseCoder SparseCoder::fit(MatrixView<float> signals, const Config& config,
 
 SparseCoder SparseCoder::from_dictionary(MatrixView<float> dictionary, const Config& config) {
   return SparseCoder(State{guarded([&] {
-    taskdict::ShapeModel model;
+    BagModel model;
     model.dictionary = copy_of(checked_rows(dictionary, "dictionary"));
     model.from_descriptor_files = true;
     Config sized = config;
@@ -74,12 +73,12 @@ SparseCoder SparseCoder::from_bytes(const std::string& bytes) {
 
 Matrix<float> SparseCoder::encode(MatrixView<float> signals, const Context& context) const {
   return guarded(context, [&](Call& call) {
-    const taskdict::ShapeModel& model = state().shapes();
+    const BagModel& model = state().shapes();
     const CodingOptions& options = model.options.coding;
     const ConstView given = checked(signals, "signals", dimension());
     if (given.rows == 0) return Matrix<float>(0, model.dictionary.rows());
-    const taskdict::Matrix<float> rows = filtered(copy_of(given), model.filters);
-    const taskdict::Matrix<float> codes = finite_codes(call, model, rows);
+    const Matrix<float> rows = filtered(copy_of(given), model.filters);
+    const Matrix<float> codes = finite_codes(call, model, rows);
     if (options.solver != Solver::exact) {
       const double residual = optimality_residual(rows, model.dictionary, options, codes);
       if (residual > 100 * options.tolerance) {

@@ -1,7 +1,7 @@
 #include "api/codes.hpp"
 
 #include "api/arguments.hpp"
-#include "cpu/float64.hpp"
+#include "backend/cpu/float64.hpp"
 #include "taskdict/coding.hpp"
 
 namespace taskdict::v1 {
@@ -37,9 +37,8 @@ cpu::Doubles view_to_fill(Matrix<double>& matrix) {
 
 }  // namespace
 
-taskdict::Matrix<float> finite_codes(Call& call, const taskdict::ShapeModel& model,
-                                     const taskdict::Matrix<float>& signals) {
-  taskdict::Matrix<float> codes = code_signals(call.backend(), model, signals).codes;
+Matrix<float> finite_codes(Call& call, const BagModel& model, const Matrix<float>& signals) {
+  Matrix<float> codes = code_signals(call.backend(), model, signals).codes;
   require_no_overflow(codes, "codes");
   return codes;
 }
@@ -47,7 +46,7 @@ taskdict::Matrix<float> finite_codes(Call& call, const taskdict::ShapeModel& mod
 Matrix<float> exact_codes(MatrixView<float> signals, MatrixView<float> dictionary,
                           const Penalty& penalty, const Context& context) {
   return guarded(context, [&](Call& call) {
-    taskdict::ShapeModel model;
+    BagModel model;
     model.options.coding = options_of(penalty);
     model.dictionary = copy_of(checked_rows(dictionary, "dictionary"));
     return published(

@@ -1,7 +1,7 @@
 #include "api/configs.hpp"
 
 #include "api/call.hpp"
-#include "devices/installation.hpp"
+#include "core/installation.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -17,8 +17,8 @@ Path usual_config(Task task) {
   return folder / (name_of(task, task_names()) + ".toml");
 }
 
-taskdict::Config loaded(const Path& base, const Settings& settings, Task task) {
-  const taskdict::Config config = load_config(base, {});
+JobConfig loaded(const Path& base, const Settings& settings, Task task) {
+  const JobConfig config = load_config(base, {});
   if (config.task != task) {
     refuse("{}: is a config for {}, not for {}", base.string(), name_of(config.task, task_names()),
            name_of(task, task_names()));
@@ -29,7 +29,7 @@ taskdict::Config loaded(const Path& base, const Settings& settings, Task task) {
 
 }  // namespace
 
-taskdict::Config resolved(const Config& config, Task task) {
+JobConfig resolved(const Config& config, Task task) {
   for (const auto& [key, value] : config.settings) {
     if (starts_with_any(key, {"data.", "split.", "run.", "retrieval.", "robustness.", "shapedna."}))
       refuse("{} has no effect here: only the program reads it", key);
@@ -37,8 +37,8 @@ taskdict::Config resolved(const Config& config, Task task) {
   return loaded(config.base.empty() ? usual_config(task) : config.base, config.settings, task);
 }
 
-taskdict::Config resolved_for_coder(const Config& config) {
-  taskdict::Config all = loaded(config.base, config.settings, Task::shapes);
+JobConfig resolved_for_coder(const Config& config) {
+  JobConfig all = loaded(config.base, config.settings, Task::shapes);
   for (const auto& [key, value] : config.settings) {
     if (!starts_with_any(key, {"coding.", "dictionary.atoms", "dictionary.samples",
                                "dictionary.iterations", "seed"})) {

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "config/config.hpp"
+#include "pipeline/config/config.hpp"
 #include "taskdict/model.hpp"
 
 namespace taskdict::v1 {
 
 /// The config as the program would load it; without a base, the installed one that is named after
 /// the task. Settings that only the program reads are refused.
-taskdict::Config resolved(const Config& config, Task task);
+JobConfig resolved(const Config& config, Task task);
 
 /// Likewise for the sparse coder, which starts from the defaults and reads few keys.
-taskdict::Config resolved_for_coder(const Config& config);
+JobConfig resolved_for_coder(const Config& config);
 
 }  // namespace taskdict::v1

@@ -1,8 +1,8 @@
 #include "api/arguments.hpp"
 #include "api/configs.hpp"
 #include "api/shape_inputs.hpp"
-#include "files/mesh_file.hpp"
-#include "files/shape_folder.hpp"
+#include "io/dataset/shape_folder.hpp"
+#include "io/mesh/mesh_file.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -33,7 +33,7 @@ LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& c
 }
 
 Mesh read_mesh(const std::filesystem::path& file) {
-  const taskdict::Mesh mesh = guarded([&] { return taskdict::read_mesh(file); });
+  const TriangleMesh mesh = guarded([&] { return taskdict::read_mesh(file); });
   return {as_rows<double>(mesh.vertices), as_rows<Index>(mesh.triangles)};
 }
 

@@ -1,13 +1,13 @@
 #include "api/arguments.hpp"
 #include "api/state.hpp"
-#include "files/archive.hpp"
+#include "io/archive.hpp"
 
 namespace taskdict::v1 {
 
 Model::State Model::State::from_stored(const StoredModel& stored, const std::string& name,
                                        Task task) {
-  if (task == Task::shapes) return {to_shape_model(stored, name)};
-  return {to_attribute_model(stored, name)};
+  if (task == Task::shapes) return {to_bag_model(stored, name)};
+  return {to_binary_model(stored, name)};
 }
 
 Model::State Model::State::from_file(const Path& file, Task task) {
@@ -37,7 +37,7 @@ Matrix<float> Model::dictionary() const {
 
 Index Model::dimension() const {
   if (state().has_shapes()) return state().shapes().dimension();
-  const taskdict::AttributeModel& model = state().attributes();
+  const BinaryModel& model = state().attributes();
   return dimensions_of(model.preprocessor, model.options.preprocess).input;
 }
 

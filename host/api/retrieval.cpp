@@ -1,8 +1,8 @@
 #include "taskdict/retrieval.hpp"
 
 #include "api/arguments.hpp"
-#include "evaluation/retrieval.hpp"
-#include "features/label_names.hpp"
+#include "io/dataset/label_names.hpp"
+#include "search/retrieval.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -14,14 +14,14 @@ struct Samples {
   LabelSets labels;
 
   Index size() const { return std::ssize(labels); }
-  taskdict::Matrix<double> take_vectors() { return {size(), cols, std::move(values)}; }
+  Matrix<double> take_vectors() { return {size(), cols, std::move(values)}; }
 
   void add(MatrixView<double> vectors, const Targets& targets, const char* name,
            const char* labels_name) {
     const auto rows = checked_rows(vectors, name, cols);
     cols = rows.cols;
     values.insert(values.end(), rows.data, rows.data + rows.size());
-    const taskdict::Targets known = numbered(targets, rows.rows, labels_name);
+    const TargetSet known = numbered(targets, rows.rows, labels_name);
     if (known.labels.empty()) refuse("{} must be labels or label sets", labels_name);
     for (const std::vector<int>& own : known.labels) {
       Labels& names = labels.emplace_back();

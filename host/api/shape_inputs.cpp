@@ -3,21 +3,21 @@
 #include <fmt/format.h>
 
 #include "api/arguments.hpp"
-#include "files/mesh_builder.hpp"
-#include "files/mesh_file.hpp"
-#include "shapes/advice.hpp"
-#include "shapes/description_file.hpp"
+#include "geometry/descriptors/description_file.hpp"
+#include "io/mesh/mesh_builder.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "pipeline/shapes/advice.hpp"
 
 namespace taskdict::v1 {
 namespace {
 
-taskdict::Mesh checked_mesh(const Mesh& given, const std::string& name) {
+TriangleMesh checked_mesh(const Mesh& given, const std::string& name) {
   const auto vertices = checked_rows<double>(given.vertices, name + ": vertices", 3);
   const auto triangles = checked_rows<Index>(given.triangles, name + ": triangles", 3);
   if (std::max(vertices.rows, triangles.rows) > max_mesh_size)
     refuse("{}: has more than the limit of {} vertices or triangles", name, max_mesh_size);
-  taskdict::Mesh mesh{std::vector<Point>(vertices.rows), std::vector<Triangle>(triangles.rows),
-                      triangles.rows};
+  TriangleMesh mesh{std::vector<Point>(vertices.rows), std::vector<Triangle>(triangles.rows),
+                    triangles.rows};
   for (Index i = 0; i < vertices.size(); ++i) mesh.vertices[i / 3][i % 3] = vertices.data[i];
   for (Index i = 0; i < triangles.size(); ++i) {
     const Index corner = triangles.data[i];
@@ -30,7 +30,7 @@ taskdict::Mesh checked_mesh(const Mesh& given, const std::string& name) {
   return mesh;
 }
 
-taskdict::Description checked_description(const Description& given, const std::string& name) {
+MeshDescription checked_description(const Description& given, const std::string& name) {
   const ConstView descriptors = checked_rows<float>(given.descriptors, name + ": descriptors");
   if (given.areas.empty())
     return {{}, std::vector<double>(descriptors.rows, 1), copy_of(descriptors)};
@@ -54,7 +54,7 @@ ShapeInputs::ShapeInputs(const std::vector<Shape>& shapes, Call& call)
     refuse("{} of {} shapes cannot be used:\n  {}", errors.size(), size(),
            fmt::join(errors, "\n  "));
   for (Index i = 0; i < size(); ++i) {
-    const std::vector<std::string>& repairs = checks_[i].survey.repairs;
+    const std::vector<std::string>& repairs = checks_[i].report.repairs;
     if (!repairs.empty()) call.warn(fmt::format("{}: {}", name(i), fmt::join(repairs, "; ")));
   }
 }
@@ -66,9 +66,9 @@ FileCheck ShapeInputs::check(Index i) const {
     if (const auto* given = std::get_if<Description>(&shapes_[i])) {
       found.dimension = checked_description(*given, name(i)).descriptors.cols();
     } else {
-      found.survey = checked_survey(mesh(i), name(i));
+      found.report = checked_report(mesh(i), name(i));
     }
-  } catch (const taskdict::InputError& error) {
+  } catch (const InputError& error) {
     found.error = error.what();
   }
   return found;
@@ -130,21 +130,22 @@ void ShapeInputs::advise_training(const ShapeOptions& options, Call& call) const
   for (const std::string& warning : idle_key_warnings(options, checks_)) call.warn(warning);
 }
 
-taskdict::Mesh ShapeInputs::mesh(Index i) const {
+TriangleMesh ShapeInputs::mesh(Index i) const {
   if (const auto* file = std::get_if<Path>(&shapes_[i])) return taskdict::read_mesh(*file);
   return checked_mesh(std::get<Mesh>(shapes_[i]), name(i));
 }
 
-taskdict::Description ShapeInputs::describe(Index i, const taskdict::Mesh& surface,
-                                            const ShapeOptions& options) const {
-  return naming(name(i), [&] { return taskdict::describe(surface, options.describe, cache_); });
+MeshDescription ShapeInputs::describe(Index i, const TriangleMesh& surface,
+                                      const ShapeOptions& options) const {
+  return with_error_context(name(i),
+                            [&] { return taskdict::describe(surface, options.describe, cache_); });
 }
 
-taskdict::Shape ShapeInputs::load(Index i, const ShapeOptions& options) const {
+DescriptorSet ShapeInputs::load(Index i, const ShapeOptions& options) const {
   if (const auto* file = std::get_if<Path>(&shapes_[i])) return load_shape(*file, options, cache_);
   if (const auto* given = std::get_if<Description>(&shapes_[i]))
     return given_shape(checked_description(*given, name(i)), options);
-  const taskdict::Description description = describe(i, mesh(i), options);
+  const MeshDescription description = describe(i, mesh(i), options);
   return make_shape(description.descriptors, description.areas);
 }
 

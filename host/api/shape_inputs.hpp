@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/call.hpp"
-#include "shapes/loading.hpp"
+#include "pipeline/shapes/loading.hpp"
 #include "taskdict/shapes.hpp"
 
 namespace taskdict::v1 {
@@ -33,11 +33,10 @@ class ShapeInputs {
   /// Checks that all given descriptors have `dimension` entries, as those of `source` have.
   void require_dimension(Index dimension, const std::string& source) const;
 
-  taskdict::Mesh mesh(Index i) const;
+  TriangleMesh mesh(Index i) const;
   /// Of mesh i, or of a copy of it.
-  taskdict::Description describe(Index i, const taskdict::Mesh& surface,
-                                 const ShapeOptions& options) const;
-  taskdict::Shape load(Index i, const ShapeOptions& options) const;
+  MeshDescription describe(Index i, const TriangleMesh& surface, const ShapeOptions& options) const;
+  DescriptorSet load(Index i, const ShapeOptions& options) const;
 
  private:
   FileCheck check(Index i) const;

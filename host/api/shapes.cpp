@@ -4,8 +4,8 @@
 #include "api/configs.hpp"
 #include "api/shape_inputs.hpp"
 #include "api/state.hpp"
-#include "evaluation/classes.hpp"
-#include "shapes/hash_learner.hpp"
+#include "core/classes.hpp"
+#include "learn/shapes/hash_learner.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -15,12 +15,12 @@ Index copies_of_each(const CopyPlan& plan) {
 }
 
 // Each shape, followed by its transformed copies, as the command `train` orders and seeds them.
-std::vector<taskdict::Shape> load_with_copies(Call& call, const ShapeInputs& inputs,
-                                              const taskdict::Config& config) {
+std::vector<DescriptorSet> load_with_copies(Call& call, const ShapeInputs& inputs,
+                                            const JobConfig& config) {
   const CopyPlan& plan = config.shape_protocol.augment;
   const Index each = 1 + copies_of_each(plan);
   const std::vector<std::string> names = inputs.names_in_folder();
-  std::vector<taskdict::Shape> shapes(each * inputs.size());
+  std::vector<DescriptorSet> shapes(each * inputs.size());
   call.begin("describing", std::ssize(shapes));
   call.for_each(std::ssize(shapes), [&](Index place) {
     const Index i = place / each;
@@ -29,19 +29,19 @@ std::vector<taskdict::Shape> load_with_copies(Call& call, const ShapeInputs& inp
       return;
     }
     const auto [kind, strength] = std::div(place % each - 1, std::ssize(plan.strengths));
-    const taskdict::Mesh original = inputs.mesh(i);
-    const taskdict::Mesh copy = naming(inputs.name(i), [&, kind = kind, strength = strength] {
-      return seeded_copy(original, names[i], plan.transformations[kind],
-                         static_cast<int>(plan.strengths[strength]), config.seed);
-    });
-    const taskdict::Description description = inputs.describe(i, copy, config.shapes);
+    const TriangleMesh original = inputs.mesh(i);
+    const TriangleMesh copy =
+        with_error_context(inputs.name(i), [&, kind = kind, strength = strength] {
+          return seeded_copy(original, names[i], plan.transformations[kind],
+                             static_cast<int>(plan.strengths[strength]), config.seed);
+        });
+    const MeshDescription description = inputs.describe(i, copy, config.shapes);
     shapes[place] = make_shape(description.descriptors, description.areas);
   });
   return shapes;
 }
 
-std::vector<int> classes_with_copies(const Labels& labels, Index shapes,
-                                     const taskdict::Config& config) {
+std::vector<int> classes_with_copies(const Labels& labels, Index shapes, const JobConfig& config) {
   const bool is_supervised = config.shapes.dictionary.method == ShapeMethod::supervised;
   const bool needs_labels = is_supervised || config.shapes.hash_bits > 0;
   if (labels.empty() && needs_labels)
@@ -55,8 +55,8 @@ std::vector<int> classes_with_copies(const Labels& labels, Index shapes,
   return classes;
 }
 
-taskdict::ShapeModel fit_shapes(Call& call, const std::vector<Shape>& shapes, const Labels& labels,
-                                taskdict::Config config) {
+BagModel fit_shapes(Call& call, const std::vector<Shape>& shapes, const Labels& labels,
+                    JobConfig config) {
   if (shapes.empty()) refuse("there are no shapes to learn from");
   TrainingSet set;
   set.labels = classes_with_copies(labels, std::ssize(shapes), config);
@@ -67,17 +67,16 @@ taskdict::ShapeModel fit_shapes(Call& call, const std::vector<Shape>& shapes, co
   if (copies_of_each(config.shape_protocol.augment) > 0)
     inputs.require_meshes("augment.transformations needs meshes");
 
-  const std::vector<taskdict::Shape> loaded = load_with_copies(call, inputs, config);
+  const std::vector<DescriptorSet> loaded = load_with_copies(call, inputs, config);
   set.shapes = pointers_to(loaded);
-  TrainedShapeModel trained =
+  TrainedBagModel trained =
       train_shape_model(backend, set, config.shapes, Random(config.seed), call);
   add_hash(backend, set, trained.model, Random(config.seed), call);
   trained.model.from_descriptor_files = inputs.mesh_count() == 0;
   return std::move(trained.model);
 }
 
-taskdict::Matrix<float> bags_of(Call& call, const taskdict::ShapeModel& model,
-                                const std::vector<Shape>& shapes) {
+Matrix<float> bags_of(Call& call, const BagModel& model, const std::vector<Shape>& shapes) {
   Backend& backend = call.backend();
   const ShapeInputs inputs(shapes, call);
   inputs.require_dimension(model.dimension(), "the model");
@@ -95,10 +94,10 @@ taskdict::Matrix<float> bags_of(Call& call, const taskdict::ShapeModel& model,
 
   // Only this many shapes are described at a time.
   constexpr Index group = 256;
-  taskdict::Matrix<float> bags(inputs.size(), model.dictionary.rows());
+  Matrix<float> bags(inputs.size(), model.dictionary.rows());
   call.begin("encoding", inputs.size());
   for (Index first = 0; first < inputs.size(); first += group) {
-    std::vector<taskdict::Shape> some(std::min(group, inputs.size() - first));
+    std::vector<DescriptorSet> some(std::min(group, inputs.size() - first));
     call.for_each(std::ssize(some),
                   [&](Index i) { some[i] = inputs.load(first + i, model.options); });
     std::ranges::copy(encode_shapes(backend, model, pointers_to(some)).values(), &bags(first, 0));
@@ -131,7 +130,7 @@ Matrix<float> ShapeModel::encode(const std::vector<Shape>& shapes, const Context
 Matrix<std::uint8_t> ShapeModel::encode_bits(const std::vector<Shape>& shapes,
                                              const Context& context) const {
   return guarded(context, [&](Call& call) {
-    const taskdict::ShapeModel& model = state().shapes();
+    const BagModel& model = state().shapes();
     if (model.hash.bits() == 0) refuse("the model has no binary codes; fit it with hash.bits");
     if (shapes.empty()) return Matrix<std::uint8_t>(0, model.hash.bits());
     return published(hash_bags(call.backend(), model.hash, bags_of(call, model, shapes)));

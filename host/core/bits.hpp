@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "contract/assignment.hpp"
-#include "core/matrix.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 

@@ -33,7 +33,7 @@ using File = std::unique_ptr<std::FILE, Close>;
   if (error == ENOSPC || error == EDQUOT || error == EIO || error == EFBIG) {
     throw std::runtime_error(message);
   }
-  throw InputError("{}", message);
+  throw input_error("{}", message);
 }
 
 bool write_all(std::FILE* file, std::string_view bytes) {
@@ -96,7 +96,7 @@ std::string read_bytes(const Path& path) {
     }
   }
   if (!file || std::ferror(file.get()) != 0) {
-    throw InputError("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
+    throw input_error("{}: cannot read: {}", path.string(), std::generic_category().message(errno));
   }
   return bytes;
 }

@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "core/error.hpp"
-#include "core/matrix.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 
@@ -25,7 +25,7 @@ struct Snapshot {
     const auto* matrix = found == arrays.end() ? nullptr : std::get_if<Matrix<T>>(&found->second);
     if (matrix == nullptr || (rows >= 0 && matrix->rows() != rows) ||
         (cols >= 0 && matrix->cols() != cols)) {
-      throw InputError("the checkpoint is damaged: it has no valid {}", name);
+      throw input_error("the checkpoint is damaged: it has no valid {}", name);
     }
     return *matrix;
   }

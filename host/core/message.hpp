@@ -5,8 +5,8 @@
 #include <tuple>
 #include <type_traits>
 
-#include "core/matrix.hpp"
-#include "core/ranks.hpp"
+#include "core/communicator.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 
@@ -82,7 +82,7 @@ struct Message {
 /// Each rank has filled the items at its own `places`, and afterwards all have them all.
 /// `fields` ties an item's fields into a tuple.
 template <class Item, class Fields>
-void exchange(Ranks& ranks, std::span<const Index> places, std::vector<Item>& items,
+void exchange(Communicator& ranks, std::span<const Index> places, std::vector<Item>& items,
               const Fields& fields) {
   if (ranks.count() == 1) return;
   Message own;

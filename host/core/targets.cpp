@@ -2,14 +2,14 @@
 
 namespace taskdict {
 
-std::vector<int> Targets::classes() const {
+std::vector<int> TargetSet::classes() const {
   std::vector<int> found;
   found.reserve(labels.size());
   for (const std::vector<int>& own : labels) found.push_back(own.at(0));
   return found;
 }
 
-Matrix<float> Targets::matrix() const {
+Matrix<float> TargetSet::matrix() const {
   if (kind == TargetKind::scores) return {std::ssize(scores), 1, scores};
   Matrix<float> indicators(std::ssize(labels), std::ssize(names));
   for (Index i = 0; i < indicators.rows(); ++i) {
@@ -18,8 +18,8 @@ Matrix<float> Targets::matrix() const {
   return indicators;
 }
 
-Targets Targets::select(std::span<const Index> samples) const {
-  Targets selected{kind, names, {}, {}};
+TargetSet TargetSet::select(std::span<const Index> samples) const {
+  TargetSet selected{kind, names, {}, {}};
   for (const Index i : samples) {
     if (!labels.empty()) selected.labels.push_back(labels[i]);
     if (!scores.empty()) selected.scores.push_back(scores[i]);
@@ -27,12 +27,12 @@ Targets Targets::select(std::span<const Index> samples) const {
   return selected;
 }
 
-Targets Targets::without_unused_names() const {
+TargetSet TargetSet::without_unused_names() const {
   std::vector<int> numbers(names.size(), -1);
   for (const std::vector<int>& own : labels) {
     for (const int label : own) numbers[label] = 0;
   }
-  Targets compact{kind, {}, labels, scores};
+  TargetSet compact{kind, {}, labels, scores};
   for (std::size_t label = 0; label < names.size(); ++label) {
     if (numbers[label] < 0) continue;
     numbers[label] = static_cast<int>(compact.names.size());

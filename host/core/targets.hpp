@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/matrix.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 
@@ -14,7 +14,7 @@ enum class TargetKind {
 };
 
 /// What is known of each sample, beside its features.
-struct Targets {
+struct TargetSet {
   TargetKind kind = TargetKind::none;
   std::vector<std::string> names;        ///< Of the labels.
   std::vector<std::vector<int>> labels;  ///< For each sample, ascending positions in `names`.
@@ -25,9 +25,9 @@ struct Targets {
   /// A column of 0 and 1 for each label, or the one column of scores; 0 × 0 for `none`.
   Matrix<float> matrix() const;
   /// These samples, with the same names and numbers.
-  Targets select(std::span<const Index> samples) const;
+  TargetSet select(std::span<const Index> samples) const;
   /// Without the names that no sample has, and so with new numbers.
-  Targets without_unused_names() const;
+  TargetSet without_unused_names() const;
 };
 
 }  // namespace taskdict

@@ -2,10 +2,10 @@
 
 #include <unordered_map>
 
-#include "core/algebra.hpp"
 #include "core/error.hpp"
-#include "core/vectors.hpp"
-#include "files/text.hpp"
+#include "io/text.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 namespace {
@@ -61,7 +61,7 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
   }
   if (collection.codes.cols() != more.codes.cols() ||
       collection.vectors.cols() != more.vectors.cols()) {
-    throw InputError("it is damaged: its entries do not fit its model");
+    throw input_error("it is damaged: its entries do not fit its model");
   }
   const auto firsts = rows_by_name(more);
   const std::vector<Index> places = places_in(collection, more, firsts);
@@ -73,7 +73,7 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
     const std::string& name = more.names[i];
     const Index first = firsts.at(name);
     if (first != i && !encodes_alike(more, first, more, i)) {
-      throw InputError("two different inputs have the name {}", name);
+      throw input_error("two different inputs have the name {}", name);
     }
     if (first == i && places[i] < 0) {
       fresh.push_back(i);
@@ -85,8 +85,9 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
     }
   }
   if (!replaces && !changed.empty()) {
-    throw InputError("holds other contents under {} of these names (--overwrite replaces them): {}",
-                     changed.size(), short_list(merger.replaced));
+    throw input_error(
+        "holds other contents under {} of these names (--overwrite replaces them): {}",
+        changed.size(), short_list(merger.replaced));
   }
 
   for (const Index i : changed) replace_entry(collection, places[i], more, i);

@@ -2,8 +2,8 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "files/npy.hpp"
-#include "models/container.hpp"
+#include "io/array/npy.hpp"
+#include "io/store/container.hpp"
 #include "search/packing.hpp"
 
 namespace taskdict {
@@ -41,7 +41,7 @@ std::vector<std::string> decode_lines(std::string_view text) {
 // Moves it out, so that a large index is not held twice.
 std::string take_member(Archive& archive, const std::string& name) {
   auto member = archive.extract(name);
-  if (member.empty()) throw InputError("it is damaged: it has no {}", name);
+  if (member.empty()) throw input_error("it is damaged: it has no {}", name);
   return std::move(member.mapped());
 }
 
@@ -53,7 +53,7 @@ Bits decode_codes(const std::string& npy, Index rows, Index bits) {
     std::copy(npy.end() - count, npy.end(), bytes.data());
     if (encode_npy(bytes) == npy) return from_packed_bytes(bytes, bits);
   }
-  throw InputError("it is damaged: its codes are not {} of {} bits", rows, bits);
+  throw input_error("it is damaged: its codes are not {} of {} bits", rows, bits);
 }
 
 Entries decode_entries(Archive& archive, const Header& header) {
@@ -62,8 +62,8 @@ Entries decode_entries(Archive& archive, const Header& header) {
   entries.labels = decode_lines(take_member(archive, "labels.txt"));
   const Index rows = entries.size();
   if (rows == 0 || header.at("entries") != rows || std::ssize(entries.labels) != rows) {
-    throw InputError("it is damaged: it states {} entries, and has {} names and {} labels",
-                     header.at("entries").dump(), rows, entries.labels.size());
+    throw input_error("it is damaged: it states {} entries, and has {} names and {} labels",
+                      header.at("entries").dump(), rows, entries.labels.size());
   }
   const auto bits = header.at("bits").get<Index>();
   const auto columns = header.at("columns").get<Index>();
@@ -74,7 +74,7 @@ Entries decode_entries(Archive& archive, const Header& header) {
                         : decode_npy<float>(take_member(archive, "vectors.npy"), "vectors.npy");
   if (entries.vectors.rows() != rows || entries.vectors.cols() != columns ||
       !std::ranges::all_of(entries.vectors.values(), [](float x) { return std::isfinite(x); })) {
-    throw InputError("it is damaged: its vectors are not {} x {} finite numbers", rows, columns);
+    throw input_error("it is damaged: its vectors are not {} x {} finite numbers", rows, columns);
   }
   return entries;
 }

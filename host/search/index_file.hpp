@@ -1,7 +1,7 @@
 // An index on disk: a zip archive that numpy.load opens. docs/search.md lists its members.
 #pragma once
 
-#include "files/archive.hpp"
+#include "io/archive.hpp"
 #include "search/entries.hpp"
 
 namespace taskdict {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/matrix.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 

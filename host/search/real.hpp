@@ -1,7 +1,7 @@
 // Exact search among real vectors. Distances are summed in float64, as `evaluate` sums them.
 #pragma once
 
-#include "evaluation/metric.hpp"
+#include "search/metric.hpp"
 #include "search/neighbours.hpp"
 
 namespace taskdict {

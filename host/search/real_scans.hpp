@@ -1,7 +1,7 @@
 #pragma once
 
 #include "contract/matrix_view.hpp"
-#include "evaluation/metric.hpp"
+#include "search/metric.hpp"
 
 namespace taskdict::search {
 

@@ -10,8 +10,8 @@ namespace taskdict {
 /// A code of K bits fills `words_for(K)` words. Bit k is bit k % 64 of word k / 64, and the bits
 /// past K are 0.
 using Word = std::uint64_t;
-using BitView = MatrixView<Word>;
-using ConstBitView = MatrixView<const Word>;
+using BitView = MatrixSpan<Word>;
+using ConstBitView = MatrixView<Word>;
 
 constexpr Index words_for(Index bits) {
   return (bits + 63) / 64;

@@ -7,8 +7,8 @@
 namespace taskdict::kernels {
 
 struct Hessian {
-  MatrixView<const double> matrix;  ///< H, v × v.
-  const double* ridges = nullptr;   ///< The λ₂ that H holds for each atom, which is above 0.
+  MatrixView<double> matrix;       ///< H, v × v.
+  const double* ridges = nullptr;  ///< The λ₂ that H holds for each atom, which is above 0.
 
   __device__ int atoms() const { return static_cast<int>(matrix.rows); }
 };

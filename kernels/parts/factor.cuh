@@ -119,7 +119,7 @@ class Factor {
     }
   }
 
-  MatrixView<const double> matrix_;
+  MatrixView<double> matrix_;
   const double* ridges_;
   double* pivots_;
   double* spike_;  ///< w in `erase`.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "baselines/baselines.hpp"
-#include "core/algebra.hpp"
+#include "linalg/algebra.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

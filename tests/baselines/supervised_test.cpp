@@ -1,10 +1,10 @@
 #include "baselines/class_attributes.hpp"
 #include "baselines/itq.hpp"
 #include "baselines/samples.hpp"
-#include "core/eigenpairs.hpp"
 #include "core/parallel.hpp"
-#include "core/vectors.hpp"
-#include "evaluation/agreement.hpp"
+#include "learn/predict/agreement.hpp"
+#include "linalg/eigenpairs.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 namespace {

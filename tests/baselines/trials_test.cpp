@@ -1,9 +1,9 @@
 // The protocol in which the learner meets the baselines.
 #include <set>
 
+#include "backend/cpu/cpu_backend.hpp"
 #include "baselines/samples.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "files/npy.hpp"
+#include "io/array/npy.hpp"
 #include "protocols/attribute_examples.hpp"
 #include "protocols/attribute_trials.hpp"
 
@@ -28,7 +28,7 @@ class FeatureTrials : public testing::Test {
     folder.write("table.npy", encode_npy(random_matrix(8, 20, random)));
   }
 
-  static Config config(Words assignments) {
+  static JobConfig config(Words assignments) {
     assignments.insert(assignments.begin(), {"task=attributes", "split.count=2",
                                              "split.novel_train=10", "split.novel_test=20",
                                              "dictionary.min_atoms=24", "dictionary.max_atoms=24"});
@@ -48,13 +48,13 @@ class FeatureTrials : public testing::Test {
   }
 
   ScratchFolder folder;
-  Progress silence;
+  Monitor silence;
   std::unique_ptr<Backend> backend = make_cpu_backend();
   AttributeTrials trials{*backend, folder.path(), silence};
 };
 
 TEST_F(FeatureTrials, EveryMethodServesKnownAndNovelClasses) {
-  const Config plain = config({"data.novel_classes=c6, c7", "data.attributes=table.npy"});
+  const JobConfig plain = config({"data.novel_classes=c6, c7", "data.attributes=table.npy"});
   trials.plan(plain);
   for (const auto& [name, method] : feature_method_names()) {
     const FeatureOutcome outcome = trials.run(plain, method, 0);
@@ -68,7 +68,7 @@ TEST_F(FeatureTrials, EveryMethodServesKnownAndNovelClasses) {
 }
 
 TEST_F(FeatureTrials, EveryMethodServesLabelSets) {
-  const Config sets = config({"data.labels=sets.txt", "retrieval.shared_labels=2"});
+  const JobConfig sets = config({"data.labels=sets.txt", "retrieval.shared_labels=2"});
   for (const auto& [name, method] : feature_method_names()) {
     if (method == FeatureMethod::manual_attributes) continue;
     const FeatureOutcome outcome = trials.run(sets, method, 0);
@@ -80,7 +80,7 @@ TEST_F(FeatureTrials, EveryMethodServesLabelSets) {
 TEST_F(FeatureTrials, NoMethodLearnsFromHeldOutLabels) {
   Random random(2);
   folder.write("features.npy", encode_npy(random_matrix(480, 200, random)));
-  const Config noise =
+  const JobConfig noise =
       config({"split.test=0.5", "split.validation=5", "data.attributes=table.npy"});
   for (const auto& [name, method] : feature_method_names()) {
     EXPECT_NEAR(score(trials.run(noise, method, 0), "", "accuracy"), 0.125, 0.07) << name;
@@ -90,7 +90,7 @@ TEST_F(FeatureTrials, NoMethodLearnsFromHeldOutLabels) {
 TEST_F(FeatureTrials, BaselinesGetTheSizeThatTheDictionaryFinds) {
   trials.plan(config({}));
   EXPECT_FALSE(trials.uses(FeatureMethod::lsh, "objective.lambda"));
-  const Config adaptive = config({"dictionary.min_atoms=1", "objective.lambda=2"});
+  const JobConfig adaptive = config({"dictionary.min_atoms=1", "objective.lambda=2"});
   trials.plan(adaptive);
   EXPECT_TRUE(trials.uses(FeatureMethod::lsh, "objective.lambda"));
   EXPECT_FALSE(trials.uses(FeatureMethod::features, "objective.lambda"));
@@ -100,8 +100,8 @@ TEST_F(FeatureTrials, BaselinesGetTheSizeThatTheDictionaryFinds) {
 }
 
 TEST_F(FeatureTrials, ASweepOfNovelLabelsLearnsOnceAndScoresAsIfAfresh) {
-  const Config none = config({"split.novel_classes=3", "split.novel_train=0"});
-  const Config some = config({"split.novel_classes=3", "split.novel_train=2"});
+  const JobConfig none = config({"split.novel_classes=3", "split.novel_train=0"});
+  const JobConfig some = config({"split.novel_classes=3", "split.novel_train=2"});
   EXPECT_TRUE(trials.plan(none)[0].novel.train.empty());
   EXPECT_EQ(trials.plan(some)[0].novel.train.size(), 6);
   const FeatureOutcome first = trials.run(none, FeatureMethod::attributes, 0);
@@ -139,7 +139,7 @@ TEST_F(FeatureTrials, DrawsOtherNovelClassesInEachSplit) {
 TEST_F(FeatureTrials, ManualAttributesFollowTheirListOfClasses) {
   folder.write("rows.txt", "1 c5\n2 c0\n3 c2\n");
   folder.write("table.txt", "1 0\n0 1\n1 1\n");
-  const Config listed = config({"data.attributes=table.txt", "data.attribute_classes=rows.txt"});
+  const JobConfig listed = config({"data.attributes=table.txt", "data.attribute_classes=rows.txt"});
   EXPECT_EQ(manual_attributes(trials.data(listed).targets, {"c0", "c5"}, folder.path(),
                               listed.feature_protocol),
             Matrix<float>(2, 2, {0, 1, 1, 0}));
@@ -180,9 +180,9 @@ TEST_F(FeatureTrials, TheFingerprintFollowsEveryFileThatIsRead) {
 }
 
 TEST_F(FeatureTrials, AnAtomThatIsASampleShowsThatSampleFirst) {
-  const Config plain = config({"embedding.enabled=false"});
+  const JobConfig plain = config({"embedding.enabled=false"});
   const FeatureSet& set = trials.data(plain);
-  AttributeModel model = trials.run(plain, FeatureMethod::attributes, 0).trained->model;
+  BinaryModel model = trials.run(plain, FeatureMethod::attributes, 0).trained->model;
   model.encoder.dictionary.atoms =
       preprocess(*make_cpu_backend(), model.preprocessor, model.options.preprocess,
                  set.features.select_rows(std::vector<Index>{111}));

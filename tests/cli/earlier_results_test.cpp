@@ -3,7 +3,7 @@
 #include <sys/file.h>
 
 #include "cli/interruption.hpp"
-#include "files/file_lock.hpp"
+#include "io/file_lock.hpp"
 
 namespace taskdict {
 

@@ -1,6 +1,6 @@
 // The configs of Feng et al.'s data sets, on small folders of the same layout.
 #include "cli/program.hpp"
-#include "files/npy.hpp"
+#include "io/array/npy.hpp"
 
 namespace taskdict {
 

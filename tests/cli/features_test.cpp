@@ -2,7 +2,7 @@
 #include <set>
 
 #include "cli/program.hpp"
-#include "files/npy.hpp"
+#include "io/array/npy.hpp"
 
 namespace taskdict {
 

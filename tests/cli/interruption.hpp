@@ -6,8 +6,8 @@
 #include <csignal>
 
 #include "cli/program.hpp"
-#include "files/archive.hpp"
-#include "files/npy.hpp"
+#include "io/archive.hpp"
+#include "io/array/npy.hpp"
 
 namespace taskdict {
 

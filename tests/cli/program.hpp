@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "files/matrix_file.hpp"
+#include "io/array/matrix_file.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

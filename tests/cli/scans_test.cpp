@@ -1,6 +1,6 @@
 // Collections of meshes as users have them.
 #include "cli/program.hpp"
-#include "files/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 
 namespace taskdict {
 
@@ -14,7 +14,7 @@ class Scans : public Program {
   }
 
   void save_as_pair(const std::string& from, const std::string& stem) const {
-    const Mesh mesh = read_mesh(folder / from);
+    const TriangleMesh mesh = read_mesh(folder / from);
     std::string text;
     for (const auto& [x, y, z] : mesh.vertices) text += fmt::format("{} {} {}\n", x, y, z);
     folder.write(stem + ".vert", text);
@@ -116,7 +116,7 @@ TEST_F(Scans, AMeshInOtherUnitsGetsAWarningWhereSizeCounts) {
   const std::string train = "train brief.toml --data figures --overwrite --out ";
   const std::string by_size = " --set mesh.scaling=collection";
   EXPECT_THAT(run(train + "model" + by_size).err, testing::Not(Says("one unit")));
-  Mesh mesh = read_mesh(folder / "figures/figure00-pose01.off");
+  TriangleMesh mesh = read_mesh(folder / "figures/figure00-pose01.off");
   for (Point& point : mesh.vertices) {
     for (double& coordinate : point) coordinate *= 1000;
   }

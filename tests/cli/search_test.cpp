@@ -1,8 +1,8 @@
 // Binary shape codes, `index` and `query`.
 #include "cli/program.hpp"
-#include "core/vectors.hpp"
-#include "files/archive.hpp"
-#include "files/npy.hpp"
+#include "io/archive.hpp"
+#include "io/array/npy.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 

@@ -1,7 +1,7 @@
 // The protocols of `run` for shapes, and the configs of Litman et al. on folders of each set's
 // layout.
 #include "cli/program.hpp"
-#include "files/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
 
 namespace taskdict {
 
@@ -21,7 +21,7 @@ class ShapeExperiments : public Program {
   }
 
   void copy_as_obj(const std::string& from, const std::string& to) const {
-    const Mesh mesh = read_mesh(folder / from);
+    const TriangleMesh mesh = read_mesh(folder / from);
     std::string text;
     for (const auto& [x, y, z] : mesh.vertices) text += fmt::format("v {} {} {}\n", x, y, z);
     for (const auto& [a, b, c] : mesh.triangles)

@@ -1,7 +1,7 @@
 #include "contract/assignment_problem.hpp"
 
-#include "core/algebra.hpp"
-#include "core/vectors.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

@@ -1,8 +1,8 @@
 // An Assignment in host memory, with its objective in float64 and from first principles.
 #pragma once
 
+#include "backend/device_matrix.hpp"
 #include "core/bits.hpp"
-#include "core/device_matrix.hpp"
 #include "core/random.hpp"
 
 namespace taskdict {

@@ -1,8 +1,8 @@
 #include <rapidcheck.h>
 
+#include "backend/cpu/cpu_backend.hpp"
 #include "contract/assignment_problem.hpp"
 #include "contract/fixture.hpp"
-#include "cpu/cpu_backend.hpp"
 
 namespace taskdict {
 

@@ -1,6 +1,6 @@
-#include "attributes/growth.hpp"
+#include "backend/cpu/cpu_backend.hpp"
 #include "contract/fixture.hpp"
-#include "cpu/cpu_backend.hpp"
+#include "learn/attributes/growth.hpp"
 #include "support/planted.hpp"
 
 namespace taskdict {
@@ -17,7 +17,7 @@ class AttributeTraining : public BackendTest {
   const std::vector<Index> training = numbers_between(0, 200);
   const std::unique_ptr<Backend> cpu = make_cpu_backend();
   AttributeOptions options;
-  Progress quiet;
+  Monitor quiet;
 };
 
 TEST_F(AttributeTraining, OnePassIsTheCpus) {
@@ -47,7 +47,7 @@ TEST_F(AttributeTraining, OnePassIsTheCpus) {
 
 TEST_F(AttributeTraining, AWholeRunIsWithinAPointOfTheCpus) {
   const auto score = [&](Backend& on) {
-    const AttributeModel model =
+    const BinaryModel model =
         train_attribute_model(on, set, training, {}, options, Random(1), quiet).model;
     return accuracy_on(on, model, set, numbers_between(200, 900));
   };

@@ -1,9 +1,9 @@
 #include <rapidcheck.h>
 
 #include "contract/fixture.hpp"
-#include "core/algebra.hpp"
-#include "core/vectors.hpp"
-#include "evaluation/optimality.hpp"
+#include "learn/dictionary/optimality.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {

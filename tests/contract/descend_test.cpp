@@ -1,5 +1,5 @@
 #include "contract/fixture.hpp"
-#include "core/vectors.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 

@@ -2,10 +2,10 @@
 
 #include <memory>
 
+#include "backend/device_matrix.hpp"
 #include "contract/gradient_problem.hpp"
-#include "core/algebra.hpp"
-#include "core/device_matrix.hpp"
-#include "files/matrix_file.hpp"
+#include "io/array/matrix_file.hpp"
+#include "linalg/algebra.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/algebra.hpp"
-#include "core/device_matrix.hpp"
+#include "backend/device_matrix.hpp"
+#include "linalg/algebra.hpp"
 
 namespace taskdict {
 

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "contract/fixture.hpp"
-#include "shapes/batch.hpp"
-#include "shapes/triplets.hpp"
+#include "learn/shapes/batch.hpp"
+#include "learn/shapes/triplets.hpp"
 
 namespace taskdict {
 
@@ -16,7 +16,7 @@ class Gradient : public BackendTest {
   };
 
   /// For `shapes` as anchor, positive and negative; from `given` codes, or else from our own.
-  Result differentiate(const std::vector<Shape>& shapes, const Matrix<float>& dictionary,
+  Result differentiate(const std::vector<DescriptorSet>& shapes, const Matrix<float>& dictionary,
                        const CodingOptions& coding, Pooling pooling, const LossOptions& options,
                        const Matrix<float>* given = nullptr) {
     const auto device_dictionary = upload(dictionary);
@@ -92,7 +92,7 @@ TEST_F(Gradient, AndLossMatchTheReference) {
   REQUIRE_SHARED_DATA();
   const Matrix<float> signals = reference("coding/signals");
   const Matrix<double> areas = reference("coding/areas").cast<double>();
-  std::vector<Shape> shapes;
+  std::vector<DescriptorSet> shapes;
   for (const Index first : {0, 500, 1000}) {
     std::vector<Index> rows(500);
     std::iota(rows.begin(), rows.end(), first);
@@ -121,7 +121,7 @@ TEST_F(Gradient, AndLossMatchTheReference) {
 }
 
 TEST_F(Gradient, MatchesFiniteDifferences) {
-  std::vector<Shape> shapes;
+  std::vector<DescriptorSet> shapes;
   shapes.reserve(3);
   for (int s = 0; s < 3; ++s) {
     shapes.push_back(make_shape(random_unit_rows(4, 3, random), std::vector<double>{1, 2, 3, 4}));

@@ -1,9 +1,9 @@
 // The whole path from descriptors to bags, through learnt filters and the fast encoder.
+#include "backend/cpu/cpu_backend.hpp"
 #include "contract/fixture.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "shapes/batch.hpp"
-#include "shapes/encoder.hpp"
-#include "shapes/filters.hpp"
+#include "learn/shapes/batch.hpp"
+#include "learn/shapes/filters.hpp"
+#include "learn/shapes/lista.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {
@@ -31,7 +31,7 @@ class WholePath : public BackendTest {
   }
 
   const CodingOptions coding{.lambda = 0.1, .lambda2 = 0.05};
-  const std::vector<Shape> shapes = {
+  const std::vector<DescriptorSet> shapes = {
       make_shape(random_unit_rows(3, 4, random), std::vector<double>{1, 2, 3}),
       make_shape(random_unit_rows(2, 4, random), std::vector<double>{2, 1})};
   const Matrix<float> filters = random_matrix(4, 3, random);
@@ -70,7 +70,7 @@ TEST_F(WholePath, GradientInTheEncoderMatchesFiniteDifferences) {
 
 TEST_F(WholePath, AnUntrainedEncoderOfManyLayersGivesTheExactCodes) {
   for (const bool nonnegative : {false, true}) {
-    ShapeModel model;
+    BagModel model;
     model.options.coding = {.lambda = 0.1, .lambda2 = 0.5, .nonnegative = nonnegative};
     model.filters = filters;
     model.dictionary = dictionary;
@@ -89,7 +89,7 @@ TEST_F(WholePath, AFewStepsOfEveryPartAreTheCpus) {
   options.training.adam = {.steps = 2, .rate = 1e-3};
   options.encoder = {.layers = 2, .imitation_steps = 2, .steps = 2};
   const auto bags = [&](Backend& on) {
-    Progress quiet;
+    Monitor quiet;
     return encode_shapes(on, train_shape_model(on, training.set, options, Random(1), quiet).model,
                          training.set.shapes);
   };

@@ -1,5 +1,5 @@
 #include "contract/fixture.hpp"
-#include "core/algebra.hpp"
+#include "linalg/algebra.hpp"
 
 namespace taskdict {
 

@@ -1,20 +1,20 @@
+#include "backend/cpu/cpu_backend.hpp"
+#include "backend/self_check.hpp"
 #include "contract/fixture.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "devices/self_check.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {
 
 class Training : public BackendTest {
  protected:
-  ShapeModel train(Backend& on, const ShapeOptions& options) {
+  BagModel train(Backend& on, const ShapeOptions& options) {
     return train_shape_model(on, training.set, options, Random(1), quiet).model;
   }
 
   const SyntheticShapes training{3, 4, 30, Random(2)};
   const SyntheticShapes held_out{3, 6, 60, Random(3)};
   const std::unique_ptr<Backend> cpu = make_cpu_backend();
-  Progress quiet;
+  Monitor quiet;
 };
 
 TEST_F(Training, PassesTheCheckThatPrecedesARun) {
@@ -41,7 +41,7 @@ TEST_F(Training, OneStepOfEachMethodIsTheCpus) {
 TEST_F(Training, AWholeRunBeatsItsStartAndScoresAsOnTheCpu) {
   const ShapeOptions options = brief_training(ShapeMethod::supervised);
   const double score = held_out.mean_average_precision(*backend, train(*backend, options));
-  const ShapeModel start = train(*cpu, brief_training(ShapeMethod::unsupervised));
+  const BagModel start = train(*cpu, brief_training(ShapeMethod::unsupervised));
   EXPECT_GT(score, held_out.mean_average_precision(*cpu, start) + 0.1);
   EXPECT_NEAR(score, held_out.mean_average_precision(*cpu, train(*cpu, options)), 0.02);
 }

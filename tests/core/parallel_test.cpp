@@ -16,7 +16,7 @@ TEST(Parallel, VisitsEachItemOnceAlsoWhenNested) {
 
 TEST(Parallel, RethrowsTheFailureOfTheFirstTask) {
   const auto task = [](Index i) {
-    if (i >= 40) throw InputError("task {}.", i);
+    if (i >= 40) throw input_error("task {}.", i);
   };
   EXPECT_THAT([&] { parallel_for(100, task); }, IsRefusedWith("task 40."));
 }

@@ -1,8 +1,8 @@
 // Sizes on both sides of where the kernels change path. A warp has 32 lanes, and shared memory
 // holds supports of 32 atoms, ISTA's state for 341, a gradient of 32 × 160, and 3,072 slopes and
 // scores.
+#include "backend/cpu/cpu_backend.hpp"
 #include "contract/assignment_problem.hpp"
-#include "cpu/cpu_backend.hpp"
 #include "cuda/solver_checks.hpp"
 
 namespace taskdict {

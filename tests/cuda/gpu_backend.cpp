@@ -1,7 +1,7 @@
 #include <iostream>
 
+#include "backend/devices.hpp"
 #include "contract/fixture.hpp"
-#include "devices/devices.hpp"
 
 namespace taskdict {
 

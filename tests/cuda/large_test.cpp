@@ -1,8 +1,8 @@
 // Cases that would take the emulator too long.
 #include <optional>
 
+#include "backend/cpu/cpu_backend.hpp"
 #include "contract/assignment_problem.hpp"
-#include "cpu/cpu_backend.hpp"
 #include "cuda/solver_checks.hpp"
 
 namespace taskdict {

@@ -1,9 +1,9 @@
 // What crosses between the host and the GPU, and what happens when the GPU's memory is too small.
-#include "attributes/growth.hpp"
 #include "contract/fixture.hpp"
 #include "cuda_backend.hpp"
 #include "emulator.hpp"
-#include "shapes/supervised.hpp"
+#include "learn/attributes/growth.hpp"
+#include "learn/shapes/supervised.hpp"
 #include "support/planted.hpp"
 #include "support/synthetic.hpp"
 
@@ -22,7 +22,7 @@ class Traffic : public BackendTest {
     backend = make_test_backend();
   }
 
-  Progress quiet;
+  Monitor quiet;
 };
 
 TEST_F(Traffic, ASupervisedStepWaitsOnceAndMovesOnlyTheBagsAndTheirSlopes) {
@@ -36,7 +36,7 @@ TEST_F(Traffic, ASupervisedStepWaitsOnceAndMovesOnlyTheBagsAndTheirSlopes) {
     const auto count = [&](Index steps) {
       options.training.adam.steps = steps;
       machine().counts = {};
-      ShapeModel model;
+      BagModel model;
       model.options = options;
       model.dictionary = initial;
       learn_supervised(*backend, shapes.set, model, Random(1), quiet);
@@ -69,7 +69,7 @@ TEST_F(Traffic, CopiesThatFillOrPassThePinnedMemoryKeepEveryBit) {
 TEST_F(Traffic, ShapesAndSignalsAreCodedInBlocksThatFit) {
   const SyntheticShapes shapes(4, 10, 40, Random(2));
   const Matrix<float> signals = smooth_descriptors(1601, 8, random);
-  ShapeModel model;
+  BagModel model;
   model.dictionary = smooth_descriptors(4, 8, random);
   const Matrix<float> bags = encode_shapes(*backend, model, shapes.set.shapes);
   const Matrix<float> codes = code(signals, model.dictionary, model.options.coding);

@@ -2,20 +2,20 @@
 
 #include <cmath>
 
-#include "../files/spelling.hpp"
-#include "config/toml_file.hpp"
 #include "core/error.hpp"
-#include "features/feature_set.hpp"
-#include "features/label_files.hpp"
-#include "files/archive.hpp"
-#include "files/label_table.hpp"
-#include "files/labels.hpp"
-#include "files/matrix_file.hpp"
-#include "files/mesh_file.hpp"
-#include "models/stored_model.hpp"
-#include "relatedness/class_table.hpp"
-#include "relatedness/hierarchy.hpp"
-#include "relatedness/pair_file.hpp"
+#include "io/archive.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/dataset/feature_set.hpp"
+#include "io/dataset/label_files.hpp"
+#include "io/dataset/label_table.hpp"
+#include "io/dataset/labels.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "io/spelling.hpp"
+#include "io/store/stored_model.hpp"
+#include "learn/attributes/relatedness/class_table.hpp"
+#include "learn/attributes/relatedness/hierarchy.hpp"
+#include "learn/attributes/relatedness/pair_file.hpp"
+#include "pipeline/config/toml_file.hpp"
 
 namespace taskdict {
 namespace {
@@ -31,7 +31,7 @@ void promise(bool is_kept, const char* what) {
 }
 
 void check_mesh(const Path& path) {
-  const Mesh mesh = read_mesh(path);
+  const TriangleMesh mesh = read_mesh(path);
   for (const Point& point : mesh.vertices) {
     for (const double x : point) promise(std::isfinite(x), "a coordinate is not finite");
   }
@@ -48,7 +48,7 @@ void check_array(const Path& path) {
 }
 
 void check_targets(const Path& path) {
-  const Targets targets = read_labels_for(path, {4, 3});
+  const TargetSet targets = read_labels_for(path, {4, 3});
   for (const std::vector<int>& own : targets.labels) {
     promise(targets.kind != TargetKind::classes || own.size() == 1, "a sample has not one class");
     for (const int label : own) promise(label < std::ssize(targets.names), "no such label");
@@ -59,7 +59,8 @@ void check_hierarchy(const Path& path) {
   const Hierarchy hierarchy = read_hierarchy(path);
   Strings nodes = {"cat", "dog", "n00000010", "n00000020"};
   std::erase_if(nodes, [&](const std::string& node) { return !hierarchy.contains(node); });
-  const Matrix<double> similarity = naming(path, [&] { return hierarchy.similarity(nodes); });
+  const Matrix<double> similarity =
+      with_error_context(path, [&] { return hierarchy.similarity(nodes); });
   for (const double entry : similarity.values()) promise(entry >= 0 && entry <= 1, "out of range");
 }
 

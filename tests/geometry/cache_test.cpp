@@ -1,6 +1,6 @@
-#include "files/archive.hpp"
-#include "files/npy.hpp"
-#include "geometry/meshes.hpp"
+#include "io/archive.hpp"
+#include "io/array/npy.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -8,13 +8,13 @@ namespace {
 
 class Cache : public testing::Test {
  protected:
-  Description cached() const { return describe(mesh, options, folder.path()); }
+  MeshDescription cached() const { return describe(mesh, options, folder.path()); }
   std::vector<Path> entries() const {
     return {std::filesystem::directory_iterator(folder.path()), {}};
   }
 
   ScratchFolder folder;
-  Mesh mesh = potato(2);
+  TriangleMesh mesh = potato(2);
   DescribeOptions options = brief_options();
 };
 
@@ -22,7 +22,7 @@ TEST_F(Cache, GivesTheBitsOfAFreshResult) {
   mesh.vertices.push_back({9, 9, 9});
   options.spectrum.max_faces = 200;
   options.scale = 20;
-  const Description fresh = describe(mesh, options);
+  const MeshDescription fresh = describe(mesh, options);
   EXPECT_TRUE(same_bits(cached(), fresh));
   EXPECT_TRUE(same_bits(cached(), fresh));
 }
@@ -54,7 +54,7 @@ TEST_F(Cache, OnlyTheMeshAndTheSpectrumOptionsMakeAnEntry) {
 }
 
 TEST_F(Cache, DamagedEntryIsComputedAgain) {
-  const Description fresh = cached();
+  const MeshDescription fresh = cached();
   const Path path = entries().at(0);
   const std::string sound = read_bytes(path);
   for (std::size_t place = 0; place < sound.size(); place += sound.size() / 16) {
@@ -72,7 +72,7 @@ TEST_F(Cache, DamagedEntryIsComputedAgain) {
 TEST_F(Cache, AnotherMeshsEntryIsNotBelieved) {
   const ScratchFolder elsewhere;
   describe(icosphere(2), options, elsewhere.path());
-  const Description fresh = cached();
+  const MeshDescription fresh = cached();
   write_bytes(entries().at(0), read_bytes(*std::filesystem::directory_iterator(elsewhere.path())));
   EXPECT_TRUE(same_bits(cached(), fresh));
 }

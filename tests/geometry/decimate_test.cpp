@@ -1,24 +1,25 @@
-#include "geometry/decimate.hpp"
+#include "geometry/mesh/decimate.hpp"
 
 #include <numbers>
 
-#include "geometry/meshes.hpp"
-#include "geometry/points.hpp"
+#include "geometry/mesh/vector3.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
 namespace {
 
 TEST(Decimate, KeepsAClosedSurfaceClosedWhateverItsOrientation) {
-  Mesh mesh = potato(4);
-  const double area = survey(mesh).area;
+  TriangleMesh mesh = potato(4);
+  const double area = inspect_mesh(mesh).area;
   for (Index i = 0; i < std::ssize(mesh.triangles); i += 3) {
     std::swap(mesh.triangles[i][0], mesh.triangles[i][1]);
   }
   const std::vector<int> successors = decimate(mesh, 1000);
   EXPECT_EQ(mesh.triangles.size(), 1000);
-  EXPECT_THAT(survey(mesh).repairs, testing::ElementsAre("2060 unreferenced vertices left out"));
-  EXPECT_NEAR(survey(mesh).area, area, 0.01 * area);
+  EXPECT_THAT(inspect_mesh(mesh).repairs,
+              testing::ElementsAre("2060 unreferenced vertices left out"));
+  EXPECT_NEAR(inspect_mesh(mesh).area, area, 0.01 * area);
   for (Index i = 0; i < std::ssize(successors); ++i) {
     EXPECT_EQ(successors[successors[i]], successors[i]);
     EXPECT_LT(length(mesh.vertices[i] - mesh.vertices[successors[i]]), 0.5);
@@ -26,10 +27,10 @@ TEST(Decimate, KeepsAClosedSurfaceClosedWhateverItsOrientation) {
 }
 
 TEST(Decimate, StopsAtATetrahedron) {
-  Mesh mesh = potato(2);
+  TriangleMesh mesh = potato(2);
   decimate(mesh, 1);
   EXPECT_THAT(mesh.triangles.size(), testing::AllOf(testing::Ge(4), testing::Le(12)));
-  EXPECT_THAT(survey(mesh).repairs, testing::ElementsAre(testing::HasSubstr("unreferenced")));
+  EXPECT_THAT(inspect_mesh(mesh).repairs, testing::ElementsAre(testing::HasSubstr("unreferenced")));
 }
 
 TEST(Decimate, FlatSheetKeepsItsOutlineAndItsSpectrum) {
@@ -43,7 +44,7 @@ TEST(Decimate, FlatSheetKeepsItsOutlineAndItsSpectrum) {
 
 TEST(Decimate, NonManifoldPartsStayJoined) {
   // A Möbius strip, with a fin on one edge and a ball at one vertex.
-  Mesh mesh = sheet(60, 6);
+  TriangleMesh mesh = sheet(60, 6);
   for (Point& point : mesh.vertices) {
     const double angle = 2 * std::numbers::pi * point[0] / 60;
     const Point across = rotated({point[1] - 3, 0, 0}, y_axis, angle / 2);
@@ -60,9 +61,9 @@ TEST(Decimate, NonManifoldPartsStayJoined) {
   mesh.vertices.push_back(mesh.vertices[200] + Point{1, 1, 1});
   mesh.triangles.push_back({200, 201, static_cast<int>(mesh.vertices.size()) - 1});
 
-  const Survey before = survey(mesh);
+  const MeshReport before = inspect_mesh(mesh);
   decimate(mesh, 400);
-  const Survey after = survey(mesh);
+  const MeshReport after = inspect_mesh(mesh);
   EXPECT_LE(mesh.triangles.size(), 400);
   EXPECT_EQ(after.components, 1);
   EXPECT_THAT(after.repairs, testing::Contains("1 non-manifold edge accepted"));
@@ -71,9 +72,9 @@ TEST(Decimate, NonManifoldPartsStayJoined) {
 
 TEST(Decimate, RemovedVerticesHaveNoAreaButANearbyDescriptor) {
   DescribeOptions options = brief_options();
-  const Description full = describe(potato(4), options);
+  const MeshDescription full = describe(potato(4), options);
   options.spectrum.max_faces = 2000;
-  const Description coarse = describe(potato(4), options);
+  const MeshDescription coarse = describe(potato(4), options);
   EXPECT_EQ(std::ranges::count(coarse.areas, 0), 2562 - 1002);
   EXPECT_LT(relative_error(coarse.descriptors, full.descriptors), 0.03);
 }

@@ -4,11 +4,11 @@
 #include <numbers>
 #include <numeric>
 
-#include "geometry/laplacian.hpp"
-#include "geometry/meshes.hpp"
-#include "geometry/points.hpp"
-#include "geometry/slivers.hpp"
-#include "geometry/surface.hpp"
+#include "geometry/mesh/slivers.hpp"
+#include "geometry/mesh/surface.hpp"
+#include "geometry/mesh/vector3.hpp"
+#include "geometry/spectral/laplacian.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -36,7 +36,7 @@ double total_area(const Laplacian& laplacian) {
 }
 
 /// The same flat surface on worse triangles: flips random edges whose quadrilaterals are convex.
-Mesh scrambled(Mesh mesh, double least_area, Random random) {
+TriangleMesh scrambled(TriangleMesh mesh, double least_area, Random random) {
   const auto is_upright = [&](const Triangle& t) { return area_vector(mesh, t)[2] > least_area; };
   for (Index round = 0; round < 30 * std::ssize(mesh.triangles); ++round) {
     Triangle& first = mesh.triangles[random.below(std::ssize(mesh.triangles))];
@@ -57,8 +57,8 @@ Mesh scrambled(Mesh mesh, double least_area, Random random) {
 }
 
 /// A square sheet whose inner vertices are moved a little, so that no four lie on a circle.
-Mesh shaken_sheet(int size, Random random) {
-  Mesh mesh = sheet(size, size);
+TriangleMesh shaken_sheet(int size, Random random) {
+  TriangleMesh mesh = sheet(size, size);
   for (Point& point : mesh.vertices) {
     if (std::min(point[0], point[1]) == 0 || std::max(point[0], point[1]) == size) continue;
     point = point + Point{random.uniform(-0.2, 0.2), random.uniform(-0.2, 0.2), 0};
@@ -67,8 +67,8 @@ Mesh shaken_sheet(int size, Random random) {
 }
 
 /// All triangles of the plane's points whose circumcircles hold no other point.
-Mesh delaunay_by_brute_force(const std::vector<Point>& points) {
-  Mesh mesh = {points, {}};
+TriangleMesh delaunay_by_brute_force(const std::vector<Point>& points) {
+  TriangleMesh mesh = {points, {}};
   const auto lifted = [&](int i) { return points[i] + dot(points[i], points[i]) * z_axis; };
   const int size = static_cast<int>(points.size());
   for (int code = 0; code < size * size * size; ++code) {
@@ -91,7 +91,8 @@ TEST(Delaunay, EqualsCotangentOnADelaunayMesh) {
 
 TEST(Delaunay, FlipsAcrossAFoldByPencil) {
   // A rhombus with diagonals 4 and 2, folded along the longer, and with one half turned over.
-  const Mesh folded = {{{-2, 0, 0}, {2, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 1, 2}, {0, 1, 3}}};
+  const TriangleMesh folded = {{{-2, 0, 0}, {2, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                               {{0, 1, 2}, {0, 1, 3}}};
   const Laplacian found = delaunay_laplacian(folded);
   const Matrix<double> expected(
       4, 4, {0, 0, 0.25, 0.25, 0, 0, 0.25, 0.25, 0.25, 0.25, 0, 0.75, 0.25, 0.25, 0.75, 0});
@@ -112,7 +113,7 @@ TEST(Delaunay, FlipsABoundaryEdgeByPencil) {
 RC_GTEST_PROP(Delaunay, FindsTheEmptyCirclesOfThePlane, (std::uint64_t seed)) {
   Random random(seed);
   // No triangle gets so thin that it would be thickened.
-  Mesh mesh = scrambled(shaken_sheet(5, random.fork("points")), 0.05, random.fork("flips"));
+  TriangleMesh mesh = scrambled(shaken_sheet(5, random.fork("points")), 0.05, random.fork("flips"));
   for (Triangle& corners : mesh.triangles) {
     if (random.below(2) == 0) std::swap(corners[0], corners[1]);
   }
@@ -123,7 +124,7 @@ RC_GTEST_PROP(Delaunay, FindsTheEmptyCirclesOfThePlane, (std::uint64_t seed)) {
 RC_GTEST_PROP(Delaunay, AnyTangleKeepsItsAreaAndHasNoNegativeWeight, (std::uint64_t seed)) {
   for (Index i = 0; i < 10; ++i) {
     Repairs repairs;
-    Mesh mesh = prepare_surface(tangle(Random(seed).fork("tangle", i)), repairs).mesh;
+    TriangleMesh mesh = prepare_surface(tangle(Random(seed).fork("tangle", i)), repairs).mesh;
     const Laplacian flat = delaunay_laplacian(mesh);
     RC_ASSERT(least_weight(flat) > -1e-8);
     RC_ASSERT(std::ranges::min(flat.areas) > 0);
@@ -148,13 +149,14 @@ RC_GTEST_PROP(Delaunay, AnyTangleKeepsItsAreaAndHasNoNegativeWeight, (std::uint6
 RC_GTEST_PROP(Delaunay, AnyTangleIsDescribed, (std::uint64_t seed)) {
   DescribeOptions options;
   options.spectrum.laplacian = LaplacianKind::delaunay;
-  const Description found = describe(tangle(Random(seed)), options);
+  const MeshDescription found = describe(tangle(Random(seed)), options);
   RC_ASSERT(std::ranges::is_sorted(found.eigenvalues) && std::isfinite(found.eigenvalues.back()));
   RC_ASSERT(std::ranges::all_of(found.descriptors.values(), [](float x) { return x >= 0; }));
 }
 
 /// The largest relative error of the eigenvalues after the first.
-double spectrum_error(const Mesh& mesh, LaplacianKind kind, const std::vector<double>& exact) {
+double spectrum_error(const TriangleMesh& mesh, LaplacianKind kind,
+                      const std::vector<double>& exact) {
   const SpectrumOptions spectrum = {.eigenpairs = std::ssize(exact) + 1, .laplacian = kind};
   const auto found = describe(mesh, {.scale = 1, .spectrum = spectrum, .descriptor = {}});
   double error = 0;
@@ -165,7 +167,7 @@ double spectrum_error(const Mesh& mesh, LaplacianKind kind, const std::vector<do
 }
 
 TEST(Delaunay, RecoversTheSpectrumOfABadlyCutSquare) {
-  const Mesh mesh = scrambled(shaken_sheet(20, Random(1)), 1e-3, Random(2));
+  const TriangleMesh mesh = scrambled(shaken_sheet(20, Random(1)), 1e-3, Random(2));
   std::vector<double> exact = {1, 1, 2, 4, 4, 5, 5, 8, 9, 9};  // (m² + n²)·π²/20²
   for (double& value : exact) value *= std::pow(std::numbers::pi / 20, 2);
   EXPECT_LT(least_weight(cotangent_laplacian(mesh)), -1);
@@ -176,9 +178,9 @@ TEST(Delaunay, RecoversTheSpectrumOfABadlyCutSquare) {
 TEST(Delaunay, HasCacheEntriesOfItsOwn) {
   const ScratchFolder cache;
   DescribeOptions options = brief_options();
-  const Description plain = describe(potato(2), options, cache.path());
+  const MeshDescription plain = describe(potato(2), options, cache.path());
   options.spectrum.laplacian = LaplacianKind::delaunay;
-  const Description flipped = describe(potato(2), options, cache.path());
+  const MeshDescription flipped = describe(potato(2), options, cache.path());
   EXPECT_FALSE(same_bits(flipped, plain));
   EXPECT_TRUE(same_bits(flipped, describe(potato(2), options)));
 }

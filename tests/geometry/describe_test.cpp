@@ -1,4 +1,4 @@
-#include "geometry/describe.hpp"
+#include "geometry/descriptors/describe.hpp"
 
 #include <rapidcheck/gtest.h>
 
@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "geometry/descriptors.hpp"
-#include "geometry/meshes.hpp"
+#include "geometry/descriptors/descriptors.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -23,7 +23,7 @@ Matrix<double> unit_row(std::vector<double> row) {
 }
 
 /// Every row has unit norm, or is zero and has no area.
-bool has_unit_rows(const Description& description) {
+bool has_unit_rows(const MeshDescription& description) {
   for (Index i = 0; i < description.descriptors.rows(); ++i) {
     const auto row = description.descriptors.row(i);
     const double square = std::inner_product(row.begin(), row.end(), row.begin(), 0.0);
@@ -78,16 +78,16 @@ TEST(Descriptors, WksAveragesOverBandsOfLogEnergy) {
 TEST(Describe, ScaleSetsAreasAndEigenvalues) {
   DescribeOptions options = brief_options();
   options.scale = 10;
-  const Description scaled = describe(icosphere(3), options);
+  const MeshDescription scaled = describe(icosphere(3), options);
   EXPECT_NEAR(std::reduce(scaled.areas.begin(), scaled.areas.end()), 400 * std::numbers::pi, 10);
   EXPECT_NEAR(scaled.eigenvalues[1], 0.02, 1e-4);
 
-  const Description fixed = describe(icosphere(3), brief_options());
+  const MeshDescription fixed = describe(icosphere(3), brief_options());
   EXPECT_NEAR(std::reduce(fixed.areas.begin(), fixed.areas.end()), 5100, 1e-8);
 }
 
 TEST(Describe, UselessScalesAndSpectraStillGiveUnitRows) {
-  Mesh two = potato(1);
+  TriangleMesh two = potato(1);
   add_part(two, potato(1), 1, {9, 0, 0});
   for (const DescriptorKind kind : all_kinds) {
     for (const double area : {1e-90, 1e-3, 1.0, 1e90}) {
@@ -105,7 +105,7 @@ RC_GTEST_PROP(Describe, AnyTangleGivesUnitRowsAndTheWholeArea, (std::uint64_t se
     DescribeOptions options;
     options.descriptor.kind = all_kinds[i % 3];
     options.spectrum.max_faces = i % 4;
-    const Description found = describe(tangle(Random(seed).fork("tangle", i)), options);
+    const MeshDescription found = describe(tangle(Random(seed).fork("tangle", i)), options);
     RC_ASSERT(has_unit_rows(found));
     RC_ASSERT(std::abs(std::reduce(found.areas.begin(), found.areas.end()) - 5100) < 1e-6);
     RC_ASSERT(found.eigenvalues[0] == 0 && std::ranges::is_sorted(found.eigenvalues));
@@ -114,11 +114,11 @@ RC_GTEST_PROP(Describe, AnyTangleGivesUnitRowsAndTheWholeArea, (std::uint64_t se
 }
 
 RC_GTEST_PROP(Describe, RowsFollowTheOrderOfTheVertices, (std::uint64_t seed)) {
-  const Mesh mesh = potato(2);
+  const TriangleMesh mesh = potato(2);
   std::vector<Index> places(mesh.vertices.size());
   std::iota(places.begin(), places.end(), 0);
   Random(seed).shuffle(places);
-  Mesh shuffled = mesh;
+  TriangleMesh shuffled = mesh;
   for (Index i = 0; i < std::ssize(places); ++i) shuffled.vertices[places[i]] = mesh.vertices[i];
   for (Triangle& corners : shuffled.triangles) {
     for (int& vertex : corners) vertex = static_cast<int>(places[vertex]);
@@ -129,9 +129,9 @@ RC_GTEST_PROP(Describe, RowsFollowTheOrderOfTheVertices, (std::uint64_t seed)) {
 
 TEST(Describe, BitsDependOnNeitherThreadsNorAlignment) {
   const int threads = thread_count();
-  for (const Mesh& mesh : {potato(2), potato(3)}) {
+  for (const TriangleMesh& mesh : {potato(2), potato(3)}) {
     set_thread_count(1);
-    const Description alone = describe(mesh, {});
+    const MeshDescription alone = describe(mesh, {});
     set_thread_count(3);
     EXPECT_TRUE(same_bits(describe(mesh, {}), alone));
     parallel_for(8, [&](Index i) {

@@ -1,12 +1,12 @@
-#include "geometry/eigensolver.hpp"
+#include "geometry/spectral/eigensolver.hpp"
 
 #include <hwy/targets.h>
 
-#include "geometry/block_kernels.hpp"
-#include "geometry/cuts.hpp"
-#include "geometry/krylov_basis.hpp"
-#include "geometry/lanczos.hpp"
-#include "geometry/meshes.hpp"
+#include "geometry/spectral/cuts.hpp"
+#include "geometry/spectral/krylov_basis.hpp"
+#include "geometry/spectral/lanczos.hpp"
+#include "linalg/sparse/block_kernels.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -36,7 +36,7 @@ double worst_eigenvalue(const std::vector<double>& values, const std::vector<dou
 }
 
 /// Checks the values against LAPACK's, and that ΦᵀMΦ = I and ΦᵀLΦ = Λ.
-void expect_lowest_eigenpairs(const Mesh& mesh, Index count) {
+void expect_lowest_eigenpairs(const TriangleMesh& mesh, Index count) {
   const Laplacian laplacian = cotangent_laplacian(mesh);
   const auto& [stiffness, areas] = laplacian;
   const auto [values, vectors] = lowest_eigenpairs(laplacian, count);
@@ -65,8 +65,8 @@ void expect_lowest_eigenpairs(const Mesh& mesh, Index count) {
 }
 
 /// Equal strips round one shared vertex. Most eigenvalues come `arms` − 1 or `arms` times.
-Mesh starfish(int arms) {
-  Mesh mesh;
+TriangleMesh starfish(int arms) {
+  TriangleMesh mesh;
   for (int arm = 0; arm < arms; ++arm) add_part(mesh, sheet(9, 2), 1, {0, 0, 0});
   for (Triangle& corners : mesh.triangles) {
     for (int& vertex : corners) vertex = vertex % 30 == 0 ? 0 : vertex - vertex / 30;
@@ -102,7 +102,7 @@ TEST(Eigensolver, FindsEigenvaluesRepeatedFarMoreOftenThanABlockIsWide) {
 }
 
 TEST(Eigensolver, FindsAnEigenvalueThatFillsNearlyTheWholeSpace) {
-  Mesh book = {{{0, 0, 0}, {0, 0, 1}}, {}};
+  TriangleMesh book = {{{0, 0, 0}, {0, 0, 1}}, {}};
   for (int page = 0; page < 400; ++page) {
     book.vertices.push_back({std::cos(page), std::sin(page), 0.5});
     book.triangles.push_back({0, 1, page + 2});
@@ -122,7 +122,7 @@ TEST(Eigensolver, SmallMeshGivesAllThatItHas) {
 }
 
 TEST(Eigensolver, EachComponentHasAnExactZero) {
-  Mesh mesh = potato(3);
+  TriangleMesh mesh = potato(3);
   add_part(mesh, icosphere(1), 1, {5, 0, 0});
   add_part(mesh, sheet(3, 3), 1, {0, 5, 0});
   expect_lowest_eigenpairs(mesh, 50);

@@ -1,6 +1,6 @@
-#include "geometry/figures.hpp"
+#include "datasets/figures.hpp"
 
-#include "geometry/meshes.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -8,15 +8,15 @@ namespace {
 
 TEST(Figures, AreCleanAndHaveNoHandles) {
   for (Index i = 0; i < 30; ++i) {
-    const Mesh figure = make_figure(i % 2, i / 3, i % 3);
-    EXPECT_THAT(survey(figure).repairs, testing::IsEmpty());
+    const TriangleMesh figure = make_figure(i % 2, i / 3, i % 3);
+    EXPECT_THAT(inspect_mesh(figure).repairs, testing::IsEmpty());
     EXPECT_EQ(figure.triangles.size(), 2400);
     EXPECT_EQ(figure.vertices.size(), 1202);  // V − E + F = 2
   }
 }
 
 TEST(Figures, FollowFromSeedIdentityAndPose) {
-  const Mesh figure = make_figure(1, 2, 3);
+  const TriangleMesh figure = make_figure(1, 2, 3);
   EXPECT_TRUE(figure.vertices == make_figure(1, 2, 3).vertices);
   EXPECT_FALSE(figure.vertices == make_figure(2, 2, 3).vertices);
   EXPECT_FALSE(figure.vertices == make_figure(1, 3, 3).vertices);

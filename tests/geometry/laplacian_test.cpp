@@ -1,10 +1,10 @@
-#include "geometry/laplacian.hpp"
+#include "geometry/spectral/laplacian.hpp"
 
 #include <numeric>
 
-#include "geometry/meshes.hpp"
-#include "geometry/points.hpp"
-#include "geometry/slivers.hpp"
+#include "geometry/mesh/slivers.hpp"
+#include "geometry/mesh/vector3.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -21,7 +21,7 @@ Matrix<double> as_dense(const SparseMatrix& matrix) {
 }
 
 /// Σ xᵀLx over the three coordinates x.
-double coordinate_energy(const Mesh& mesh) {
+double coordinate_energy(const TriangleMesh& mesh) {
   const Matrix<double> stiffness = as_dense(cotangent_laplacian(mesh).stiffness);
   double energy = 0;
   for (Index i = 0; i < stiffness.rows(); ++i) {
@@ -40,13 +40,13 @@ TEST(Laplacian, RightTriangleByPencil) {
 }
 
 TEST(Laplacian, EnergyOfTheCoordinatesIsTwiceTheArea) {
-  const Mesh mesh = potato(2);
+  const TriangleMesh mesh = potato(2);
   const std::vector<double> areas = cotangent_laplacian(mesh).areas;
   EXPECT_NEAR(coordinate_energy(mesh), 2 * std::reduce(areas.begin(), areas.end()), 1e-10);
 }
 
 TEST(Laplacian, SliversAreThickenedButAddNextToNothing) {
-  Mesh mesh = sheet(4, 4);
+  TriangleMesh mesh = sheet(4, 4);
   EXPECT_EQ(count_slivers(mesh), 0);
   mesh.vertices[6] = mesh.vertices[7];  // Two needles.
   mesh.triangles.push_back({0, 1, 2});  // A cap along the boundary.

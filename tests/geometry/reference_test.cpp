@@ -1,7 +1,7 @@
 // Against SciPy's answers for a real scan.
-#include "files/mesh_file.hpp"
-#include "files/npy.hpp"
-#include "geometry/describe.hpp"
+#include "geometry/descriptors/describe.hpp"
+#include "io/array/npy.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -13,8 +13,8 @@ Matrix<double> reference_answer(const std::string& name) {
 
 TEST(Reference, FaustScanMatchesSciPy) {
   REQUIRE_SHARED_DATA();
-  const Mesh mesh = read_mesh(shared_path("data/faust-remeshed/tr_reg_000.off"));
-  const Description sihks = describe(mesh, {});
+  const TriangleMesh mesh = read_mesh(shared_path("data/faust-remeshed/tr_reg_000.off"));
+  const MeshDescription sihks = describe(mesh, {});
   const Matrix<double> eigenvalues(200, 1, sihks.eigenvalues);
   const Matrix<double> areas(std::ssize(mesh.vertices), 1, sihks.areas);
   EXPECT_LT(relative_error(eigenvalues, reference_answer("eigenvalues.npy")), 1e-9);

@@ -3,9 +3,9 @@
 
 #include <numeric>
 
-#include "files/mesh_file.hpp"
-#include "geometry/meshes.hpp"
-#include "geometry/points.hpp"
+#include "geometry/mesh/vector3.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -13,8 +13,8 @@ namespace {
 
 /// Each triangle with corners of its own, which `move` places.
 template <class Move>
-Mesh soup_of(const Mesh& mesh, const Move& move) {
-  Mesh soup;
+TriangleMesh soup_of(const TriangleMesh& mesh, const Move& move) {
+  TriangleMesh soup;
   for (const Triangle& corners : mesh.triangles) {
     const int first = static_cast<int>(soup.vertices.size());
     for (const int vertex : corners) soup.vertices.push_back(move(mesh.vertices[vertex]));
@@ -24,7 +24,7 @@ Mesh soup_of(const Mesh& mesh, const Move& move) {
 }
 
 /// One of each blemish. The clean mesh's vertices come first.
-Mesh blemished(Mesh mesh) {
+TriangleMesh blemished(TriangleMesh mesh) {
   const auto add = [&](const Point& point) {
     mesh.vertices.push_back(point);
     return static_cast<int>(mesh.vertices.size()) - 1;
@@ -57,13 +57,13 @@ class Scan : public testing::TestWithParam<std::tuple<DescriptorKind, LaplacianK
   }
 
   /// Of the descriptors of the clean mesh's vertices.
-  double change_in(const Mesh& mesh) const {
+  double change_in(const TriangleMesh& mesh) const {
     const std::vector<Index> rows = numbers_between(0, std::ssize(clean.vertices));
     return relative_error(describe(mesh, options).descriptors.select_rows(rows),
                           describe(clean, options).descriptors);
   }
 
-  const Mesh clean = potato(3);
+  const TriangleMesh clean = potato(3);
   DescribeOptions options = brief_options();
 };
 
@@ -74,28 +74,28 @@ INSTANTIATE_TEST_SUITE_P(Kinds, Scan,
                                                           LaplacianKind::delaunay)));
 
 TEST_P(Scan, AllBlemishesAtOnceChangeLittle) {
-  Mesh moved;
+  TriangleMesh moved;
   add_part(moved, blemished(clean), 1000, {4e8, 5e9, 0});
   EXPECT_LT(change_in(moved), 0.01);
 }
 
 TEST_P(Scan, AStrayComponentChangesNothing) {
-  Mesh mesh = clean;
+  TriangleMesh mesh = clean;
   add_part(mesh, icosphere(1), 0.05, {4, 0, 0});
   EXPECT_LT(change_in(mesh), 1e-6);
 }
 
 TEST_P(Scan, TheZeroEigenvalueOfASmallPartThatIsKeptChangesLittle) {
-  Mesh mesh = clean;
+  TriangleMesh mesh = clean;
   add_part(mesh, icosphere(1), 0.1, {4, 0, 0});
-  ASSERT_EQ(survey(mesh).components, 2);
+  ASSERT_EQ(inspect_mesh(mesh).components, 2);
   EXPECT_LT(change_in(mesh), 0.02);
 }
 
 TEST_P(Scan, FewerVerticesThanEigenpairsGiveAsManyAsThereAre) {
-  const Mesh triangle = {{{0, 0, 0}, {5, 0, 0}, {1, 1, 0}}, {{0, 1, 2}}};
-  for (const Mesh& mesh : {triangle, potato(0), potato(1)}) {
-    const Description found = describe(mesh, options);
+  const TriangleMesh triangle = {{{0, 0, 0}, {5, 0, 0}, {1, 1, 0}}, {{0, 1, 2}}};
+  for (const TriangleMesh& mesh : {triangle, potato(0), potato(1)}) {
+    const MeshDescription found = describe(mesh, options);
     EXPECT_EQ(found.eigenvalues.size(), mesh.vertices.size());
     EXPECT_GT(found.eigenvalues[1], 0);
     for (Index i = 0; i < found.descriptors.rows(); ++i) {
@@ -105,9 +105,9 @@ TEST_P(Scan, FewerVerticesThanEigenpairsGiveAsManyAsThereAre) {
   }
 }
 
-TEST(Survey, ReportsEachRepairOfAScan) {
+TEST(MeshReport, ReportsEachRepairOfAScan) {
   EXPECT_THAT(
-      survey(blemished(potato(3))).repairs,
+      inspect_mesh(blemished(potato(3))).repairs,
       testing::ElementsAre("1 unreferenced vertex left out", "1 nearly coincident vertex welded",
                            "1 zero-area triangle left out", "1 repeated triangle left out",
                            "1 stray component left out", "3 sliver triangles thickened",
@@ -116,7 +116,7 @@ TEST(Survey, ReportsEachRepairOfAScan) {
 }
 
 TEST(Seams, StlCornersThatDifferInTheirLastDigitAreWelded) {
-  const Mesh clean = potato(2);
+  const TriangleMesh clean = potato(2);
   Random random(1);
   std::string text = "solid\n";
   for (const Triangle& corners : clean.triangles) {
@@ -127,9 +127,9 @@ TEST(Seams, StlCornersThatDifferInTheirLastDigitAreWelded) {
     text += "endloop\n";
   }
   const ScratchFolder folder;
-  const Mesh read = read_mesh(folder.write("a.stl", text + "endsolid"));
+  const TriangleMesh read = read_mesh(folder.write("a.stl", text + "endsolid"));
   const std::size_t extra = read.vertices.size() - clean.vertices.size();
-  EXPECT_THAT(survey(read).repairs,
+  EXPECT_THAT(inspect_mesh(read).repairs,
               testing::ElementsAre(fmt::format("{} nearly coincident vertices welded", extra)));
 
   std::vector<Index> originals(read.vertices.size());
@@ -143,39 +143,41 @@ TEST(Seams, StlCornersThatDifferInTheirLastDigitAreWelded) {
 
 TEST(Seams, ARealCadPartIsClosed) {
   REQUIRE_SHARED_DATA();
-  const Mesh part = read_mesh(shared_path("formats/meshes/trimesh_angle_block.STL"));
+  const TriangleMesh part = read_mesh(shared_path("formats/meshes/trimesh_angle_block.STL"));
   // A closed surface with one handle has half as many vertices as triangles: 398 − 46 = 704/2.
-  EXPECT_THAT(survey(part).repairs, testing::ElementsAre("46 nearly coincident vertices welded"));
+  EXPECT_THAT(inspect_mesh(part).repairs,
+              testing::ElementsAre("46 nearly coincident vertices welded"));
 }
 
 TEST(Seams, SinglePrecisionFarFromTheOriginIsWelded) {
   Random random(1);
-  const Mesh soup = soup_of(potato(1), [&](Point point) {
+  const TriangleMesh soup = soup_of(potato(1), [&](Point point) {
     for (double& x : point) {
       x = std::nextafter(static_cast<float>(x + 3000), random.below(2) == 0 ? 0.F : 1e9F);
     }
     return point;
   });
-  EXPECT_THAT(survey(soup).repairs, testing::Each(testing::EndsWith("welded")));
+  EXPECT_THAT(inspect_mesh(soup).repairs, testing::Each(testing::EndsWith("welded")));
   EXPECT_EQ(std::ranges::count(describe(soup, {}).areas, 0), 3 * 80 - 42);
 }
 
 TEST(Seams, EachEdgeOfAThinShellJoinsItsOwnSide) {
-  Mesh shells = icosphere(1);
+  TriangleMesh shells = icosphere(1);
   add_part(shells, icosphere(1), 1 + 1e-5, {});
   Random random(1);
-  const Mesh soup =
+  const TriangleMesh soup =
       soup_of(shells, [&](const Point& point) { return (1 + random.uniform(0, 1e-7)) * point; });
-  EXPECT_THAT(survey(soup).repairs, testing::ElementsAre("396 nearly coincident vertices welded",
-                                                         "2 components described together"));
+  EXPECT_THAT(inspect_mesh(soup).repairs,
+              testing::ElementsAre("396 nearly coincident vertices welded",
+                                   "2 components described together"));
 }
 
 TEST(Seams, WhatACleanMeshKeepsApartStaysApart) {
-  const auto components = [](const Mesh& part, const Point& place, const Point& step) {
-    Mesh mesh;
+  const auto components = [](const TriangleMesh& part, const Point& place, const Point& step) {
+    TriangleMesh mesh;
     add_part(mesh, part, 1, place);
     add_part(mesh, part, 1, place + step);
-    return survey(mesh).components;
+    return inspect_mesh(mesh).components;
   };
   EXPECT_EQ(components(sheet(4, 4), {}, {4 + 1e-5, 0, 0}), 1);
   EXPECT_EQ(components(sheet(4, 4), {}, {4 + 1e-3, 0, 0}), 2) << "a narrow slit";
@@ -184,9 +186,10 @@ TEST(Seams, WhatACleanMeshKeepsApartStaysApart) {
   EXPECT_EQ(components(sheet(4, 4), {}, {4 + 1e-9, 4, 0}), 2) << "touching corners";
   EXPECT_EQ(components(icosphere(1), {}, {1e-9, 0, 0}), 2) << "closed surfaces";
 
-  Mesh detail = sheet(1, 1);
+  TriangleMesh detail = sheet(1, 1);
   add_part(detail, sheet(3, 3), 1e-7, {0.5, 0.5, 1});
-  EXPECT_THAT(survey(detail).repairs, testing::Each(testing::Not(testing::EndsWith("welded"))))
+  EXPECT_THAT(inspect_mesh(detail).repairs,
+              testing::Each(testing::Not(testing::EndsWith("welded"))))
       << "edges that are shorter than the rounding of the whole";
 }
 

@@ -1,8 +1,8 @@
 // Blemishes are reported, and leave the descriptors nearly as they were.
 #include <numbers>
 
-#include "geometry/meshes.hpp"
-#include "geometry/points.hpp"
+#include "geometry/mesh/vector3.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -27,41 +27,42 @@ class Blemish : public testing::Test {
     return static_cast<int>(mesh.vertices.size()) - 1;
   }
 
-  Mesh mesh = potato(3);
+  TriangleMesh mesh = potato(3);
 };
 
-TEST(Survey, CleanMeshNeedsNoRepair) {
-  const Survey found = survey(icosphere(0));
+TEST(MeshReport, CleanMeshNeedsNoRepair) {
+  const MeshReport found = inspect_mesh(icosphere(0));
   const double side = 1 / std::sin(0.4 * std::numbers::pi);
   EXPECT_NEAR(found.area, 5 * std::sqrt(3) * side * side, 1e-12);
   EXPECT_EQ(found.components, 1);
   EXPECT_THAT(found.repairs, IsEmpty());
 }
 
-TEST(Survey, PartsThatTouchStayApart) {
-  Mesh closed = icosphere(1);
+TEST(MeshReport, PartsThatTouchStayApart) {
+  TriangleMesh closed = icosphere(1);
   add_part(closed, icosphere(1), 1, {0, 0, 0});
-  EXPECT_THAT(survey(closed).repairs, ElementsAre("2 components described together"));
-  Mesh open = sheet(2, 2);
+  EXPECT_THAT(inspect_mesh(closed).repairs, ElementsAre("2 components described together"));
+  TriangleMesh open = sheet(2, 2);
   add_part(open, sheet(2, 2), 1, {2, 2, 0});
-  EXPECT_EQ(survey(open).components, 2);
+  EXPECT_EQ(inspect_mesh(open).components, 2);
 }
 
-TEST(Survey, PointsAndLinesAreNoSurface) {
+TEST(MeshReport, PointsAndLinesAreNoSurface) {
   const std::vector<Point> line = {{0, 0, 0}, {0.1, 0.2, 0.3}, {0.3, 0.6, 0.9}};
-  for (const Mesh& mesh : {Mesh{}, Mesh{line, {}}, Mesh{line, {{0, 1, 2}, {0, 0, 1}}}}) {
-    EXPECT_EQ(survey(mesh).area, 0);
-    EXPECT_EQ(survey(mesh).components, 0);
+  for (const TriangleMesh& mesh :
+       {TriangleMesh{}, TriangleMesh{line, {}}, TriangleMesh{line, {{0, 1, 2}, {0, 0, 1}}}}) {
+    EXPECT_EQ(inspect_mesh(mesh).area, 0);
+    EXPECT_EQ(inspect_mesh(mesh).components, 0);
     EXPECT_THAT([&] { describe(mesh, {}); }, IsRefusedWith("no surface"));
   }
 }
 
 TEST_F(Blemish, UnreferencedVertexKeepsItsRow) {
-  const Description clean = describe(mesh, brief_options());
-  Mesh shifted = {{{1e300, 0, 0}}, {}};
+  const MeshDescription clean = describe(mesh, brief_options());
+  TriangleMesh shifted = {{{1e300, 0, 0}}, {}};
   add_part(shifted, mesh, 1, {0, 0, 0});
-  EXPECT_THAT(survey(shifted).repairs, ElementsAre("1 unreferenced vertex left out"));
-  const Description found = describe(shifted, brief_options());
+  EXPECT_THAT(inspect_mesh(shifted).repairs, ElementsAre("1 unreferenced vertex left out"));
+  const MeshDescription found = describe(shifted, brief_options());
   EXPECT_EQ(found.areas[0], 0);
   EXPECT_THAT(found.descriptors.row(0), testing::Each(0));
   EXPECT_TRUE(std::ranges::equal(std::span(found.areas).subspan(1), clean.areas));
@@ -72,14 +73,14 @@ TEST_F(Blemish, UnreferencedVertexKeepsItsRow) {
 TEST_F(Blemish, RepeatedAndCollapsedTriangles) {
   const auto [a, b, c] = mesh.triangles[7];
   mesh.triangles.insert(mesh.triangles.end(), {{b, c, a}, {c, b, a}, {a, a, b}});
-  EXPECT_THAT(survey(mesh).repairs,
+  EXPECT_THAT(inspect_mesh(mesh).repairs,
               ElementsAre("1 zero-area triangle left out", "2 repeated triangles left out"));
   EXPECT_EQ(change(), 0);
 }
 
 TEST_F(Blemish, FlippedFace) {
   std::swap(mesh.triangles[5][0], mesh.triangles[5][1]);
-  EXPECT_THAT(survey(mesh).repairs, ElementsAre("3 edges at flipped faces accepted"));
+  EXPECT_THAT(inspect_mesh(mesh).repairs, ElementsAre("3 edges at flipped faces accepted"));
   EXPECT_LT(change(), 1e-6);
 }
 
@@ -94,7 +95,7 @@ TEST_F(Blemish, Slivers) {
   cut(0, 0.5);
   cut(300, 0);
   cut(600, 1e-12);
-  EXPECT_THAT(survey(mesh).repairs, ElementsAre("5 sliver triangles thickened"));
+  EXPECT_THAT(inspect_mesh(mesh).repairs, ElementsAre("5 sliver triangles thickened"));
   EXPECT_LT(change(), 2e-3);
 }
 
@@ -104,7 +105,7 @@ TEST_F(Blemish, SpikeOfAnyLength) {
   mesh.triangles.push_back({a, b, tip});
   for (const double sides : {30.0, 1e4, 1e7}) {
     mesh.vertices[tip] = mesh.vertices[a] + sides * (mesh.vertices[b] - mesh.vertices[a]);
-    EXPECT_THAT(survey(mesh).repairs, ElementsAre("1 spike left out"));
+    EXPECT_THAT(inspect_mesh(mesh).repairs, ElementsAre("1 spike left out"));
     EXPECT_LT(change(), 1e-6);
   }
 }
@@ -123,14 +124,14 @@ TEST_F(Blemish, HoleAndFin) {
   const auto [a, b, c] = mesh.triangles[0];
   mesh.triangles.push_back({a, b, add_vertex(1.02 * mesh.vertices[a])});
   mesh.triangles.erase(mesh.triangles.begin() + 500);
-  EXPECT_THAT(survey(mesh).repairs,
+  EXPECT_THAT(inspect_mesh(mesh).repairs,
               ElementsAre("1 non-manifold edge accepted", "5 boundary edges accepted"));
   EXPECT_LT(change(), 0.01);
 }
 
 TEST_F(Blemish, MoreStrayComponentsThanEigenpairs) {
   for (int i = 0; i < 100; ++i) add_part(mesh, icosphere(0), 0.01, {1000.0 + i, 0, 0});
-  EXPECT_THAT(survey(mesh).repairs, ElementsAre("100 stray components left out"));
+  EXPECT_THAT(inspect_mesh(mesh).repairs, ElementsAre("100 stray components left out"));
   EXPECT_LT(change(), 1e-6);
 }
 
@@ -138,21 +139,21 @@ TEST_F(Blemish, AnyUnitAndPlace) {
   for (const auto& [unit, distance] : {std::pair{1e-200, 0.0}, {1e200, 0.0}, {1.0, 1e8}}) {
     mesh = {};
     add_part(mesh, potato(3), unit, {distance, -distance, distance});
-    EXPECT_THAT(survey(mesh).repairs, IsEmpty());
+    EXPECT_THAT(inspect_mesh(mesh).repairs, IsEmpty());
     EXPECT_LT(change(), 1e-6) << unit;
   }
 }
 
 TEST_F(Blemish, SoupIsWeldedAndEveryCornerDescribed) {
-  Mesh soup;
+  TriangleMesh soup;
   std::vector<Index> corners;
   for (const auto& [a, b, c] : mesh.triangles) {
     add_part(soup, {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, {{0, 1, 2}}}, 1, {});
     corners.insert(corners.end(), {a, b, c});
   }
-  EXPECT_THAT(survey(soup).repairs, ElementsAre("3198 coincident vertices welded"));
-  const Description found = describe(soup, brief_options());
-  const Description clean = describe(mesh, brief_options());
+  EXPECT_THAT(inspect_mesh(soup).repairs, ElementsAre("3198 coincident vertices welded"));
+  const MeshDescription found = describe(soup, brief_options());
+  const MeshDescription clean = describe(mesh, brief_options());
   EXPECT_LT(relative_error(found.descriptors, clean.descriptors.select_rows(corners)), 1e-6);
   EXPECT_EQ(std::ranges::count(found.areas, 0), 3198);
 }

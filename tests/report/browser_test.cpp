@@ -1,7 +1,7 @@
 #include "browser.hpp"
 
-#include "geometry/meshes.hpp"
 #include "report/document.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict::report {
@@ -21,7 +21,7 @@ std::vector<std::pair<std::string, std::string>> awkward_names() {
           {std::string("a\xFF\xC3<b>\0\x1B", 8), "a\\xFF\\xC3<b>\\x00\\x1B"}};
 }
 
-Section named_throughout(const std::string& name, const Mesh& mesh) {
+Section named_throughout(const std::string& name, const TriangleMesh& mesh) {
   const Table table = {name, name, {name, "x"}, {{{name, Figure{1, 2}}, true}}};
   const Plot plot = {name, name, name, Plot::Style::curves, {{name, {1, 2}, {3, 4}, {}}}, name};
   const MeshPicture picture = {mesh, name, MeshPicture::Mark::wrong,
@@ -122,7 +122,7 @@ TEST(ReportInBrowser, ShowsAwkwardNamesAndNumbersAndFetchesNothing) {
   const std::vector<Path> files = write_report(awkward_document(), folder.path());
   Browser browser(program, folder.path());
   browser.open(folder / "report.html");
-  browser.evaluate(read_bytes(TASKDICT_PAGE_CHECKS));
+  browser.evaluate(read_bytes(TASKDICT_SOURCE_DIR "/tests/report/page_checks.js"));
   browser.evaluate("document.querySelector('details').open = true");
 
   expect_names_to_be_text(browser);

@@ -1,10 +1,10 @@
 #include "report/document.hpp"
 
 #include "core/parallel.hpp"
-#include "files/mesh_file.hpp"
-#include "geometry/meshes.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "report/image.hpp"
 #include "report/table.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict::report {
@@ -20,7 +20,7 @@ Table small_table() {
 }
 
 Document small_document() {
-  const Mesh mesh = potato(1);
+  const TriangleMesh mesh = potato(1);
   MeshPicture coloured = {mesh, "atom 1", {}, std::vector(mesh.vertices.size(), 0.25F)};
   const Gallery gallery = {
       "Atoms", "", {{"cat", {coloured, {mesh, "grey", {}, {}}, coloured, {}}}}};

@@ -69,7 +69,7 @@ TEST(PlotMarks, ACurveGoesThroughItsPointsAndBreaksAtNaN) {
                      Plot::Style::curves,
                      {{"a", {0, 1, 2, 3, 4}, {0, 1, std::nan(""), 0.5, 0.25}, {0, 0, 0, 0.25}}}};
   const Frame frame = {horizontal_axis({0, 4}, 24), vertical_axis({0, 1}), 0, 40, 0, 100};
-  EXPECT_THAT(marks_svg(plot, frame, Pens(std::array{&plot})),
+  EXPECT_THAT(marks_svg(plot, frame, LineStyles(std::array{&plot})),
               testing::AllOf(testing::HasSubstr("M0.0 100.0L10.0 0.0M30.0 50.0L40.0 75.0"),
                              testing::HasSubstr("M30.0 75.0V25.0")));
 }
@@ -79,12 +79,12 @@ TEST(PlotPens, ANameKeepsItsPenAndADozenDifferWithoutColour) {
   for (int i = 0; i < 12; ++i) dozen.lines.push_back({std::to_string(i), {}, {}, {}});
   const Plot earlier = {"", "", "", {}, {dozen.lines[7], {"other", {}, {}, {}}}};
   const Plot alone = {"", "", "", {}, {dozen.lines[3]}};
-  const Pens pens(std::array<const Plot*, 3>{&earlier, &alone, &dozen});
+  const LineStyles pens(std::array<const Plot*, 3>{&earlier, &alone, &dozen});
 
   std::set<std::string_view> colours;
   std::set<std::string> shapes;
   for (const Plot::Line& line : dozen.lines) {
-    const Pen pen = pens.of(line);
+    const LineStyle pen = pens.of(line);
     std::string svg = pen.stroke("") + pen.marker(0, 0, 3);
     while (svg.find('#') != std::string::npos) svg.erase(svg.find('#'), 7);
     shapes.insert(svg);

@@ -2,9 +2,9 @@
 
 #include <rapidcheck/gtest.h>
 
-#include "geometry/meshes.hpp"
-#include "geometry/points.hpp"
+#include "geometry/mesh/vector3.hpp"
 #include "report/view.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict::report {
@@ -12,7 +12,7 @@ namespace {
 
 constexpr Colour paper_white = {255, 255, 255};
 
-Image drawn(const Mesh& mesh, std::span<const float> values = {}) {
+Image drawn(const TriangleMesh& mesh, std::span<const float> values = {}) {
   return render(viewed(mesh, Upright::unknown), mesh.triangles, values, 64);
 }
 
@@ -24,13 +24,13 @@ int largest_difference(const Image& a, const Image& b) {
   return largest;
 }
 
-Mesh moved(Mesh mesh, const std::function<Point(const Point&)>& move) {
+TriangleMesh moved(TriangleMesh mesh, const std::function<Point(const Point&)>& move) {
   std::ranges::transform(mesh.vertices, mesh.vertices.begin(), move);
   return mesh;
 }
 
 TEST(Raster, ASphereIsASmoothDiscLitFromTheUpperLeft) {
-  const Mesh sphere = icosphere(3);
+  const TriangleMesh sphere = icosphere(3);
   const Image image = render(sphere.vertices, sphere.triangles, {}, 64);
   Index soft = 0;
   for (Index i = 0; i < 64; ++i) {
@@ -62,9 +62,9 @@ TEST(Raster, TheNearerTriangleHidesTheOtherInEitherOrder) {
 }
 
 TEST(Raster, ThePictureIgnoresPlaceSizeWindingAndUnusedVertices) {
-  const Mesh mesh = potato(3);
+  const TriangleMesh mesh = potato(3);
   for (const double size : {1e-200, 1e200}) {
-    Mesh other = moved(mesh, [&](const Point& point) {
+    TriangleMesh other = moved(mesh, [&](const Point& point) {
       return size * (rotated(point, {0.6, 0, 0.8}, 2.0) + Point{5, 6, 7});
     });
     for (std::size_t t = 0; t < other.triangles.size(); t += 3) {
@@ -86,7 +86,7 @@ RC_GTEST_PROP(Raster, AnyTangleStaysInsideThePicture, (std::uint64_t seed)) {
 
 TEST(View, ACollectionShowsWhichWayIsUp) {
   const auto upright = [](const Point& radii, const Point& centre) {
-    const Mesh mesh = moved(icosphere(1), [&](const Point& p) {
+    const TriangleMesh mesh = moved(icosphere(1), [&](const Point& p) {
       return Point{p[0] * radii[0], p[1] * radii[1], p[2] * radii[2]} + centre;
     });
     return find_upright(std::array{&mesh});
@@ -96,7 +96,7 @@ TEST(View, ACollectionShowsWhichWayIsUp) {
   EXPECT_EQ(upright({2, 1, 4}, {0, 0, 0}), Upright::z);  // and one about the origin.
   EXPECT_EQ(upright({4, 2, 1}, {0, 0, 0}), Upright::unknown);
 
-  const Mesh arrow = {{{-1, 0, 0}, {1, 0, 0}, {0, 0, 9}}, {{0, 1, 2}}};
+  const TriangleMesh arrow = {{{-1, 0, 0}, {1, 0, 0}, {0, 0, 9}}, {{0, 1, 2}}};
   const std::vector<Point> seen = viewed(arrow, Upright::z);
   EXPECT_NEAR(seen[2][1], 1, 1e-12);
   EXPECT_LT(seen[0][0], seen[1][0]);

@@ -2,12 +2,12 @@
 
 #include <atomic>
 
-#include "core/vectors.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "files/mesh_file.hpp"
-#include "geometry/meshes.hpp"
+#include "backend/cpu/cpu_backend.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "linalg/vectors.hpp"
+#include "pipeline/shapes/loading.hpp"
 #include "report/examples.hpp"
-#include "shapes/loading.hpp"
+#include "support/meshes.hpp"
 #include "support/support.hpp"
 
 namespace taskdict::report {
@@ -22,8 +22,8 @@ std::vector<Kind> blocks_in(const Section& section) {
   return found;
 }
 
-ShapeModel quantiser(Matrix<float> centres) {
-  ShapeModel model;
+BagModel quantiser(Matrix<float> centres) {
+  BagModel model;
   model.options.dictionary.method = ShapeMethod::vq;
   model.dictionary = std::move(centres);
   return model;
@@ -39,7 +39,7 @@ TestedShapes shapes_on_a_line() {
     tested.shapes.push_back(
         {fmt::format("{}.npz", i), std::to_string(i), std::string(1, 'a' + i / 3)});
   }
-  tested.load = [=](Index i) { return Shape{centres, {w[i], 1 - w[i]}}; };
+  tested.load = [=](Index i) { return DescriptorSet{centres, {w[i], 1 - w[i]}}; };
   tested.models[ShapeMethod::vq] = quantiser(centres);
   return tested;
 }
@@ -121,18 +121,19 @@ TEST(ShapePictures, WhatCannotBeShownIsLeftOut) {
 // Vertex 0 is in no triangle, and decimation takes most of the others out of the Shape.
 TEST(ShapePictures, AtomsColourEveryVertexOfTheFileThatIsOnTheSurface) {
   const ScratchFolder folder;
-  ShapeModel model = quantiser({});
+  BagModel model = quantiser({});
   model.options.describe = brief_options();
   model.options.describe.spectrum.max_faces = 150;
   TestedShapes tested;
   for (int i = 0; i < 3; ++i) {
-    Mesh mesh = {{{9, 9, 9}}, {}};
+    TriangleMesh mesh = {{{9, 9, 9}}, {}};
     add_part(mesh, potato(2), 1, {});
     tested.shapes.push_back({folder / fmt::format("{}.off", i), "name", i < 2 ? "a" : "b"});
     write_off(tested.shapes[i].path, mesh);
   }
   tested.load = [&](Index i) { return load_shape(tested.shapes[i].path, model.options, {}); };
-  const Description description = describe_file(tested.shapes[0].path, model.options.describe, {});
+  const MeshDescription description =
+      describe_file(tested.shapes[0].path, model.options.describe, {});
   model.dictionary = description.descriptors.select_rows(std::array<Index, 2>{1, 4});
   tested.models[ShapeMethod::vq] = model;
 

@@ -1,8 +1,8 @@
-#include "attributes/dictionary.hpp"
-#include "cpu/cpu_backend.hpp"
-#include "evaluation/retrieval.hpp"
-#include "shapes/hash_file.hpp"
-#include "shapes/hash_learner.hpp"
+#include "backend/cpu/cpu_backend.hpp"
+#include "learn/attributes/dictionary.hpp"
+#include "learn/shapes/hash_file.hpp"
+#include "learn/shapes/hash_learner.hpp"
+#include "search/retrieval.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -40,7 +40,7 @@ class Hashing : public testing::Test {
 
   const std::unique_ptr<Backend> cpu = make_cpu_backend();
   Random random{7};
-  Progress quiet;
+  Monitor quiet;
 };
 
 TEST_F(Hashing, DiscountsPosesInKnownAndUnseenClasses) {

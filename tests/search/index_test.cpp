@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "core/algebra.hpp"
-#include "files/file_lock.hpp"
-#include "files/npy.hpp"
+#include "io/array/npy.hpp"
+#include "io/file_lock.hpp"
+#include "linalg/algebra.hpp"
 #include "search/index_file.hpp"
 #include "search/packing.hpp"
 #include "support/support.hpp"

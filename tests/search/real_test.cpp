@@ -3,8 +3,8 @@
 #include <hwy/targets.h>
 #include <rapidcheck.h>
 
-#include "core/algebra.hpp"
-#include "evaluation/retrieval.hpp"
+#include "linalg/algebra.hpp"
+#include "search/retrieval.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

@@ -1,9 +1,9 @@
 // Features with a known structure, for the attribute method.
 #pragma once
 
-#include "attributes/model.hpp"
-#include "core/algebra.hpp"
-#include "evaluation/agreement.hpp"
+#include "learn/attributes/model.hpp"
+#include "learn/predict/agreement.hpp"
+#include "linalg/algebra.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -37,7 +37,7 @@ inline FeatureSet noisy_classes(Index count, int classes, Index dimension, float
   return set;
 }
 
-inline double accuracy_on(Backend& backend, const AttributeModel& model, const FeatureSet& set,
+inline double accuracy_on(Backend& backend, const BinaryModel& model, const FeatureSet& set,
                           std::span<const Index> rows) {
   const Bits codes = encode_features(backend, model, set.features.select_rows(rows));
   return accuracy(predict(model.predictor, codes), set.targets.select(rows));

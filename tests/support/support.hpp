@@ -11,8 +11,8 @@
 
 #include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "core/matrix.hpp"
 #include "core/random.hpp"
+#include "taskdict/matrix.hpp"
 
 /// Starts a test that reads `shared_path`.
 #define REQUIRE_SHARED_DATA()              \

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "core/vectors.hpp"
-#include "evaluation/retrieval.hpp"
-#include "shapes/model.hpp"
+#include "learn/shapes/model.hpp"
+#include "linalg/vectors.hpp"
+#include "search/retrieval.hpp"
 
 namespace taskdict {
 
@@ -41,7 +41,7 @@ class SyntheticShapes {
   }
   SyntheticShapes(const SyntheticShapes&) = delete;
 
-  double mean_average_precision(Backend& backend, const ShapeModel& model) const {
+  double mean_average_precision(Backend& backend, const BagModel& model) const {
     const Matrix<float> bags = encode_shapes(backend, model, set.shapes);
     return leave_one_out(bags.cast<double>(), set.labels, model.options.loss.metric).scores.map;
   }
@@ -49,7 +49,7 @@ class SyntheticShapes {
   TrainingSet set;
 
  private:
-  std::vector<Shape> shapes_;
+  std::vector<DescriptorSet> shapes_;
 };
 
 /// Small enough for the emulator.

@@ -8,12 +8,12 @@
 #include <future>
 
 #include "core/caller.hpp"
-#include "core/ranks.hpp"
+#include "core/communicator.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
 
-class ThreadRanks final : public Ranks {
+class ThreadRanks final : public Communicator {
  public:
   /// Runs `work` on each of `count` ranks. All must throw, or none.
   static void run(Index count, const std::function<void(ThreadRanks&)>& work) {
@@ -77,11 +77,12 @@ class ThreadRanks final : public Ranks {
 };
 
 /// Each of `count` ranks must get the same bits, and so near to the results of one rank alone.
-inline void expect_as_on_one_rank(Index count, double tolerance,
-                                  const std::function<std::vector<Matrix<float>>(Ranks&)>& work) {
+inline void expect_as_on_one_rank(
+    Index count, double tolerance,
+    const std::function<std::vector<Matrix<float>>(Communicator&)>& work) {
   const std::vector<Matrix<float>> expected = work(alone());
   std::vector<std::vector<Matrix<float>>> found(count);
-  ThreadRanks::run(count, [&](Ranks& ranks) { found[ranks.own()] = work(ranks); });
+  ThreadRanks::run(count, [&](Communicator& ranks) { found[ranks.own()] = work(ranks); });
   EXPECT_EQ(std::ranges::count(found, found.front()), count);
   for (std::size_t i = 0; i < expected.size(); ++i) {
     EXPECT_LT(relative_error(found.front().at(i), expected[i]), tolerance)

@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "attributes/model_file.hpp"
 #include "job.hpp"
+#include "learn/attributes/model_file.hpp"
 #include "search/hamming.hpp"
 
 namespace taskdict::benchmarks {
@@ -19,7 +19,7 @@ Matrix<Word> read_words(const Path& path, Index bits) {
 
 // The samples have been preprocessed.
 Figures encode_bits(const Job& job) {
-  const AttributeModel model = to_attribute_model(read_model(job.text("model")), job.text("model"));
+  const BinaryModel model = to_binary_model(read_model(job.text("model")), job.text("model"));
   const BinaryEncoder& encoder = model.encoder;
   const Matrix<float> samples = job.matrix("samples");
   Bits codes;
@@ -31,7 +31,7 @@ Figures encode_bits(const Job& job) {
 }
 
 Figures preprocess_features(const Job& job) {
-  const AttributeModel model = to_attribute_model(read_model(job.text("model")), job.text("model"));
+  const BinaryModel model = to_binary_model(read_model(job.text("model")), job.text("model"));
   Matrix<float> samples;
   Figures figures = job.median_time([&] {
     samples = preprocess(job.backend(), model.preprocessor, model.options.preprocess,

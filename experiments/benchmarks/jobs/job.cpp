@@ -2,14 +2,14 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
-#include "files/matrix_file.hpp"
-#include "files/npy.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/array/npy.hpp"
 
 namespace taskdict::benchmarks {
 
 const std::string& Job::text(const std::string& key) const {
   const auto found = arguments_.find(key);
-  if (found == arguments_.end()) throw InputError("this job needs {}=VALUE", key);
+  if (found == arguments_.end()) throw input_error("this job needs {}=VALUE", key);
   return found->second;
 }
 

@@ -7,7 +7,7 @@
 
 #include "contract/backend.hpp"
 #include "core/bytes.hpp"
-#include "core/matrix.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict::benchmarks {
 

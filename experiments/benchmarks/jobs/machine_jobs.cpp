@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "core/device_matrix.hpp"
+#include "backend/device_matrix.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "job.hpp"

@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <span>
 
+#include "backend/devices.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "devices/devices.hpp"
 #include "job.hpp"
 
 namespace taskdict::benchmarks {
@@ -27,12 +27,12 @@ void run_job(std::span<char*> words) {
                                                                {"copy", move_bytes},
                                                                {"preprocess", preprocess_features}};
   if (words.empty() || !jobs.contains(words.front())) {
-    throw InputError("expected JOB KEY=VALUE...; experiments/benchmark.sh runs this program");
+    throw input_error("expected JOB KEY=VALUE...; experiments/benchmark.sh runs this program");
   }
   std::map<std::string, std::string> arguments;
   for (const std::string word : words.subspan(1)) {
     const std::size_t equals = word.find('=');
-    if (equals == std::string::npos) throw InputError("{}: expected KEY=VALUE", word);
+    if (equals == std::string::npos) throw input_error("{}: expected KEY=VALUE", word);
     arguments[word.substr(0, equals)] = word.substr(equals + 1);
   }
 

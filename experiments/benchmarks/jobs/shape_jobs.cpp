@@ -1,12 +1,12 @@
 #include <optional>
 
-#include "files/mesh_file.hpp"
-#include "geometry/eigensolver.hpp"
-#include "geometry/surface.hpp"
+#include "geometry/mesh/surface.hpp"
+#include "geometry/spectral/eigensolver.hpp"
+#include "io/mesh/mesh_file.hpp"
 #include "job.hpp"
-#include "shapes/batch.hpp"
-#include "shapes/model.hpp"
-#include "shapes/triplets.hpp"
+#include "learn/shapes/batch.hpp"
+#include "learn/shapes/model.hpp"
+#include "learn/shapes/triplets.hpp"
 
 namespace taskdict::benchmarks {
 namespace {
@@ -19,10 +19,10 @@ ShapeOptions shape_options(const Job& job) {
 }
 
 // The signals as `count` shapes of equal size, whose vertices weigh the same.
-std::vector<Shape> cut_into_shapes(const Matrix<float>& signals, Index count) {
+std::vector<DescriptorSet> cut_into_shapes(const Matrix<float>& signals, Index count) {
   const Index vertices = signals.rows() / count;
   const std::vector<double> areas(vertices, 1);
-  std::vector<Shape> shapes(count);
+  std::vector<DescriptorSet> shapes(count);
   for (Index s = 0; s < count; ++s) {
     const std::vector<Index> rows = numbers_between(s * vertices, (s + 1) * vertices);
     shapes[s] = make_shape(signals.select_rows(rows), areas);
@@ -84,7 +84,8 @@ Figures take_steps(const Job& job) {
   // Training draws triplets that violate the margin, and no two bags are further apart than this.
   options.loss.margin = 2;
   const auto rate = static_cast<float>(job.number("rate"));
-  const std::vector<Shape> shapes = cut_into_shapes(job.matrix("signals"), job.count("shapes"));
+  const std::vector<DescriptorSet> shapes =
+      cut_into_shapes(job.matrix("signals"), job.count("shapes"));
   std::vector<Triplet> triplets;
   for (int s = 0; s + 2 < std::ssize(shapes); s += 3) triplets.push_back({s, s + 1, s + 2});
 
@@ -117,23 +118,24 @@ Figures take_steps(const Job& job) {
 }
 
 Figures encode_collection(const Job& job) {
-  ShapeModel model;
+  BagModel model;
   model.options = shape_options(job);
   model.dictionary = job.matrix("dictionary");
-  const std::vector<Shape> shapes = cut_into_shapes(job.matrix("signals"), job.count("shapes"));
+  const std::vector<DescriptorSet> shapes =
+      cut_into_shapes(job.matrix("signals"), job.count("shapes"));
   return job.median_time([&] { encode_shapes(job.backend(), model, pointers_to(shapes)); });
 }
 
 Figures learn_atoms(const Job& job) {
-  const std::vector<Shape> shapes = cut_into_shapes(job.matrix("signals"), 1);
+  const std::vector<DescriptorSet> shapes = cut_into_shapes(job.matrix("signals"), 1);
   ShapeOptions options = shape_options(job);
   options.dictionary.method = ShapeMethod::unsupervised;
   options.dictionary.atoms = job.count("atoms");
   options.dictionary.samples = shapes.front().descriptors.rows();
   options.dictionary.iterations = job.count("passes");
   const Random random(job.count("seed"));
-  Progress quiet;
-  TrainedShapeModel trained;
+  Monitor quiet;
+  TrainedBagModel trained;
   Figures figures = job.median_time([&] {
     trained = train_shape_model(job.backend(), {pointers_to(shapes), {}}, options, random, quiet);
   });

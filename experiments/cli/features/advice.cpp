@@ -1,7 +1,7 @@
 #include "cli/features/advice.hpp"
 
-#include "attributes/advice.hpp"
-#include "files/text.hpp"
+#include "io/text.hpp"
+#include "learn/attributes/advice.hpp"
 
 namespace taskdict {
 namespace {
@@ -16,7 +16,7 @@ bool looks_like_scores(const FeatureSet& set) {
 }
 
 // Classes that are likely to be slips in the label file.
-void warn_of_odd_classes(const Targets& targets, const std::string& file, Console& console) {
+void warn_of_odd_classes(const TargetSet& targets, const std::string& file, Console& console) {
   std::vector<Index> counts(targets.names.size());
   for (const int label : targets.classes()) ++counts[label];
   Words lone;
@@ -37,7 +37,8 @@ void warn_of_odd_classes(const Targets& targets, const std::string& file, Consol
 
 }  // namespace
 
-void advise_before(const Config& config, const FeatureSet& set, Console& console, Ranks& ranks) {
+void advise_before(const JobConfig& config, const FeatureSet& set, Console& console,
+                   Communicator& ranks) {
   if (set.may_be_turned) {
     console.warn(
         fmt::format("{}: the matrix is square, so the labels cannot show its orientation; its rows "
@@ -67,7 +68,7 @@ void advise_before(const Config& config, const FeatureSet& set, Console& console
     console.warn(warning);
 }
 
-void advise_after(const Config& config, const AttributeModel& model, Console& console) {
+void advise_after(const JobConfig& config, const BinaryModel& model, Console& console) {
   if (!config.feature_protocol.dictionary.empty()) return;
   for (const std::string& warning : warnings_after(config.attributes, model)) console.warn(warning);
 }

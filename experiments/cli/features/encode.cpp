@@ -1,13 +1,13 @@
-#include "attributes/model_file.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
-#include "files/npy.hpp"
+#include "io/array/npy.hpp"
+#include "learn/attributes/model_file.hpp"
 #include "search/packing.hpp"
 
 namespace taskdict::commands {
 
 Outcome encode_features(const Arguments& arguments, const StoredModel& stored, Console& console) {
-  const AttributeModel model = to_attribute_model(stored, arguments.model);
+  const BinaryModel model = to_binary_model(stored, arguments.model);
   check_output(arguments.out, arguments.overwrite);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Bits codes = encode_files(*backend, model, arguments, console);

@@ -1,22 +1,22 @@
 #include <fmt/format.h>
 
-#include "attributes/model_file.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
+#include "learn/attributes/model_file.hpp"
 
 namespace taskdict::commands {
 
 Outcome predict(const Arguments& arguments, Console& console) {
-  const AttributeModel model = to_attribute_model(read_model(arguments.model), arguments.model);
+  const BinaryModel model = to_binary_model(read_model(arguments.model), arguments.model);
   if (model.predictor.kind == TargetKind::none) {
-    throw InputError(
+    throw input_error(
         "{}: was trained without labels, scores or classifier.clusters, so it predicts nothing",
         arguments.model);
   }
   check_output(arguments.out, arguments.overwrite);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
   const Bits codes = encode_files(*backend, model, arguments, console);
-  const Targets answers = taskdict::predict(model.predictor, codes);
+  const TargetSet answers = taskdict::predict(model.predictor, codes);
 
   std::string lines;
   for (const float score : answers.scores) lines += fmt::format("{}\n", score);

@@ -1,10 +1,10 @@
 #include "cli/features/rows.hpp"
 
 #include "cli/outputs.hpp"
-#include "core/algebra.hpp"
-#include "files/matrix_file.hpp"
-#include "files/mesh_file.hpp"
-#include "files/text.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "io/text.hpp"
+#include "linalg/algebra.hpp"
 
 namespace taskdict {
 namespace {
@@ -14,14 +14,14 @@ Matrix<float> read_rows(std::string source, Index dimension, const std::string& 
   if (std::error_code error; std::filesystem::is_directory(source, error))
     source = Path(source) / FeatureFiles().features;
   if (is_mesh_file(source) && extension_of(source) != ".mat")
-    throw InputError("{}: is a mesh, but {} takes rows of features", source, model);
+    throw input_error("{}: is a mesh, but {} takes rows of features", source, model);
   Array<float> stored = read_array<float>(source);
   const bool is_libsvm = stored.is_libsvm();
   Matrix<float> features = rows_as_given(std::move(stored), dimension, source, console);
   if (features.cols() == dimension) return features;
   if (is_libsvm || features.rows() != dimension) {
-    throw InputError("{} is {} x {}, but {} takes rows of {} features", source, features.rows(),
-                     features.cols(), model, dimension);
+    throw input_error("{} is {} x {}, but {} takes rows of {} features", source, features.rows(),
+                      features.cols(), model, dimension);
   }
   console.say(
       fmt::format("{}: taking its {} column(s) as the samples, since the model takes {} features",
@@ -49,7 +49,7 @@ Matrix<float> rows_as_given(Array<float> stored, Index dimension, const std::str
   return wide;
 }
 
-Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments& arguments,
+Bits encode_files(Backend& backend, const BinaryModel& model, const Arguments& arguments,
                   Console& console) {
   const Index dimension = dimensions_of(model.preprocessor, model.options.preprocess).input;
   const Index atoms = model.encoder.usage.cols();
@@ -57,8 +57,8 @@ Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments
   for (const std::string& source : arguments.inputs) {
     check_apart(arguments.out, Path(source) / FeatureFiles().features);
     Matrix<float> features = read_rows(source, dimension, arguments.model, console);
-    const Bits codes =
-        naming(source, [&] { return encode_features(backend, model, std::move(features)); });
+    const Bits codes = with_error_context(
+        source, [&] { return encode_features(backend, model, std::move(features)); });
     words = stacked(words, codes.words());
   }
   return {std::move(words), atoms};

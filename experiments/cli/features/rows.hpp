@@ -1,8 +1,8 @@
 #pragma once
 
-#include "attributes/model.hpp"
 #include "cli/commands.hpp"
-#include "files/array.hpp"
+#include "io/array/array.hpp"
+#include "learn/attributes/model.hpp"
 
 namespace taskdict {
 
@@ -12,7 +12,7 @@ Matrix<float> rows_as_given(Array<float> stored, Index dimension, const std::str
                             Console& console);
 
 /// The codes of the rows of these feature files, in order. A folder stands for its features.npy.
-Bits encode_files(Backend& backend, const AttributeModel& model, const Arguments& arguments,
+Bits encode_files(Backend& backend, const BinaryModel& model, const Arguments& arguments,
                   Console& console);
 
 /// The objective after each pass: as objects, and as a table.

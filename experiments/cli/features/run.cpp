@@ -1,9 +1,9 @@
-#include "attributes/model_file.hpp"
 #include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
-#include "engine/trials.hpp"
+#include "learn/attributes/model_file.hpp"
 #include "protocols/attribute_examples.hpp"
 #include "protocols/attribute_trials.hpp"
+#include "runner/trials.hpp"
 
 namespace taskdict::commands {
 namespace {
@@ -30,7 +30,7 @@ class FeatureTrials final : public Trials {
   FeatureTrials(Backend& backend, const Arguments& arguments, Console& console)
       : trials_(backend, arguments.data, console), folder_(arguments.data), console_(console) {}
 
-  Json plan(const Config& config) override {
+  Json plan(const JobConfig& config) override {
     Json listed = Json::array();
     for (const auto& [known, novel] : trials_.plan(config)) {
       Json split = {{"train", known.train}, {"validation", known.validation}, {"test", known.test}};
@@ -47,7 +47,7 @@ class FeatureTrials final : public Trials {
 
   std::uint64_t fingerprint() const override { return trials_.fingerprint(); }
 
-  Words methods(const Config& config) const override {
+  Words methods(const JobConfig& config) const override {
     Words names;
     for (const FeatureMethod method : config.feature_protocol.methods) {
       names.push_back(name_of(method, feature_method_names()));
@@ -59,7 +59,7 @@ class FeatureTrials final : public Trials {
     return trials_.uses(feature_method(method), key);
   }
 
-  Trial run(const Config& config, const std::string& method, Index split,
+  Trial run(const JobConfig& config, const std::string& method, Index split,
             Checkpoint& checkpoint) override {
     if (console_.leads() && !std::exchange(has_advised_, true)) advise(config);
     const FeatureOutcome outcome = trials_.run(config, feature_method(method), split, checkpoint);
@@ -87,11 +87,11 @@ class FeatureTrials final : public Trials {
     return trial;
   }
 
-  std::string summary(const Config& config) override {
+  std::string summary(const JobConfig& config) override {
     const FeatureSet& set = trials_.data(config);
     const auto [known, novel] = plan_feature_split(set, folder_, config, 0);
     const auto sizes = [&](const Split& split, std::string_view kind) {
-      const Targets targets = set.targets.select(split.test).without_unused_names();
+      const TargetSet targets = set.targets.select(split.test).without_unused_names();
       return fmt::format(" {} samples train, {} validate and {} test{}.", split.train.size(),
                          split.validation.size(), split.test.size(),
                          targets.kind == TargetKind::classes
@@ -105,18 +105,18 @@ class FeatureTrials final : public Trials {
 
   Json details() const override { return {{"samples", samples_}}; }
 
-  std::vector<report::Section> illustrate(const Config& config,
+  std::vector<report::Section> illustrate(const JobConfig& config,
                                           const std::map<std::string, Path>& models) override {
     const auto file = models.find(name_of(FeatureMethod::attributes, feature_method_names()));
     if (file == models.end()) return {};
-    const AttributeModel model = to_attribute_model(read_model(file->second), file->second);
+    const BinaryModel model = to_binary_model(read_model(file->second), file->second);
     const FeatureSet& set = trials_.data(config);
     const std::vector<Index> rows = plan_feature_split(set, folder_, config, 0).known.test;
     return {{"Atoms", {nearest_samples(model, set, rows)}}};
   }
 
  private:
-  void advise(const Config& config) {
+  void advise(const JobConfig& config) {
     advise_before(config, trials_.data(config), console_);
     if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
       console_.warn(
@@ -133,7 +133,7 @@ class FeatureTrials final : public Trials {
 
 }  // namespace
 
-Outcome run_features(const Arguments& arguments, const Config& config, Console& console) {
+Outcome run_features(const Arguments& arguments, const JobConfig& config, Console& console) {
   return run_experiment(arguments, config, console, [&](Backend& backend) {
     return std::make_unique<FeatureTrials>(backend, arguments, console);
   });

@@ -1,15 +1,15 @@
-#include "attributes/model_file.hpp"
 #include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/model_output.hpp"
 #include "cli/outputs.hpp"
-#include "models/fingerprint.hpp"
+#include "io/store/fingerprint.hpp"
+#include "learn/attributes/model_file.hpp"
 #include "protocols/attribute_fingerprint.hpp"
 #include "protocols/attribute_methods.hpp"
 
 namespace taskdict::commands {
 
-Outcome train_features(const Arguments& arguments, const Config& config, Console& console) {
+Outcome train_features(const Arguments& arguments, const JobConfig& config, Console& console) {
   const Path folder = arguments.data;
   const FeatureFiles& files = config.feature_protocol.files;
   const std::vector<Path> further = further_files(folder, config);
@@ -18,7 +18,7 @@ Outcome train_features(const Arguments& arguments, const Config& config, Console
   for (const Path& file : further) check_apart(arguments.out, file);
   const ModelOutput output(arguments, console);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  Ranks& ranks = console.ranks();
+  Communicator& ranks = console.ranks();
   const FeatureSet set = read_feature_set(folder, files, ranks);
   const std::vector<Index> rows = known_samples(set, folder, config.feature_protocol);
   advise_before(config, set, console, ranks);
@@ -26,7 +26,7 @@ Outcome train_features(const Arguments& arguments, const Config& config, Console
   Fingerprint data;
   data.add(fingerprint_of(set, ranks));
   for (const Path& file : further) data.add(read_bytes(file));
-  TrainedAttributeModel trained;
+  TrainedBinaryModel trained;
   double seconds = 0;
   output.train(config, data.value(), *backend, [&](Checkpoint& checkpoint) {
     const Stopwatch stopwatch;

@@ -2,21 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "attributes/model_file.hpp"
 #include "cli/features/rows.hpp"
 #include "cli/shapes/encode.hpp"
 #include "core/error.hpp"
-#include "features/label_files.hpp"
-#include "files/text.hpp"
-#include "shapes/model_file.hpp"
+#include "io/dataset/label_files.hpp"
+#include "io/text.hpp"
+#include "learn/attributes/model_file.hpp"
+#include "learn/shapes/model_file.hpp"
+#include "linalg/algebra.hpp"
 
 namespace taskdict {
 namespace {
 
-EncodedInputs shape_entries(Backend& backend, const ShapeModel& model, const Arguments& arguments,
+EncodedInputs shape_entries(Backend& backend, const BagModel& model, const Arguments& arguments,
                             Console& console) {
   if (!arguments.names.empty()) {
-    throw InputError("--names is for rows of features; a shape is named by its path");
+    throw input_error("--names is for rows of features; a shape is named by its path");
   }
   auto [shapes, bags, codes, skipped] = encode_shape_files(backend, model, arguments, console);
   EncodedInputs encoded;
@@ -34,10 +35,10 @@ Words labels_of_rows(const Path& source, Index rows) {
   const Path file = source / FeatureFiles().labels;
   Words labels(rows);
   if (std::error_code error; !std::filesystem::exists(file, error)) return labels;
-  const Targets targets = read_labels_for(file, {rows, rows});
+  const TargetSet targets = read_labels_for(file, {rows, rows});
   if (std::ssize(targets.labels) != rows) {
-    throw InputError("{}: has labels for {} samples, but the features beside it are of {}",
-                     file.string(), targets.labels.size(), rows);
+    throw input_error("{}: has labels for {} samples, but the features beside it are of {}",
+                      file.string(), targets.labels.size(), rows);
   }
   for (Index i = 0; i < rows; ++i) {
     for (const int label : targets.labels[i]) {
@@ -53,7 +54,7 @@ Words read_row_names(const Path& file) {
   for (std::string_view rest = trim(text); !rest.empty();) {
     const std::size_t end = std::min(rest.find('\n'), rest.size() - 1);
     if (names.emplace_back(trim(rest.substr(0, end + 1))).empty()) {
-      throw InputError("{}: name {} is empty", file.string(), names.size());
+      throw input_error("{}: name {} is empty", file.string(), names.size());
     }
     rest.remove_prefix(end + 1);
   }
@@ -70,7 +71,7 @@ void add_rows(Entries& entries, const Bits& codes, Path source) {
   entries.vectors = {entries.size(), 0};
 }
 
-EncodedInputs feature_entries(Backend& backend, const AttributeModel& model,
+EncodedInputs feature_entries(Backend& backend, const BinaryModel& model,
                               const Arguments& arguments, Console& console) {
   Words names = arguments.names.empty() ? Words() : read_row_names(arguments.names);
   EncodedInputs encoded;
@@ -89,15 +90,15 @@ EncodedInputs feature_entries(Backend& backend, const AttributeModel& model,
   }
   const Index rows = encoded.entries.size();
   if (!errors.empty() && (!arguments.skip_bad || rows == 0)) {
-    throw InputError("{} of {} files cannot be used{}:\n  {}", errors.size(),
-                     arguments.inputs.size(), rows == 0 ? "" : " (--skip-bad leaves them out)",
-                     fmt::join(errors, "\n  "));
+    throw input_error("{} of {} files cannot be used{}:\n  {}", errors.size(),
+                      arguments.inputs.size(), rows == 0 ? "" : " (--skip-bad leaves them out)",
+                      fmt::join(errors, "\n  "));
   }
   for (const std::string& error : errors) console.warn("left out " + error);
 
   if (arguments.names.empty()) return encoded;
   if (std::ssize(names) != rows) {
-    throw InputError("{}: has {} names for {} rows", arguments.names, names.size(), rows);
+    throw input_error("{}: has {} names for {} rows", arguments.names, names.size(), rows);
   }
   encoded.entries.names = std::move(names);
   return encoded;
@@ -111,8 +112,8 @@ EncodedInputs encode_inputs(const StoredModel& stored, const Arguments& argument
   const std::string& name = arguments.model;
   EncodedInputs encoded =
       stored.task == Task::shapes
-          ? shape_entries(*backend, to_shape_model(stored, name), arguments, console)
-          : feature_entries(*backend, to_attribute_model(stored, name), arguments, console);
+          ? shape_entries(*backend, to_bag_model(stored, name), arguments, console)
+          : feature_entries(*backend, to_binary_model(stored, name), arguments, console);
   encoded.device = backend->name();
   return encoded;
 }

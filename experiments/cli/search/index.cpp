@@ -1,8 +1,8 @@
 #include "cli/outputs.hpp"
 #include "cli/search/encoding.hpp"
 #include "core/error.hpp"
-#include "files/file_lock.hpp"
-#include "files/text.hpp"
+#include "io/file_lock.hpp"
+#include "io/text.hpp"
 
 namespace taskdict::commands {
 namespace {
@@ -13,15 +13,16 @@ SearchIndex open_index(const Arguments& arguments, const Archive& model) {
   const bool exists = std::filesystem::is_regular_file(arguments.out, error) &&
                       !std::filesystem::is_empty(arguments.out, error);
   if (exists && !arguments.add && !arguments.overwrite) {
-    throw InputError("{}: exists; --add extends it, and --overwrite replaces it", arguments.out);
+    throw input_error("{}: exists; --add extends it, and --overwrite replaces it", arguments.out);
   }
   check_output(arguments.out, /*overwrite=*/true);
   if (!arguments.add) return {model, {}};
-  if (!exists) throw InputError("{}: no such index; leave out --add to start one", arguments.out);
+  if (!exists) throw input_error("{}: no such index; leave out --add to start one", arguments.out);
   SearchIndex index = read_index(arguments.out);
   if (index.model != model) {
-    throw InputError("{}: was built with another model than {}, and their codes cannot be compared",
-                     arguments.out, arguments.model);
+    throw input_error(
+        "{}: was built with another model than {}, and their codes cannot be compared",
+        arguments.out, arguments.model);
   }
   return index;
 }
@@ -41,7 +42,7 @@ Outcome index(const Arguments& arguments, Console& console) {
   const FileLock lock(arguments.out);
   SearchIndex built = open_index(arguments, model);
   Entries& entries = built.entries;
-  const Merger merger = naming(
+  const Merger merger = with_error_context(
       arguments.out, [&] { return merge_entries(entries, more.entries, arguments.overwrite); });
   write_index(arguments.out, built);
 

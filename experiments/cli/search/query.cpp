@@ -2,10 +2,10 @@
 
 #include "cli/search/encoding.hpp"
 #include "core/error.hpp"
+#include "learn/shapes/model_file.hpp"
 #include "report/text.hpp"
 #include "search/hamming.hpp"
 #include "search/real.hpp"
-#include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
 namespace {
@@ -17,26 +17,27 @@ Metric choose_metric(const Arguments& arguments, const StoredModel& stored, cons
   const bool has_bits = held.codes.cols() > 0;
   const bool asks_real = arguments.ranking && arguments.ranking != Metric::hamming;
   if (!has_bits && (reranks || arguments.ranking == Metric::hamming)) {
-    throw InputError("{}: has no bits, which {} needs; train its model with --set hash.bits=64",
-                     name, reranks ? "--rerank" : "--metric hamming");
+    throw input_error("{}: has no bits, which {} needs; train its model with --set hash.bits=64",
+                      name, reranks ? "--rerank" : "--metric hamming");
   }
   if (held.vectors.cols() == 0 && (reranks || asks_real)) {
-    throw InputError("{}: holds only bits, and {} needs the real vectors of a shape model", name,
-                     reranks ? "--rerank" : "this --metric");
+    throw input_error("{}: holds only bits, and {} needs the real vectors of a shape model", name,
+                      reranks ? "--rerank" : "this --metric");
   }
   if (reranks && arguments.ranking == Metric::hamming)
-    throw InputError("--rerank ranks by the real vectors, so --metric cannot be hamming");
+    throw input_error("--rerank ranks by the real vectors, so --metric cannot be hamming");
   if (reranks && arguments.rerank < arguments.matches) {
-    throw InputError("--rerank ({}) must be at least -k ({})", arguments.rerank, arguments.matches);
+    throw input_error("--rerank ({}) must be at least -k ({})", arguments.rerank,
+                      arguments.matches);
   }
   if (asks_real) return *arguments.ranking;
-  return has_bits && !reranks ? Metric::hamming : to_shape_model(stored, name).options.loss.metric;
+  return has_bits && !reranks ? Metric::hamming : to_bag_model(stored, name).options.loss.metric;
 }
 
 Neighbours<double> find_matches(const Entries& queries, const Entries& held, Metric metric,
                                 const Arguments& arguments) {
   if (queries.codes.cols() != held.codes.cols() || queries.vectors.cols() != held.vectors.cols()) {
-    throw InputError("{}: it is damaged: its entries do not fit its model", arguments.model);
+    throw input_error("{}: it is damaged: its entries do not fit its model", arguments.model);
   }
   const auto by_bits = [&](Index count) {
     return nearest_codes(queries.codes.words().view(), held.codes.words().view(), count);

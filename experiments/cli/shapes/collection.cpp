@@ -1,24 +1,24 @@
 #include "cli/shapes/collection.hpp"
 
 #include "core/error.hpp"
-#include "models/fingerprint.hpp"
+#include "io/store/fingerprint.hpp"
 
 namespace taskdict {
 
 namespace {
 
-std::optional<Inputs> read_distractors(const Arguments& arguments, const Config& config,
+std::optional<Inputs> read_distractors(const Arguments& arguments, const JobConfig& config,
                                        Console& console) {
   if (config.shape_protocol.distractors.empty()) return std::nullopt;
   const Path folder = Path(arguments.data) / config.shape_protocol.distractors;
   if (std::error_code error; !std::filesystem::is_directory(folder, error)) {
-    throw InputError("data.distractors: {} is not a folder", folder.string());
+    throw input_error("data.distractors: {} is not a folder", folder.string());
   }
   return Inputs(list_inputs(Words{folder}, console), arguments, console);
 }
 
 /// An error lists the bad distractors too, so that all can be mended at once.
-Inputs read_labelled(const Arguments& arguments, const Config& config, Console& console) {
+Inputs read_labelled(const Arguments& arguments, const JobConfig& config, Console& console) {
   std::vector<ShapeEntry> entries = list_labelled(arguments.data, config, console);
   try {
     return {std::move(entries), arguments, console};
@@ -26,7 +26,7 @@ Inputs read_labelled(const Arguments& arguments, const Config& config, Console& 
     try {
       read_distractors(arguments, config, console);
     } catch (const InputError& distractors) {
-      throw InputError("{}\n{}", labelled.what(), distractors.what());
+      throw input_error("{}\n{}", labelled.what(), distractors.what());
     }
     throw;
   }
@@ -34,7 +34,8 @@ Inputs read_labelled(const Arguments& arguments, const Config& config, Console& 
 
 }  // namespace
 
-ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& config, Console& console)
+ShapeCollection::ShapeCollection(const Arguments& arguments, const JobConfig& config,
+                                 Console& console)
     : labelled_(read_labelled(arguments, config, console)),
       distractors_(read_distractors(arguments, config, console)),
       files_{labelled_.entries(), {}} {
@@ -42,12 +43,13 @@ ShapeCollection::ShapeCollection(const Arguments& arguments, const Config& confi
   if (distractors_) files_.distractors = distractors_->entries();
 }
 
-ShapeOptions ShapeCollection::settled_options(const Config& config) const {
+ShapeOptions ShapeCollection::settled_options(const JobConfig& config) const {
   ShapeOptions options = config.shapes;
   labelled_.settle(options);
   if (!distractors_) return options;
   if (distractors_->has_meshes() && !has_meshes()) {
-    throw InputError("data.distractors holds meshes, but the labelled shapes are descriptor files");
+    throw input_error(
+        "data.distractors holds meshes, but the labelled shapes are descriptor files");
   }
   distractors_->require_dimension(labelled_.dimension(options), "the labelled shapes");
   return options;

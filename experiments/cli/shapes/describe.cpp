@@ -1,6 +1,6 @@
 #include "cli/shapes/inputs.hpp"
 #include "cli/shapes/mesh_outputs.hpp"
-#include "shapes/description_file.hpp"
+#include "geometry/descriptors/description_file.hpp"
 
 namespace taskdict::commands {
 

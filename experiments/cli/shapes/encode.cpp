@@ -3,19 +3,19 @@
 #include "cli/outputs.hpp"
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
-#include "files/npy.hpp"
+#include "io/array/npy.hpp"
+#include "learn/shapes/model_file.hpp"
 #include "search/packing.hpp"
-#include "shapes/model_file.hpp"
 
 namespace taskdict {
 
-EncodedShapes encode_shape_files(Backend& backend, const ShapeModel& model,
+EncodedShapes encode_shape_files(Backend& backend, const BagModel& model,
                                  const Arguments& arguments, Console& console) {
   const Inputs inputs(list_inputs(arguments.inputs, console), arguments, console);
   inputs.require_dimension(model.dimension(), arguments.model);
   inputs.check_sizes(model.options, console);
   if (model.from_descriptor_files && inputs.has_meshes()) {
-    throw InputError(
+    throw input_error(
         "{}: was trained on descriptor files, so it cannot describe a mesh; give it "
         ".npz files that were made in the same way",
         arguments.model);
@@ -45,11 +45,12 @@ EncodedShapes encode_shape_files(Backend& backend, const ShapeModel& model,
 
 Outcome commands::encode_shapes(const Arguments& arguments, const StoredModel& stored,
                                 Console& console) {
-  const ShapeModel model = to_shape_model(stored, arguments.model);
+  const BagModel model = to_bag_model(stored, arguments.model);
   const bool binary = arguments.binary || arguments.packed;
   if (binary && model.hash.bits() == 0) {
-    throw InputError("{}: gives real numbers, and {} is for bits; train it with --set hash.bits=64",
-                     arguments.model, arguments.binary ? "--binary" : "--packed");
+    throw input_error(
+        "{}: gives real numbers, and {} is for bits; train it with --set hash.bits=64",
+        arguments.model, arguments.binary ? "--binary" : "--packed");
   }
   check_output(arguments.out, arguments.overwrite);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);

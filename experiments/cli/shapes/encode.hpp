@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "core/bits.hpp"
-#include "files/shape_folder.hpp"
-#include "shapes/model.hpp"
+#include "io/dataset/shape_folder.hpp"
+#include "learn/shapes/model.hpp"
 
 namespace taskdict {
 
@@ -15,7 +15,7 @@ struct EncodedShapes {
 };
 
 /// The shapes of the command's inputs, in order.
-EncodedShapes encode_shape_files(Backend& backend, const ShapeModel& model,
+EncodedShapes encode_shape_files(Backend& backend, const BagModel& model,
                                  const Arguments& arguments, Console& console);
 
 }  // namespace taskdict

@@ -1,9 +1,9 @@
-#include "geometry/figures.hpp"
+#include "datasets/figures.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
-#include "config/config.hpp"
-#include "files/mesh_file.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "pipeline/config/config.hpp"
 
 namespace taskdict::commands {
 

@@ -7,12 +7,12 @@
 #include "cli/outputs.hpp"
 #include "core/error.hpp"
 #include "core/message.hpp"
-#include "files/mesh_file.hpp"
-#include "files/shape_files.hpp"
-#include "models/fingerprint.hpp"
-#include "protocols/dealing.hpp"
-#include "shapes/advice.hpp"
-#include "shapes/description_file.hpp"
+#include "core/partition.hpp"
+#include "geometry/descriptors/description_file.hpp"
+#include "io/dataset/shape_files.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "io/store/fingerprint.hpp"
+#include "pipeline/shapes/advice.hpp"
 
 namespace taskdict {
 namespace {
@@ -55,33 +55,34 @@ std::vector<ShapeEntry> list_folder(const Path& folder, Console& console) {
           {folder / name, name, slash == std::string::npos ? "" : name.substr(0, slash)});
     }
   }
-  if (entries.empty()) throw InputError("{}: holds no meshes or .npz files", folder.string());
+  if (entries.empty()) throw input_error("{}: holds no meshes or .npz files", folder.string());
   return entries;
 }
 
 // Machines that see different folders would each leave files to the others, and skip them
 // unnoticed.
-void require_one_listing(std::span<const ShapeEntry> entries, Ranks& ranks) {
+void require_one_listing(std::span<const ShapeEntry> entries, Communicator& ranks) {
   Fingerprint names;
   for (const ShapeEntry& entry : entries) names.add(entry.name).add(entry.label);
   const Words all = ranks.gather(std::to_string(names.value()));
   for (std::size_t rank = 1; rank < all.size(); ++rank) {
     if (all[rank] != all.front())
-      throw InputError("rank {} finds other files or labels than rank 0; all need the same data",
-                       rank);
+      throw input_error("rank {} finds other files or labels than rank 0; all need the same data",
+                        rank);
   }
 }
 
 }  // namespace
 
-std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console) {
+std::vector<ShapeEntry> list_labelled(const Path& folder, const JobConfig& config,
+                                      Console& console) {
   const std::string& labels = config.shape_protocol.labels;
   const Path label_file = labels.empty() ? Path() : folder / labels;
   ShapeFolder listing = list_shapes(folder, label_file, MissingFiles::listed);
   if (const std::string& distractors = config.shape_protocol.distractors; !distractors.empty()) {
     leave_out(folder / distractors, listing);
     if (listing.shapes.empty()) {
-      throw InputError("{}: has no labelled shapes outside data.distractors", folder.string());
+      throw input_error("{}: has no labelled shapes outside data.distractors", folder.string());
     }
   }
   return shapes_of(listing, console);
@@ -104,17 +105,18 @@ std::vector<ShapeEntry> list_inputs(std::span<const std::string> inputs, Console
 
 Inputs::Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Console& console)
     : ranks_(&console.ranks()), cache_(arguments.cache) {
-  if (!cache_.empty()) naming("--cache", [&] { check_output(cache_ / "spectrum", true); });
+  if (!cache_.empty())
+    with_error_context("--cache", [&] { check_output(cache_ / "spectrum", true); });
   require_one_listing(entries, *ranks_);
   std::vector<Path> paths(entries.size());
   std::ranges::transform(entries, paths.begin(), &ShapeEntry::path);
   const std::vector<double> costs = file_costs(paths, *ranks_);
-  const std::vector<Index> own = deal_in_order(costs, *ranks_);
+  const std::vector<Index> own = partition_in_order(costs, *ranks_);
   std::vector<FileCheck> checks(entries.size());
   console.for_each("reading", std::ssize(own),
                    [&](Index i) { checks[own[i]] = check_shape_file(paths[own[i]]); });
   exchange(*ranks_, own, checks, [](FileCheck& check) {
-    auto& [area, components, repairs] = check.survey;
+    auto& [area, components, repairs] = check.report;
     return std::tie(check.error, check.dimension, area, components, repairs);
   });
 
@@ -130,11 +132,11 @@ Inputs::Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Cons
       skipped_.push_back({{"file", entries[i].path.string()}, {"error", checks[i].error}});
     }
   }
-  if (entries.size() == 1 && !errors.empty()) throw InputError("{}", errors.front());
+  if (entries.size() == 1 && !errors.empty()) throw input_error("{}", errors.front());
   if (!errors.empty() && (!arguments.skip_bad || entries_.empty())) {
-    throw InputError("{} of {} files cannot be used{}:\n  {}", errors.size(), entries.size(),
-                     entries_.empty() ? "" : " (--skip-bad leaves them out)",
-                     fmt::join(errors, "\n  "));
+    throw input_error("{} of {} files cannot be used{}:\n  {}", errors.size(), entries.size(),
+                      entries_.empty() ? "" : " (--skip-bad leaves them out)",
+                      fmt::join(errors, "\n  "));
   }
   for (const std::string& error : errors) console.warn("left out " + error);
   report_repairs(console);
@@ -142,14 +144,14 @@ Inputs::Inputs(std::vector<ShapeEntry> entries, const Arguments& arguments, Cons
 
 void Inputs::report_repairs(Console& console) const {
   for (Index i = 0; i < size(); ++i) {
-    const std::vector<std::string>& repairs = checks_[i].survey.repairs;
+    const std::vector<std::string>& repairs = checks_[i].report.repairs;
     if (repairs.empty()) continue;
     console.warn(fmt::format("{}: {}", entries_[i].path.string(), fmt::join(repairs, "; ")));
   }
 }
 
 std::vector<Index> Inputs::even_share() const {
-  return deal_evenly(costs_, *ranks_);
+  return partition_evenly(costs_, *ranks_);
 }
 
 // Each rank goes on from the one before it, so the value does not depend on their number.
@@ -211,9 +213,9 @@ Namer Inputs::namer() const {
   return [this](Index i) { return entries_[i].path.string(); };
 }
 
-std::vector<Shape> Inputs::load(std::span<const Index> places, const ShapeOptions& options,
-                                Console& console) const {
-  std::vector<Shape> shapes(places.size());
+std::vector<DescriptorSet> Inputs::load(std::span<const Index> places, const ShapeOptions& options,
+                                        Console& console) const {
+  std::vector<DescriptorSet> shapes(places.size());
   parallel_for(std::ssize(places), [&](Index i) {
     shapes[i] = load_shape(entries_[places[i]].path, options, cache_);
     console.advance("");

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "config/config.hpp"
-#include "files/shape_folder.hpp"
-#include "shapes/loading.hpp"
+#include "io/dataset/shape_folder.hpp"
+#include "pipeline/config/config.hpp"
+#include "pipeline/shapes/loading.hpp"
 
 namespace taskdict {
 
 /// The labelled shapes of --data, without any that lie in the folder of distractors.
-std::vector<ShapeEntry> list_labelled(const Path& folder, const Config& config, Console& console);
+std::vector<ShapeEntry> list_labelled(const Path& folder, const JobConfig& config,
+                                      Console& console);
 
 /// Each file as given, and each folder's shapes: in the order of its label file, or else by name
 /// and with their top folder as their label. Files that spell one TOSCA shape count once.
@@ -49,14 +50,14 @@ class Inputs {
   void require_dimension(Index dimension, const std::string& source) const;
 
   /// The shapes at these places, each of which advances the console's stage.
-  std::vector<Shape> load(std::span<const Index> places, const ShapeOptions& options,
-                          Console& console) const;
+  std::vector<DescriptorSet> load(std::span<const Index> places, const ShapeOptions& options,
+                                  Console& console) const;
 
  private:
   Namer namer() const;
   void report_repairs(Console& console) const;
 
-  Ranks* ranks_;
+  Communicator* ranks_;
   std::vector<ShapeEntry> entries_;
   std::vector<double> costs_;
   std::vector<Index> share_;

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/arguments.hpp"
-#include "files/shape_folder.hpp"
+#include "io/dataset/shape_folder.hpp"
 
 namespace taskdict {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "learn/shapes/model_file.hpp"
 #include "report/text.hpp"
-#include "shapes/model_file.hpp"
 
 namespace taskdict {
 namespace {
@@ -30,7 +30,7 @@ std::string rankings_table(const ShapeSearch& search) {
   return fmt::format("query,rank,match,distance,relevant\n{}", fmt::join(lines, ""));
 }
 
-void record_measures(Trial& trial, const std::string& part, const RetrievalScores& scores) {
+void record_measures(Trial& trial, const std::string& part, const RankingScores& scores) {
   trial.scores.push_back({part, "map", scores.map});
   for (const auto& [metric, measure] : retrieval_measures) {
     if (metric != "map") trial.scores.push_back({part, std::string(metric), scores.*measure});
@@ -85,7 +85,7 @@ void record_transformations(Trial& trial, const ShapeSearch& search) {
 
 }  // namespace
 
-void record_training(Trial& trial, const TrainedShapeModel& trained) {
+void record_training(Trial& trial, const TrainedBagModel& trained) {
   const auto write = [model = trained.model](const Path& path) {
     write_model(path, to_stored(model));
   };

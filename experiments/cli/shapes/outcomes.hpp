@@ -1,14 +1,14 @@
 // What a trial keeps of a shape method: scores, curves and files.
 #pragma once
 
-#include "engine/trials.hpp"
+#include "learn/shapes/model.hpp"
 #include "protocols/shape_search.hpp"
-#include "shapes/model.hpp"
+#include "runner/trials.hpp"
 
 namespace taskdict {
 
 /// The model, and the loss of supervised training.
-void record_training(Trial& trial, const TrainedShapeModel& trained);
+void record_training(Trial& trial, const TrainedBagModel& trained);
 
 /// Every measure for all queries; the mAP for each transformation and each strength; the curves of
 /// Figures 6 and 7; and each query's best matches.

@@ -2,8 +2,8 @@
 #include "cli/shapes/inputs.hpp"
 #include "cli/shapes/mesh_outputs.hpp"
 #include "core/error.hpp"
-#include "files/mesh_file.hpp"
-#include "perturbation/perturbation.hpp"
+#include "geometry/perturb/perturbation.hpp"
+#include "io/mesh/mesh_file.hpp"
 
 namespace taskdict::commands {
 namespace {
@@ -42,8 +42,8 @@ void check_copy_paths(std::span<const ShapeEntry> meshes, std::span<const Recipe
                       const Arguments& arguments) {
   for (const std::string& input : arguments.inputs) {
     if (std::error_code absent; std::filesystem::equivalent(input, arguments.out, absent)) {
-      throw InputError("--out {}: is also an input; the copies need a folder of their own",
-                       arguments.out);
+      throw input_error("--out {}: is also an input; the copies need a folder of their own",
+                        arguments.out);
     }
   }
   std::vector<std::string> endings(recipes.size());
@@ -56,8 +56,9 @@ void check_copy_paths(std::span<const ShapeEntry> meshes, std::span<const Recipe
 
 /// Returns whether the copy differs from the mesh.
 bool write_copy(const ShapeEntry& entry, const Recipe& recipe, Index seed, const Path& folder) {
-  const Mesh mesh = read_mesh(entry.path);
-  const Mesh copy = seeded_copy(mesh, entry.name, recipe.transformation, recipe.strength, seed);
+  const TriangleMesh mesh = read_mesh(entry.path);
+  const TriangleMesh copy =
+      seeded_copy(mesh, entry.name, recipe.transformation, recipe.strength, seed);
   write_off(folder / output_name(entry, recipe.ending()), copy);
   return copy.vertices != mesh.vertices || copy.triangles != mesh.triangles;
 }

@@ -4,10 +4,10 @@
 #include "cli/shapes/collection.hpp"
 #include "cli/shapes/outcomes.hpp"
 #include "core/error.hpp"
-#include "models/fingerprint.hpp"
+#include "io/store/fingerprint.hpp"
+#include "learn/shapes/model_file.hpp"
 #include "protocols/shape_methods.hpp"
 #include "report/shape_pictures.hpp"
-#include "shapes/model_file.hpp"
 
 namespace taskdict::commands {
 namespace {
@@ -17,9 +17,9 @@ RetrievalMethod retrieval_method(const std::string& name) {
   return std::ranges::find(names, name, [](const auto& entry) { return entry.first; })->second;
 }
 
-Words specimen_names(std::span<const Specimen> specimens) {
-  Words names(specimens.size());
-  std::ranges::transform(specimens, names.begin(), &Specimen::name);
+Words names_of(std::span<const ShapeRef> refs) {
+  Words names(refs.size());
+  std::ranges::transform(refs, names.begin(), &ShapeRef::name);
   return names;
 }
 
@@ -28,16 +28,16 @@ class ShapeTrials final : public Trials {
   ShapeTrials(const Arguments& arguments, Backend& backend, Console& console)
       : arguments_(arguments), backend_(backend), console_(console) {}
 
-  Json plan(const Config& config) override {
+  Json plan(const JobConfig& config) override {
     const ShapeCollection& shapes = collection(config);
     shapes.settled_options(config);
     Json listed = Json::array();
     for (Index i = 0; i < config.splits; ++i) {
-      const ShapeSplit split =
-          naming(arguments_.data, [&] { return draw_shape_split(shapes.files(), config, i); });
-      Json& parts = listed.emplace_back(Json{{"train", specimen_names(split.train)}});
-      if (!split.validation.empty()) parts["validation"] = specimen_names(split.validation);
-      parts["test"] = specimen_names(split.test);
+      const ShapeSplit split = with_error_context(
+          arguments_.data, [&] { return draw_shape_split(shapes.files(), config, i); });
+      Json& parts = listed.emplace_back(Json{{"train", names_of(split.train)}});
+      if (!split.validation.empty()) parts["validation"] = names_of(split.validation);
+      parts["test"] = names_of(split.test);
     }
     return listed;
   }
@@ -48,7 +48,7 @@ class ShapeTrials final : public Trials {
     return print.value();
   }
 
-  Words methods(const Config& config) const override {
+  Words methods(const JobConfig& config) const override {
     Words names;
     for (const RetrievalMethod method : config.shape_protocol.methods) {
       names.push_back(name_of(method, retrieval_method_names()));
@@ -60,9 +60,9 @@ class ShapeTrials final : public Trials {
     return method_uses(retrieval_method(method), key);
   }
 
-  void prepare(const Config& config, const MethodsBySplit& trials) override {
+  void prepare(const JobConfig& config, const MethodsBySplit& trials) override {
     const Stopwatch stopwatch;
-    std::vector<Specimen> wanted;
+    std::vector<ShapeRef> wanted;
     for (const auto& [number, names] : trials) {
       const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
       const auto trains = [](const std::string& name) { return learns(retrieval_method(name)); };
@@ -75,12 +75,12 @@ class ShapeTrials final : public Trials {
     preparing_seconds_ += stopwatch.seconds();
   }
 
-  Trial run(const Config& config, const std::string& name, Index number,
+  Trial run(const JobConfig& config, const std::string& name, Index number,
             Checkpoint& checkpoint) override {
     const RetrievalMethod method = retrieval_method(name);
     const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
     Trial trial;
-    TrainedShapeModel trained;
+    TrainedBagModel trained;
     if (learns(method)) {
       const TrainingSet set = {shapes_in(described(config, split.train, trial)),
                                labels_of(split.train)};
@@ -92,7 +92,7 @@ class ShapeTrials final : public Trials {
       trial.seconds["train"] = stopwatch.seconds();
     }
 
-    const auto encode = [&](std::span<const Specimen> part) {
+    const auto encode = [&](std::span<const ShapeRef> part) {
       const std::vector<const DescribedShape*> shapes = described(config, part, trial);
       const Stopwatch stopwatch;
       Matrix<double> vectors = vectors_of(backend_, method, trained.model, shapes, config);
@@ -113,7 +113,7 @@ class ShapeTrials final : public Trials {
     return trial;
   }
 
-  std::string summary(const Config& config) override {
+  std::string summary(const JobConfig& config) override {
     return describe_protocol(collection(config).files(), config);
   }
 
@@ -123,12 +123,12 @@ class ShapeTrials final : public Trials {
   }
 
   // Pictures are drawn from files, and one for each origin keeps a query from its own copies.
-  std::vector<report::Section> illustrate(const Config& config,
+  std::vector<report::Section> illustrate(const JobConfig& config,
                                           const std::map<std::string, Path>& models) override {
     if (models.empty()) return {};
-    std::vector<Specimen> shown = draw_shape_split(collection(config).files(), config, 0).test;
+    std::vector<ShapeRef> shown = draw_shape_split(collection(config).files(), config, 0).test;
     std::set<std::string> origins;
-    std::erase_if(shown, [&](const Specimen& shape) {
+    std::erase_if(shown, [&](const ShapeRef& shape) {
       return shape.recipe || !origins.insert(origin_of(shape)).second;
     });
     const std::vector<const DescribedShape*> shapes = store(config).get(shown, console_);
@@ -140,7 +140,7 @@ class ShapeTrials final : public Trials {
       if (!shown[i].label.empty()) tested.queries.push_back(i);
     }
     for (const auto& [method, path] : models) {
-      const ShapeModel model = to_shape_model(read_model(path), path);
+      const BagModel model = to_bag_model(read_model(path), path);
       tested.models[model.options.dictionary.method] = model;
     }
     tested.cache = arguments_.cache;
@@ -148,14 +148,14 @@ class ShapeTrials final : public Trials {
   }
 
  private:
-  const ShapeCollection& collection(const Config& config) {
+  const ShapeCollection& collection(const JobConfig& config) {
     const std::string keys =
         settings_text(config, [](std::string_view key) { return key.starts_with("data."); });
     return collections_.try_emplace(keys, arguments_, config, console_).first->second;
   }
 
   // Only the descriptors of the latest settings are kept, since they fill most of the memory.
-  ShapeStore& store(const Config& config) {
+  ShapeStore& store(const JobConfig& config) {
     const std::string keys = settings_text(config, [](std::string_view key) {
       return key == "seed" || key.starts_with("data.") || key.starts_with("mesh.") ||
              key.starts_with("descriptor.");
@@ -168,8 +168,8 @@ class ShapeTrials final : public Trials {
     return *store_;
   }
 
-  std::vector<const DescribedShape*> described(const Config& config, std::span<const Specimen> part,
-                                               Trial& trial) {
+  std::vector<const DescribedShape*> described(const JobConfig& config,
+                                               std::span<const ShapeRef> part, Trial& trial) {
     const Stopwatch stopwatch;
     std::vector<const DescribedShape*> shapes = store(config).get(part, console_);
     trial.seconds["describe"] += stopwatch.seconds() + std::exchange(preparing_seconds_, 0);
@@ -188,7 +188,7 @@ class ShapeTrials final : public Trials {
 
 }  // namespace
 
-Outcome run_shapes(const Arguments& arguments, const Config& config, Console& console) {
+Outcome run_shapes(const Arguments& arguments, const JobConfig& config, Console& console) {
   return run_experiment(arguments, config, console, [&](Backend& backend) {
     return std::make_unique<ShapeTrials>(arguments, backend, console);
   });

@@ -2,23 +2,24 @@
 #include "cli/outputs.hpp"
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
-#include "protocols/shape_specimens.hpp"
-#include "shapes/hash_learner.hpp"
-#include "shapes/keys.hpp"
-#include "shapes/model_file.hpp"
+#include "learn/shapes/hash_learner.hpp"
+#include "learn/shapes/keys.hpp"
+#include "learn/shapes/model_file.hpp"
+#include "protocols/shape_refs.hpp"
 
 namespace taskdict::commands {
 namespace {
 
 // Each rank describes the files that it has read, and their copies.
-std::vector<const Shape*> describe_share(const Inputs& inputs, const CopyPlan& augment,
-                                         const Shape& elsewhere, ShapeStore& store,
-                                         Console& console) {
+std::vector<const DescriptorSet*> describe_share(const Inputs& inputs, const CopyPlan& augment,
+                                                 const DescriptorSet& elsewhere, ShapeStore& store,
+                                                 Console& console) {
   const std::span entries = inputs.entries();
   const std::vector<Index>& own = inputs.share();
   const Index first = own.empty() ? 0 : own.front();
-  std::vector<const Shape*> shapes(with_copies(entries.first(first), augment).size(), &elsewhere);
-  const std::vector<Specimen> held = with_copies(entries.subspan(first, own.size()), augment);
+  std::vector<const DescriptorSet*> shapes(with_copies(entries.first(first), augment).size(),
+                                           &elsewhere);
+  const std::vector<ShapeRef> held = with_copies(entries.subspan(first, own.size()), augment);
   std::ranges::copy(shapes_in(store.get(held, console)), std::back_inserter(shapes));
   shapes.resize(with_copies(entries, augment).size(), &elsewhere);
   console.ranks().meet();
@@ -27,7 +28,7 @@ std::vector<const Shape*> describe_share(const Inputs& inputs, const CopyPlan& a
 
 }  // namespace
 
-Outcome train_shapes(const Arguments& arguments, const Config& config, Console& console) {
+Outcome train_shapes(const Arguments& arguments, const JobConfig& config, Console& console) {
   check_apart(arguments.out, Path(arguments.data) / config.shape_protocol.labels);
   const ModelOutput output(arguments, console);
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
@@ -37,21 +38,21 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
   inputs.settle(options);
   const ShapeMethod method = options.dictionary.method;
   const CopyPlan& augment = config.shape_protocol.augment;
-  const std::vector<Specimen> specimens = with_copies(inputs.entries(), augment);
-  naming(arguments.data, [&] {
+  const std::vector<ShapeRef> refs = with_copies(inputs.entries(), augment);
+  with_error_context(arguments.data, [&] {
     require_copyable(inputs.entries(), augment, "augment");
-    if (method == ShapeMethod::supervised) require_triplets(labels_of(specimens));
+    if (method == ShapeMethod::supervised) require_triplets(labels_of(refs));
   });
 
-  TrainedShapeModel trained;
+  TrainedBagModel trained;
   double describe_seconds = 0;
   double train_seconds = 0;
   output.train(config, inputs.fingerprint(), *backend, [&](Checkpoint& checkpoint) {
     Stopwatch stopwatch;
     ShapeStore store(options, config.seed, arguments.cache);
-    const Shape elsewhere = shape_elsewhere(inputs.dimension(options));
+    const DescriptorSet elsewhere = shape_elsewhere(inputs.dimension(options));
     const TrainingSet set = {describe_share(inputs, augment, elsewhere, store, console),
-                             labels_of(specimens), &console.ranks()};
+                             labels_of(refs), &console.ranks()};
     describe_seconds = stopwatch.lap();
     trained = train_shape_model(*backend, set, options, Random(config.seed), console, checkpoint);
     add_hash(*backend, set, trained.model, Random(config.seed), console);
@@ -61,7 +62,7 @@ Outcome train_shapes(const Arguments& arguments, const Config& config, Console& 
   });
 
   const auto& [model, history] = trained;
-  const Index copies = std::ssize(specimens) - inputs.size();
+  const Index copies = std::ssize(refs) - inputs.size();
   Outcome outcome;
   outcome.json = {
       {"model", arguments.out},

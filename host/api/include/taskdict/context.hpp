@@ -7,27 +7,14 @@
 #include <string>
 
 #include "taskdict/matrix.hpp"
-
-#define TASKDICT_API __attribute__((visibility("default")))
+#include "taskdict/types.hpp"
 
 namespace taskdict::v1 {
-
-/// Something that the caller can mend: a file, an argument or a key. The message names it.
-class TASKDICT_API InputError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// Thrown once `Context::should_stop` has returned true.
 class TASKDICT_API Interrupted : public std::runtime_error {
  public:
   Interrupted() : std::runtime_error("interrupted") {}
-};
-
-enum class Device {
-  automatic,  ///< A GPU that passes a check against the CPU, or else the CPU.
-  cpu,
-  cuda,
 };
 
 /// The callbacks may be empty. Several threads may call the library at once.

@@ -5,8 +5,6 @@
 
 namespace taskdict::v1 {
 
-enum class Metric { l1, l2, chi2, hamming };
-
 /// Means over the queries, each of which has C relevant samples. Ties favour no order.
 struct RetrievalScores {
   double nn = 0;           ///< Precision at rank 1.

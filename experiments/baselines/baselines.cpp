@@ -1,0 +1,162 @@
+#include "baselines/baselines.hpp"
+
+#include "baselines/class_attributes.hpp"
+#include "baselines/itq.hpp"
+#include "baselines/unsupervised.hpp"
+#include "learn/predict/agreement.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
+#include "search/retrieval.hpp"
+
+namespace taskdict {
+namespace {
+
+// The first of each list wins among equals, and where the samples are too few to judge.
+constexpr std::array ridges = {1.0, 3.0, 10.0, 0.3, 0.1, 0.01};
+constexpr std::array kernel_gammas = {1.0, 0.5, 0.25, 0.125, 2.0, 4.0, 8.0};
+constexpr std::array correlation_powers = {1.0, 0.5, 0.0, 2.0};
+constexpr std::array novelties = {3.0, 10.0, 1.0, 0.3};
+
+}  // namespace
+
+Predictor fit_code_predictor(const Bits& codes, const TargetSet& targets,
+                             const PredictorOptions& options, Random random) {
+  Matrix<float> identity(codes.cols(), codes.cols());
+  for (Index k = 0; k < codes.cols(); ++k) identity(k, k) = 1;
+  return fit_predictor({codes.unpacked(), codes, identity, {1, codes.cols()}},
+                       targets.without_unused_names(), options, random);
+}
+
+Baselines::Baselines(LabelledSamples training, LabelledSamples validation)
+    : training_(std::move(training)),
+      validation_(std::move(validation)),
+      labels_(training_.targets.matrix()) {
+  subtract_from_rows(labels_, column_means(labels_));
+}
+
+RealClassifier Baselines::svm() {
+  constexpr double rough = 1e-2;
+  constexpr double fine = 1e-3;
+  const auto fit = [](Baselines& on, double ridge, double tolerance) {
+    return fit_real_svm(on.least_squares(), on.training_.targets.without_unused_names(), ridge,
+                        tolerance);
+  };
+  const double ridge = choose(ridges, [&](Baselines& on, double setting) {
+    const auto& [samples, targets] = on.validation_;
+    return label_f1(classify(fit(on, setting, rough), samples), targets);
+  });
+  return fit(*this, ridge, fine);
+}
+
+Hash Baselines::lsh(Index bits, Random random) const {
+  return random_hyperplanes(training_.samples.cols(), bits, random);
+}
+
+Hash Baselines::sklsh(Index bits, Random random) {
+  const Matrix<float>& samples = training_.samples;
+  const double mean_square = squared_norm(samples.values()) / samples.rows();
+  const auto fit = [&](double gamma) {
+    return random_waves(samples.cols(), bits, gamma / mean_square, random);
+  };
+  return fit(
+      choose(kernel_gammas, [&](Baselines& on, double gamma) { return on.merit_of(fit(gamma)); }));
+}
+
+Hash Baselines::spectral_hashing(Index bits) {
+  return spectral_hash(training_.samples, least_squares().components(), bits);
+}
+
+Hash Baselines::itq(Index bits, Random random) {
+  return quantise(training_.samples, first_directions(least_squares().components(), bits), bits,
+                  random);
+}
+
+// The rotated canonical variates are mixtures of the predicted labels, and so class attributes.
+Hash Baselines::cca_itq(Index bits, Random random) {
+  constexpr Index rough_iterations = 3;
+  const auto table = [&](Baselines& on, double ridge, double power, Index iterations) {
+    const LeastSquares& regression = on.least_squares();
+    const Matrix<float> outputs =
+        product_of(regression.coordinates(), regression.weights(on.labels_, ridge));
+    const Matrix<float> mixtures = canonical_mixtures(outputs, on.labels_, bits, power);
+    return quantise(outputs, mixtures, bits, random, iterations).directions.transposed();
+  };
+  const auto merit = [&](Baselines& on, double ridge, double power) {
+    return on.merit_of(on.predict_attributes(table(on, ridge, power, rough_iterations), ridge));
+  };
+  const double ridge = choose(ridges, [&](Baselines& on, double r) { return merit(on, r, 1); });
+  const double power =
+      choose(correlation_powers, [&](Baselines& on, double p) { return merit(on, ridge, p); });
+  return with_left_out_codes(table(*this, ridge, power, itq_iterations), ridge);
+}
+
+Hash Baselines::designed(Index bits, Random random) {
+  const auto table = [&](const Baselines& on, double novelty) {
+    const auto& [samples, targets] = on.training_;
+    return designed_attributes(proximity_laplacian(samples, targets), bits, novelty, random);
+  };
+  const double novelty = choose(novelties, [&](Baselines& on, double setting) {
+    return on.merit_of(on.predict_attributes(table(on, setting), ridges.front()));
+  });
+  return class_attributes(table(*this, novelty));
+}
+
+Hash Baselines::class_attributes(const Matrix<float>& table) {
+  return with_left_out_codes(table, choose(ridges, [&](Baselines& on, double ridge) {
+                               return on.merit_of(on.predict_attributes(table, ridge));
+                             }));
+}
+
+double Baselines::choose(std::span<const double> settings, const Merit& merit) {
+  constexpr Index least_to_divide = 20;
+  const bool validates = validation_.samples.rows() > 0;
+  if (!validates && training_.samples.rows() < least_to_divide) return settings.front();
+  Baselines& on = validates ? *this : rehearsal();
+  std::vector<double> merits;
+  for (const double setting : settings) merits.push_back(merit(on, setting));
+  return settings[std::ranges::max_element(merits) - merits.begin()];
+}
+
+double Baselines::merit_of(const Hash& hash) const {
+  const Bits codes = hash_samples(hash, training_.samples);
+  const Bits held_out = hash_samples(hash, validation_.samples);
+  if (training_.targets.kind != TargetKind::classes) {
+    return hamming_retrieval(held_out, validation_.targets, codes, training_.targets, 1).scores.map;
+  }
+  const Predictor predictor =
+      fit_code_predictor(codes, training_.targets, {.kind = PredictorKind::means}, Random(0));
+  return accuracy(predict(predictor, held_out), validation_.targets);
+}
+
+Baselines& Baselines::rehearsal() {
+  if (rehearsal_) return *rehearsal_;
+  const auto& [samples, targets] = training_;
+  const std::vector<Index> held = some_of(samples.rows(), samples.rows() / 4, Random(0));
+  std::vector<Index> kept = numbers_between(0, samples.rows());
+  std::erase_if(kept, [&](Index i) { return std::ranges::binary_search(held, i); });
+  LabelledSamples fitting{samples.select_rows(kept), targets.select(kept)};
+  LabelledSamples judging{samples.select_rows(held), targets.select(held)};
+  const std::vector<double> mean = column_means(fitting.samples);
+  subtract_from_rows(fitting.samples, mean);
+  subtract_from_rows(judging.samples, mean);
+  rehearsal_ = std::make_unique<Baselines>(std::move(fitting), std::move(judging));
+  return *rehearsal_;
+}
+
+const LeastSquares& Baselines::least_squares() {
+  return least_squares_ ? *least_squares_ : least_squares_.emplace(training_.samples);
+}
+
+// Least squares onto the attributes YT is that onto the labels Y, times T.
+Hash Baselines::predict_attributes(const Matrix<float>& table, double ridge) {
+  const LeastSquares& regression = least_squares();
+  return {regression.directions(product_of(regression.weights(labels_, ridge), table)), {}};
+}
+
+Hash Baselines::with_left_out_codes(const Matrix<float>& table, double ridge) {
+  Hash hash = predict_attributes(table, ridge);
+  hash.left_out = positive_entries(product_of(least_squares().left_out(labels_, ridge), table));
+  return hash;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,82 @@
+// `run`: the experiment, and then its report.
+#include <fmt/format.h>
+
+#include "io/text.hpp"
+#include "runner/experiment.hpp"
+#include "runner/presentation.hpp"
+
+namespace taskdict {
+namespace {
+
+void warn_of_stray_columns(const Design& design, const Words& settings, Console& console) {
+  for (const Quotation& quoted : design.quoted) {
+    const auto stray = std::ranges::find_if(quoted.columns, [&](const std::string& column) {
+      return std::ranges::count(settings, column) == 0 && !can_name_part(design, column);
+    });
+    if (stray == quoted.columns.end()) continue;
+    console.warn(fmt::format("{}: this run has no setting \"{}\", so that column is left out",
+                             quoted.source, *stray));
+  }
+}
+
+}  // namespace
+
+Outcome run_experiment(const Arguments& arguments, const JobConfig& config, Console& console,
+                       const std::function<std::unique_ptr<Trials>(Backend&)>& open) {
+  const Stopwatch stopwatch;
+  ResultFolder folder(arguments, config, console);
+  if (console.leads()) {
+    announce_resuming(arguments.out.empty() ? "--resume --out " + folder.path().string()
+                                            : "--resume");
+  }
+  const std::unique_ptr<Backend> backend = console.open(arguments.device);
+  const std::unique_ptr<Trials> trials = open(*backend);
+  Experiment experiment(config, *trials, folder, console);
+  const std::vector<Json> splits = experiment.plan();
+  const Words settings = experiment.setting_names();
+  warn_of_stray_columns(config.design, settings, console);
+  std::string summary = trials->summary(experiment.shown_config());
+  if (settings.size() > 1)
+    summary += fmt::format(" These counts, and the examples, are for {}.",
+                           experiment.shown_setting().name());
+  console.say(fmt::format("{} On {}.", summary, backend->name()));
+  const std::vector<Finding> findings = experiment.run(*backend);
+  if (!console.leads()) return {};
+  console.set_context("report");
+
+  const std::string& title = config.design.title;
+  report::Document document{
+      .title = title.empty() ? Path(arguments.config).stem().string() : title,
+      .summary = summary,
+      .facts = {{"Data", arguments.data},
+                {"Splits", std::to_string(config.splits)},
+                {"Seed", std::to_string(config.seed)},
+                {"Device", backend->name()},
+                {"Version", "taskdict " TASKDICT_VERSION}},
+      .sections = present(findings, config.design, experiment.shown_setting()),
+      .config = to_toml(config)};
+  std::ranges::move(trials->illustrate(experiment.shown_config(), experiment.shown_models()),
+                    std::back_inserter(document.sections));
+
+  Json metrics = {{"version", TASKDICT_VERSION}, {"seed", config.seed},
+                  {"device", backend->name()},   {"threads", thread_count()},
+                  {"data", arguments.data},      {"out", folder.path().string()},
+                  {"settings", settings},        {"timings", experiment.timings()}};
+  metrics.update(trials->details(), true);
+  metrics["timings"]["total_seconds"] = stopwatch.seconds();
+  metrics["results"] = results_to_json(findings);
+  Words skipped;
+  for (const Json& bad : metrics.value("skipped", Json::array())) skipped.push_back(bad.at("file"));
+  if (!skipped.empty()) document.facts.emplace_back("Bad files left out", short_list(skipped));
+  folder.finish(splits, document, metrics);
+
+  return {
+      metrics,
+      fmt::format("On data not trained on, mean of {} split(s):\n{}{}Took {:.1f} s. Open {}; "
+                  "the models and metrics.json are beside it.\n",
+                  config.splits, results_to_text(findings),
+                  skipped.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped.size()),
+                  stopwatch.seconds(), (folder.path() / "report.html").string())};
+}
+
+}  // namespace taskdict

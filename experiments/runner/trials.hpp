@@ -1,0 +1,86 @@
+// What `run` asks of a task. Sweeps, choices on validation data, resuming, tables and plots are
+// written once against it.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "cli/commands.hpp"
+#include "core/checkpoint.hpp"
+#include "pipeline/config/config.hpp"
+#include "report/document.hpp"
+
+namespace taskdict {
+
+/// One method, with one config, on one split.
+struct Trial {
+  /// `part` is empty for the test samples, "validation" for those that choose among settings, and
+  /// otherwise a name such as "novel" or "holes". Scores are fractions, except for the metrics
+  /// `atoms` and `rmse`. The first score of a part is its headline.
+  struct Score {
+    std::string part;
+    std::string metric;
+    double value;
+  };
+  /// Curves of one title share a plot, and are averaged over the splits point by point.
+  struct Curve {
+    std::string title;
+    std::string x_label;
+    std::string y_label;
+    std::vector<double> x;
+    std::vector<double> y;
+  };
+  /// It is stored as KIND/METHOD-splitN.EXTENSION. A model has the kind "models".
+  struct File {
+    std::string kind;
+    std::string extension;
+    std::function<void(const Path&)> write;
+  };
+
+  std::vector<Score> scores;
+  std::vector<Curve> curves;
+  std::vector<File> files;
+  std::map<std::string, double> seconds;  ///< By stage, such as "train". They are added up.
+};
+
+using MethodsBySplit = std::map<Index, Words>;
+
+/// The config differs from call to call in whichever keys an experiment varies. All the trials of
+/// one config are run in a row: split by split, and in each the methods in order. Several ranks
+/// all plan and prepare every config, and each runs some of the splits.
+class Trials {
+ public:
+  Trials() = default;
+  Trials(const Trials&) = delete;
+  Trials& operator=(const Trials&) = delete;
+  virtual ~Trials() = default;
+
+  /// The list of splits.json. It is asked of every config before the long work, and throws
+  /// InputError if the data cannot serve this one.
+  virtual Json plan(const JobConfig& config) = 0;
+  /// A `Fingerprint` of all the data that `plan` has read, by which a resumed run knows them.
+  virtual std::uint64_t fingerprint() const = 0;
+
+  virtual Words methods(const JobConfig& config) const = 0;
+  /// False if the key cannot change the method's results, so that a sweep of it runs them once.
+  virtual bool uses(const std::string& method, const std::string& key) const = 0;
+  /// Several ranks call it together, before these trials, for the work that they can share.
+  virtual void prepare(const JobConfig& /*config*/, const MethodsBySplit& /*trials*/) {}
+  /// The checkpoint is this call's own, and serves one training.
+  virtual Trial run(const JobConfig& config, const std::string& method, Index split,
+                    Checkpoint& checkpoint) = 0;
+
+  /// For the console and the report: the data, how they are split, and what was left out.
+  virtual std::string summary(const JobConfig& config) = 0;
+  /// Further entries of metrics.json.
+  virtual Json details() const = 0;
+  /// Pictures and examples from the first split, whose model files are given by method.
+  virtual std::vector<report::Section> illustrate(const JobConfig& config,
+                                                  const std::map<std::string, Path>& models) = 0;
+};
+
+/// The whole of `run`. `open` is called once the output folder has been checked.
+Outcome run_experiment(const Arguments& arguments, const JobConfig& config, Console& console,
+                       const std::function<std::unique_ptr<Trials>(Backend&)>& open);
+
+}  // namespace taskdict

@@ -1,0 +1,136 @@
+#include "backend/cpu/cpu_backend.hpp"
+
+#include <cstring>
+
+#include "backend/cpu/memory_pool.hpp"
+#include "backend/cpu/operations.hpp"
+#include "backend/cpu/simd.hpp"
+#include "contract/checks.hpp"
+#include "linalg/algebra.hpp"
+
+namespace taskdict {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  std::string name() const override { return "cpu"; }
+
+  void* allocate(std::size_t bytes) override {
+    return bytes == 0 ? nullptr : pool_.allocate(bytes);
+  }
+
+  void release(void* memory) noexcept override { pool_.release(memory); }
+
+  void upload(const void* host, void* device, std::size_t bytes) override {
+    copy(host, device, bytes);
+  }
+
+  void download(const void* device, void* host, std::size_t bytes) override {
+    copy(device, host, bytes);
+  }
+
+  void copy(const void* source, void* target, std::size_t bytes) override {
+    if (bytes > 0) std::memcpy(target, source, bytes);
+  }
+
+  void synchronise() override {}
+
+  void multiply(ConstView a, ConstView b, const Product& product, View c) override {
+    check_multiply(a, b, product, c);
+    multiply_into(a, b, product, c);
+  }
+
+  void code(ConstView signals, ConstView dictionary, const CodingOptions& options, Start start,
+            View codes) override {
+    check_coding("code", signals, dictionary, codes);
+    if (signals.rows == 0) return;
+    if (options.solver == Solver::exact) {
+      cpu::code_exactly(signals, dictionary, options, start, regions_, codes);
+    } else {
+      cpu::code_by_shrinkage(signals, dictionary, options, start, codes);
+    }
+  }
+
+  void quantise(ConstView signals, ConstView centres, float sigma, View codes) override {
+    check_coding("quantise", signals, centres, codes);
+    cpu::quantise(signals, centres, sigma, codes);
+  }
+
+  void pool(ConstView codes, const Segments& segments, Activation activation, View sums) override {
+    check_pool(codes, segments, sums);
+    cpu::pool(codes, segments, activation, sums);
+  }
+
+  void back_propagate(const Forward& forward, ConstView sum_slopes, View gradient,
+                      View signal_slopes) override {
+    check_back_propagate(forward, sum_slopes, gradient, signal_slopes);
+    cpu::back_propagate(forward, sum_slopes, regions_, gradient, signal_slopes);
+  }
+
+  void normalise(View rows, View norms) override {
+    check_normalise(rows, norms);
+    cpu::normalise(rows, norms);
+  }
+
+  void normalise_adjoint(ConstView rows, ConstView norms, View slopes) override {
+    check_normalise_adjoint(rows, norms, slopes);
+    cpu::normalise_adjoint(rows, norms, slopes);
+  }
+
+  void unroll(ConstView signals, const Network& network, View codes) override {
+    check_unroll(signals, network, codes);
+    cpu::unroll(signals, network, codes);
+  }
+
+  void unroll_adjoint(const UnrolledForward& forward, ConstView sum_slopes,
+                      View gradient) override {
+    check_unroll_adjoint(forward, sum_slopes, gradient);
+    cpu::unroll_adjoint(forward, sum_slopes, gradient);
+  }
+
+  void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) override {
+    check_descend(gradient, adam, dictionary);
+    cpu::descend(gradient, rate, adam, dictionary);
+  }
+
+  void solve_positive_definite(View matrix, View right) override {
+    check_solve_positive_definite(matrix, right);
+    solve_in_place(matrix, right);
+  }
+
+  void pack(ConstView values, BitView bits) override {
+    check_bits("pack", bits, values);
+    cpu::pack(values, bits);
+  }
+
+  void unpack(ConstBitView bits, View values) override {
+    check_bits("unpack", bits, values);
+    cpu::unpack(bits, values);
+  }
+
+  void assign_bits(const Assignment& problem, BitView bits, View changes) override {
+    check_assign_bits(problem, bits, changes);
+    cpu::assign_bits(problem, bits, changes);
+  }
+
+  void draw_rows(ConstView rows, const float* points, View drawn) override {
+    check_draw_rows(rows, drawn);
+    cpu::draw_rows(rows, points, drawn);
+  }
+
+ private:
+  cpu::MemoryPool pool_;
+  cpu::RegionTable regions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend() {
+  return std::make_unique<CpuBackend>();
+}
+
+std::string cpu_instruction_set() {
+  return cpu::simd().instruction_set;
+}
+
+}  // namespace taskdict

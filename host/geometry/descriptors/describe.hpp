@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "geometry/options.hpp"
+#include "io/mesh/mesh.hpp"
+#include "taskdict/matrix.hpp"
+
+namespace taskdict {
+
+/// A mesh's local descriptors, with a row and an area for each vertex of its file. A vertex that
+/// is no part of the surface in use, after repairs and decimation, has area 0.
+struct MeshDescription {
+  std::vector<double> eigenvalues;
+  std::vector<double> areas;
+  Matrix<float> descriptors;  ///< Of unit norm wherever the area is above 0.
+};
+
+/// What `describe` would find in a mesh, without the long work.
+struct MeshReport {
+  double area = 0;                   ///< In the file's units.
+  Index components = 0;              ///< 0 when the mesh has no surface.
+  std::vector<std::string> repairs;  ///< One phrase for each kind, with its count.
+};
+
+MeshReport inspect_mesh(const TriangleMesh& mesh);
+
+/// Keeps spectra in the folder `cache` unless that is empty; the result is the same bit for bit.
+/// Errors give the cause, and the caller adds the file's name.
+MeshDescription describe(const TriangleMesh& mesh, const DescribeOptions& options,
+                         const Path& cache = {});
+
+/// The number of entries in each descriptor of a mesh.
+Index descriptor_dimension(const DescriptorOptions& options);
+
+}  // namespace taskdict

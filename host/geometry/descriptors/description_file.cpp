@@ -1,0 +1,48 @@
+#include "geometry/descriptors/description_file.hpp"
+
+#include <strings.h>
+
+#include "core/error.hpp"
+#include "io/archive.hpp"
+#include "io/array/matrix_file.hpp"
+#include "io/array/npy.hpp"
+
+namespace taskdict {
+
+bool is_description_file(const Path& path) {
+  return strcasecmp(path.extension().c_str(), ".npz") == 0;
+}
+
+void write_description(const Path& path, const MeshDescription& description) {
+  write_archive(path, {{"eigenvalues.npy", encode_npy<double>(description.eigenvalues)},
+                       {"areas.npy", encode_npy<double>(description.areas)},
+                       {"descriptors.npy", encode_npy(description.descriptors)}});
+}
+
+void check_areas(std::span<const double> areas, Index vertices, const std::string& name) {
+  if (std::ssize(areas) != vertices) {
+    throw input_error("{}: {} areas for {} rows of descriptors; each vertex needs one of each",
+                      name, areas.size(), vertices);
+  }
+  const auto [least, most] = std::ranges::minmax(areas);
+  if (least < 0) throw input_error("{}: an area is negative ({})", name, least);
+  if (most == 0) throw input_error("{}: every area is 0", name);
+}
+
+MeshDescription read_description(const Path& path) {
+  const std::string name = path.string();
+  MeshDescription description;
+  description.descriptors = read_matrix<float>(name + ":descriptors");
+  const Index vertices = description.descriptors.rows();
+  if (!read_archive(path).contains("areas.npy")) {
+    description.areas.assign(vertices, 1);
+    return description;
+  }
+
+  const Matrix<double> areas = read_matrix<double>(name + ":areas");
+  check_areas(areas.values(), vertices, name);
+  description.areas.assign(areas.values().begin(), areas.values().end());
+  return description;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,29 @@
+// The long part of describing a mesh, and its cache.
+#pragma once
+
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "geometry/options.hpp"
+#include "io/mesh/mesh.hpp"
+#include "taskdict/matrix.hpp"
+
+namespace taskdict {
+
+/// Of the repaired and decimated surface at unit area, so that it serves every scale.
+struct Spectrum {
+  double file_area = 0;  ///< In the file's units.
+  std::vector<double> eigenvalues;
+  Matrix<float> eigenvectors;  ///< One a row, over the surface's vertices.
+  std::vector<int> stand_ins;  ///< For each vertex of the file, its column there, or −1.
+  std::vector<double> areas;   ///< For each vertex of the file.
+};
+
+Spectrum compute_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options);
+
+/// Reads the folder's entry for this mesh and these options. One that is absent or damaged is
+/// computed and written.
+Spectrum cached_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options,
+                         const Path& folder);
+
+}  // namespace taskdict

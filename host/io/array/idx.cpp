@@ -1,0 +1,56 @@
+// The layout: two zero bytes, a byte for the type, one for the number of dimensions, four for the
+// size of each, and the values with the last index running fastest. All are big-endian.
+#include "io/array/idx.hpp"
+
+#include "io/scanner.hpp"
+
+namespace taskdict {
+namespace {
+
+ScalarType read_idx_type(BinaryScanner& data) {
+  constexpr std::endian order = std::endian::big;
+  const int code = static_cast<unsigned char>(data.take(1)[0]);
+  if (code == 0x08) return {ScalarType::unsigned_integer, 1, order};
+  if (code == 0x09) return {ScalarType::signed_integer, 1, order};
+  if (code == 0x0B) return {ScalarType::signed_integer, 2, order};
+  if (code == 0x0C) return {ScalarType::signed_integer, 4, order};
+  if (code == 0x0D) return {ScalarType::real, 4, order};
+  if (code == 0x0E) return {ScalarType::real, 8, order};
+  data.fail("unknown IDX type 0x{:02X}", code);
+}
+
+}  // namespace
+
+RawMatrix idx_layout(std::string_view bytes, const std::string& name) {
+  if (!bytes.starts_with(std::string_view("\0\0", 2))) {
+    throw input_error("{}: not an IDX file", name);
+  }
+  BinaryScanner data(bytes, name, 2);
+  const ScalarType type = read_idx_type(data);
+  const int dimensions = static_cast<unsigned char>(data.take(1)[0]);
+  // The product of the sizes may pass the range of any integer.
+  double rows = 1;
+  double cols = 1;
+  for (int d = 0; d < dimensions; ++d) {
+    (d == 0 ? rows : cols) *= data.number({ScalarType::unsigned_integer, 4, std::endian::big});
+  }
+  const std::string_view values = data.remaining();
+  const double promised = rows * cols * type.size;
+  if (promised != static_cast<double>(values.size())) {
+    data.fail("the header promises {} x {} values in {} bytes, but {} follow", rows, cols, promised,
+              values.size());
+  }
+  if (values.empty()) return {};
+  return RawMatrix::by_rows(&values.front(), type, static_cast<Index>(rows),
+                            static_cast<Index>(cols));
+}
+
+template <class T>
+Matrix<T> decode_idx(std::string_view bytes, const std::string& name) {
+  return idx_layout(bytes, name).decode<T>();
+}
+
+template Matrix<float> decode_idx(std::string_view, const std::string&);
+template Matrix<double> decode_idx(std::string_view, const std::string&);
+
+}  // namespace taskdict

@@ -1,0 +1,36 @@
+// NumPy's array format. T is float or double.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/array/raw_matrix.hpp"
+
+namespace taskdict {
+
+bool is_npy(std::string_view bytes);
+
+/// Converts from any real type, byte order and memory order. A one-dimensional array becomes a
+/// column, and further dimensions of size 1 are dropped. Errors start with `name`.
+template <class T>
+Matrix<T> decode_npy(std::string_view bytes, const std::string& name);
+
+/// Where those numbers lie, from the header alone.
+RawMatrix npy_layout(std::string_view bytes, const std::string& name);
+
+/// Whether the array is one of strings, as bytes or as Unicode.
+bool is_npy_text(std::string_view bytes);
+
+/// One row or column of strings, trimmed and in UTF-8.
+std::vector<std::string> decode_npy_text(std::string_view bytes, const std::string& name);
+
+/// T may also be std::uint8_t.
+template <class T>
+std::string encode_npy(const Matrix<T>& matrix);
+
+/// As a one-dimensional array.
+template <class T>
+std::string encode_npy(std::span<const T> vector);
+
+}  // namespace taskdict

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstring>
+
+#include "io/scalar.hpp"
+#include "taskdict/matrix.hpp"
+
+namespace taskdict {
+
+/// Numbers that lie at even steps in a file's bytes, which must outlive this.
+struct RawMatrix {
+  const char* start = nullptr;
+  ScalarType type;
+  Index rows = 0;
+  Index cols = 0;
+  Index row_step = 0;  ///< In bytes.
+  Index col_step = 0;
+
+  static RawMatrix by_rows(const char* start, ScalarType type, Index rows, Index cols) {
+    return {start, type, rows, cols, cols * type.size, type.size};
+  }
+
+  RawMatrix transposed() const { return {start, type, cols, rows, col_step, row_step}; }
+  RawMatrix slice(Index first, Index count) const {
+    return {start + first * row_step, type, count, cols, row_step, col_step};
+  }
+
+  /// It touches no bytes but those of these numbers.
+  template <class T>
+  Matrix<T> decode() const {
+    Matrix<T> matrix(rows, cols);
+    if (matrix.size() == 0) return matrix;
+    if (type.kind == ScalarType::real && type.size == sizeof(T) &&
+        type.order == std::endian::native && col_step == type.size && row_step == cols * col_step) {
+      std::memcpy(matrix.data(), start, matrix.values().size_bytes());
+      return matrix;
+    }
+    for (Index i = 0; i < rows; ++i) {
+      for (Index j = 0; j < cols; ++j)
+        matrix(i, j) = static_cast<T>(load_scalar(start + i * row_step + j * col_step, type));
+    }
+    return matrix;
+  }
+};
+
+}  // namespace taskdict

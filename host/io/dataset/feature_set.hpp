@@ -1,0 +1,52 @@
+// A feature folder: a matrix with one sample a row, and what is known of each sample.
+#pragma once
+
+#include "core/bytes.hpp"
+#include "core/communicator.hpp"
+#include "core/targets.hpp"
+
+namespace taskdict {
+
+/// Names are relative to the folder; a matrix may be `file.mat:variable` or `file.npz:array`.
+struct FeatureFiles {
+  std::string features = "features.npy";
+  /// A line for each sample, with commas between several labels; or a vector of class numbers; or a
+  /// matrix of 0 and 1 with a column for each label. Empty for samples without labels. Features in
+  /// LIBSVM's format bring their own, which serve if there is no file of the default name.
+  std::string labels = "labels.txt";
+  /// A number for each sample. Unless empty, it takes the place of `labels`.
+  std::string scores;
+};
+
+struct FeatureSet {
+  Matrix<float> features;  ///< Under several ranks, only this rank's share.
+  TargetSet targets;       ///< Of all samples.
+  /// The matrix is square, so the labels could not show whether its rows are the samples.
+  bool may_be_turned = false;
+  Index rows_elsewhere = 0;  ///< Those that other ranks hold.
+
+  Index samples() const { return features.rows() + rows_elsewhere; }
+};
+
+/// A matrix with one sample a column is turned, if the number of labels shows that it is one. The
+/// samples are dealt to the `ranks`, which exchange nothing here.
+FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
+                            const Communicator& ranks = alone());
+
+/// The rows of `set.features` that hold any of these `samples`. Several ranks all make this call,
+/// with the same samples in rising order.
+std::vector<Index> places_among(const FeatureSet& set, std::span<const Index> samples,
+                                Communicator& ranks);
+
+/// The classes that `file` lists, in its order. `targets` tells a name from a header or a number.
+std::vector<std::string> listed_classes(const TargetSet& targets, const Path& file);
+
+/// The samples that have one of these labels. `source` stands before any error.
+std::vector<Index> samples_labelled(const TargetSet& targets, const std::vector<std::string>& names,
+                                    const std::string& source);
+
+/// The samples that have a label from the list in `file`, which has a class a line. A listed class
+/// that no sample has is an error.
+std::vector<Index> samples_of_classes(const TargetSet& targets, const Path& file);
+
+}  // namespace taskdict

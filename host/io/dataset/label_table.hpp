@@ -1,0 +1,47 @@
+// Tables that give samples their labels.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/dataset/provenance.hpp"
+#include "io/table.hpp"
+
+namespace taskdict {
+
+struct LabelledName {
+  std::string name;  ///< A file or an id; empty if the table has no such column.
+  std::string label;
+  Provenance provenance = {};
+};
+
+struct LabelLayout {
+  std::size_t first_row = 0;  ///< The first below the titles and the header.
+  std::size_t width = 2;
+  std::optional<std::size_t> name_column;
+  std::size_t label_column = 1;
+  std::optional<std::size_t> source_column = std::nullopt;
+  std::optional<std::size_t> transformation_column = std::nullopt;
+  std::optional<std::size_t> strength_column = std::nullopt;
+};
+
+/// Finds the columns from a header that names the labels, or else from a column of shape files
+/// beside one other. Nothing if there is neither.
+std::optional<LabelLayout> find_label_layout(const std::vector<TableRow>& rows, const Path& path);
+
+/// Refuses a row with an empty name, with cells beyond the layout's width, or, unless
+/// `may_lack_label`, with an empty label.
+std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
+                                         const LabelLayout& layout, const Path& path,
+                                         bool may_lack_label = false);
+
+/// Refuses rows of several cells where no layout was found, except that outside .csv files commas
+/// separate the several labels of one sample.
+void require_label_list(const std::vector<TableRow>& rows, char separator, const Path& path);
+
+/// Reads a table that must have both names and labels, and may have the columns `source`,
+/// `transformation` and `strength`.
+std::vector<LabelledName> read_file_labels(const Path& path);
+
+}  // namespace taskdict

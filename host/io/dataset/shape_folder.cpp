@@ -1,0 +1,189 @@
+#include "io/dataset/shape_folder.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+#include "io/dataset/cla.hpp"
+#include "io/dataset/label_table.hpp"
+#include "io/dataset/shape_files.hpp"
+#include "io/text.hpp"
+
+namespace taskdict {
+namespace {
+
+/// Empty when the folder has none.
+Path find_label_file(const Path& folder) {
+  std::vector<std::string> cla_files;
+  for (const Path& entry : visible_entries(folder)) {
+    if (!is_label_file(entry)) continue;
+    if (extension_of(entry) != ".cla") return entry;
+    cla_files.push_back(entry.filename());
+  }
+  if (cla_files.size() > 1) {
+    throw input_error("{}: has several .cla files: {}; name one as the label file", folder.string(),
+                      comma_list(cla_files));
+  }
+  return cla_files.empty() ? Path() : folder / cla_files[0];
+}
+
+/// Spells each source as its own entry does, and leads a copy of a copy back to the first mesh.
+void trace_sources(std::vector<ShapeEntry>& shapes, const ShapeFiles& files, const Path& path) {
+  std::map<std::string, const ShapeEntry*> by_name;
+  for (const ShapeEntry& shape : shapes) by_name[shape.name] = &shape;
+  for (ShapeEntry& shape : shapes) {
+    std::string& source = shape.provenance.source;
+    if (source.empty()) continue;
+    std::vector<std::string> found = files.find(source);
+    if (found.empty()) {
+      // The mesh may have moved to another folder since it was copied.
+      found = files.find(Path(source).stem());
+      std::erase_if(found, [&](const std::string& name) {
+        return !by_name.contains(name) || by_name.at(name)->label != shape.label;
+      });
+    }
+    if (found.size() == 1) source = found[0];
+    if (source == shape.name) source.clear();
+  }
+  for (ShapeEntry& shape : shapes) {
+    std::string& source = shape.provenance.source;
+    std::set<std::string> passed = {shape.name};
+    while (by_name.contains(source) && !by_name.at(source)->provenance.source.empty()) {
+      if (!passed.insert(source).second) {
+        throw input_error("{}: the sources of {} lead in a circle", path.string(), shape.name);
+      }
+      source = by_name.at(source)->provenance.source;
+    }
+  }
+}
+
+ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, const Path& path,
+                                 MissingFiles missing) {
+  const auto entries = extension_of(path) == ".cla" ? read_cla(path) : read_file_labels(path);
+  if (entries.empty()) throw input_error("{}: lists no shapes", path.string());
+
+  ShapeFolder listing;
+  std::set<std::string> labelled;
+  std::map<std::string, std::vector<std::string>> names_by_fault;
+  for (const auto& [name, label, provenance] : entries) {
+    const std::vector<std::string> found = files.find(name);
+    if (found.empty()) {
+      names_by_fault["missing"].push_back(name);
+      listing.shapes.push_back({folder / name, name, label, provenance});
+    } else if (found.size() > 1) {
+      names_by_fault["ambiguous"].push_back(fmt::format("{} ({})", name, comma_list(found)));
+    } else if (!labelled.insert(found[0]).second) {
+      names_by_fault["listed more than once"].push_back(found[0]);
+    } else {
+      listing.shapes.push_back({folder / found[0], found[0], label, provenance});
+    }
+  }
+  if (missing == MissingFiles::listed && !labelled.empty() && names_by_fault.size() == 1) {
+    names_by_fault.erase("missing");
+  }
+  std::string faults;
+  for (const auto& [fault, names] : names_by_fault) {
+    faults += fmt::format("\n  {} {}: {}", names.size(), fault, comma_list(names));
+  }
+  if (!faults.empty()) {
+    throw input_error("{}: does not match the shapes in {}:{}", path.string(), folder.string(),
+                      faults);
+  }
+  trace_sources(listing.shapes, files, path);
+  for (const std::string& name : files.names()) {
+    if (!labelled.contains(name)) listing.unlabelled.push_back(folder / name);
+  }
+  return listing;
+}
+
+/// With `train/cat/a.off`, the splits would pass for classes.
+void refuse_splits_as_classes(const Path& folder, const std::set<std::string>& classes) {
+  const std::set<std::string> splits = {"train", "training", "test",      "testing",
+                                        "val",   "valid",    "validation"};
+  const auto is_split = [&](const std::string& name) { return splits.contains(lower_case(name)); };
+  if (std::ranges::all_of(classes, is_split)) {
+    throw input_error("{}: its folders ({}) are splits, not classes; name one, or add labels.csv",
+                      folder.string(), comma_list({classes.begin(), classes.end()}));
+  }
+}
+
+/// A mesh beside its own descriptors would be counted twice.
+void refuse_described_meshes(const Path& folder, const std::vector<std::string>& names) {
+  std::vector<std::string> repeated;
+  for (const std::string& name : names) {
+    const std::string descriptors = Path(name).replace_extension(".npz");
+    if (name != descriptors && std::ranges::binary_search(names, descriptors)) {
+      repeated.push_back(name);
+    }
+  }
+  if (!repeated.empty()) {
+    throw input_error("{}: these meshes are also there as .npz files; keep one kind: {}",
+                      folder.string(), comma_list(repeated));
+  }
+}
+
+/// Empty unless all shapes lie side by side and are named NUMBER.TRANSFORMATION.STRENGTH, as those
+/// of SHREC'10 are. There "null" stands for no transformation.
+std::vector<ShapeEntry> list_by_names(const Path& folder, const std::vector<std::string>& names) {
+  std::vector<ShapeEntry> shapes;
+  for (const std::string& name : names) {
+    const std::string stem = Path(name).stem();
+    const std::size_t first = stem.find('.');
+    const std::size_t last = stem.rfind('.');
+    if (first == last || Path(name).parent_path() != Path(names[0]).parent_path()) return {};
+    const std::string label = stem.substr(0, first);
+    const std::string transformation = stem.substr(first + 1, last - first - 1);
+    const auto strength = parse_integer<int>(stem.substr(last + 1));
+    if (!parse_integer<int>(label) || !strength || *strength < 0) return {};
+    shapes.push_back({folder / name, name, label});
+    if (transformation != "null") shapes.back().provenance = {"", transformation, *strength};
+  }
+  refuse_described_meshes(folder, names);
+  return shapes;
+}
+
+ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
+  ShapeFolder listing;
+  std::set<std::string> classes;
+  for (const std::string& name : files.names()) {
+    if (const std::size_t slash = name.find('/'); slash != name.npos) {
+      listing.shapes.push_back({folder / name, name, name.substr(0, slash)});
+      classes.insert(listing.shapes.back().label);
+    } else {
+      listing.unlabelled.push_back(folder / name);
+    }
+  }
+  if (classes.empty()) {
+    throw input_error("{}: {}", folder.string(),
+                      files.names().empty()
+                          ? "holds no shapes (.off, .obj, .ply, .stl, .vert, .mat or .npz files)"
+                          : "the shapes have no labels; add labels.csv (file,label), a .cla file, "
+                            "or a folder for each class");
+  }
+  refuse_splits_as_classes(folder, classes);
+  refuse_described_meshes(folder, files.names());
+  for (const Path& entry : visible_entries(folder)) {
+    std::error_code broken_link;
+    if (std::filesystem::is_directory(entry, broken_link) && !classes.contains(entry.filename())) {
+      listing.empty_classes.push_back(entry);
+    }
+  }
+  return listing;
+}
+
+}  // namespace
+
+bool is_label_file(const Path& path) {
+  return lower_case(path.filename().native()) == "labels.csv" || extension_of(path) == ".cla";
+}
+
+ShapeFolder list_shapes(const Path& folder, const Path& label_file, MissingFiles missing) {
+  const ShapeFiles files(folder);
+  const Path labels = label_file.empty() ? find_label_file(folder) : label_file;
+  if (!labels.empty()) return list_from_label_file(folder, files, labels, missing);
+  ShapeFolder named;
+  named.shapes = list_by_names(folder, files.names());
+  return named.shapes.empty() ? list_class_folders(folder, files) : named;
+}
+
+}  // namespace taskdict

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "io/mesh/mesh.hpp"
+#include "io/scanner.hpp"
+
+namespace taskdict {
+
+/// Of vertices, and of triangles. Six sides for each triangle can still be numbered by an `int`.
+constexpr Index max_mesh_size = 200'000'000;
+
+/// Gathers what a mesh reader finds, and refuses at the scanner's place whatever would break the
+/// promises of `TriangleMesh`. Faces may come before their vertices.
+class MeshBuilder {
+ public:
+  static constexpr Index max_corners = 10'000;
+
+  /// The file holds `vertex_count` vertices, and numbers them from `first_number`.
+  MeshBuilder(const Scanner& scanner, Index vertex_count, Index first_number = 0);
+
+  Index vertices_so_far() const { return std::ssize(mesh_.vertices); }
+
+  void add_vertex(const Point& point);
+  void add_corner(Index number);
+  /// Makes a face of the corners added since the last one.
+  void end_face();
+
+  /// Call it once, after all the vertices are added.
+  TriangleMesh finish();
+
+ private:
+  const Scanner& scanner_;
+  Index vertex_count_;
+  Index first_number_;
+  TriangleMesh mesh_;
+  std::vector<int> corners_;
+  std::vector<Index> face_starts_ = {0};
+  Index triangle_count_ = 0;
+};
+
+void require_finite(const Point& point, const Scanner& scanner);
+Index require_whole(double number, const Scanner& scanner);
+void require_mesh_size(Index count, std::string_view items, const Scanner& scanner);
+
+}  // namespace taskdict

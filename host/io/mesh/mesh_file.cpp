@@ -1,0 +1,89 @@
+#include "io/mesh/mesh_file.hpp"
+
+#include <iterator>
+
+#include "core/error.hpp"
+#include "io/mesh/mesh_formats.hpp"
+#include "io/text.hpp"
+
+namespace taskdict {
+namespace {
+
+using Decoder = TriangleMesh (*)(std::string, const std::string&);
+
+Decoder decoder_for(const Path& path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".obj") return decode_obj;
+  if (extension == ".off") return decode_off;
+  if (extension == ".ply") return decode_ply;
+  if (extension == ".stl") return decode_stl;
+  return nullptr;
+}
+
+bool is_half_of_pair(const Path& path) {
+  return extension_of(path) == ".vert" || extension_of(path) == ".tri";
+}
+
+/// The file of the same name as `path` with this extension, in any case.
+Path half_of_pair(const Path& path, const std::string& extension) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  // A missing file is reported by its own name, when it is read.
+  if (extension_of(path) == extension || !fs::exists(path, error)) return path;
+  Path half = Path(path).replace_extension(extension);
+  if (fs::exists(half, error)) return half;
+  for (const auto& entry : fs::directory_iterator(fs::absolute(path).parent_path(), error)) {
+    if (entry.path().stem() == path.stem() && extension_of(entry.path()) == extension) {
+      return half.replace_filename(entry.path().filename());
+    }
+  }
+  throw input_error("{}: is half of a mesh, and {} is not beside it", path.string(),
+                    half.filename().string());
+}
+
+}  // namespace
+
+bool is_mesh_file(const Path& path) {
+  return decoder_for(path) != nullptr || is_half_of_pair(path) || extension_of(path) == ".mat";
+}
+
+bool holds_mesh(const Path& path) {
+  if (extension_of(path) != ".mat") return is_mesh_file(path);
+  try {
+    return has_matlab_mesh(path);
+  } catch (const InputError&) {
+    return true;  // It may be a damaged mesh, which must be reported when it is read.
+  }
+}
+
+TriangleMesh read_mesh(const Path& path) {
+  if (extension_of(path) == ".mat") return read_matlab_mesh(path);
+  if (is_half_of_pair(path)) {
+    return read_tosca_pair(half_of_pair(path, ".vert"), half_of_pair(path, ".tri"));
+  }
+  std::string bytes = read_bytes(path);
+  const Decoder decode = decoder_for(path);
+  if (decode == nullptr) {
+    throw input_error(
+        "{}: not a mesh file: the name must end in .off, .obj, .ply or .stl, or in TOSCA's .vert, "
+        ".tri or .mat",
+        path.string());
+  }
+  if (bytes.empty()) throw input_error("{}: the file is empty", path.string());
+  return decode(std::move(bytes), path);
+}
+
+std::string read_shape_bytes(const Path& path) {
+  if (!is_half_of_pair(path)) return read_bytes(path);
+  return read_bytes(half_of_pair(path, ".vert")) + '\0' + read_bytes(half_of_pair(path, ".tri"));
+}
+
+void write_off(const Path& path, const TriangleMesh& mesh) {
+  std::string text = fmt::format("OFF\n{} {} 0\n", mesh.vertices.size(), mesh.triangles.size());
+  const auto out = std::back_inserter(text);
+  for (const auto& [x, y, z] : mesh.vertices) fmt::format_to(out, "{} {} {}\n", x, y, z);
+  for (const auto& [a, b, c] : mesh.triangles) fmt::format_to(out, "3 {} {} {}\n", a, b, c);
+  write_bytes(path, text);
+}
+
+}  // namespace taskdict

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/bytes.hpp"
+#include "io/mesh/mesh.hpp"
+
+namespace taskdict {
+
+/// Whether the extension, in any case, is that of a mesh format.
+bool is_mesh_file(const Path& path);
+
+/// The same, but false for a MAT file that is sound and holds only other things.
+bool holds_mesh(const Path& path);
+
+/// Reads OFF, OBJ, PLY, STL, a MAT file, or the pair that a .vert or .tri file belongs to. The
+/// vertices of an STL file are its distinct positions.
+TriangleMesh read_mesh(const Path& path);
+
+/// The contents of the file, or of both files of a pair, for a fingerprint.
+std::string read_shape_bytes(const Path& path);
+
+void write_off(const Path& path, const TriangleMesh& mesh);
+
+}  // namespace taskdict

@@ -1,0 +1,109 @@
+// STL lists each triangle's three positions, with no indices.
+//
+//   text     solid NAME, then for each triangle: facet normal, outer loop, vertex x y z (thrice),
+//            endloop, endfacet; then endsolid
+//   binary   80 free bytes, a 32-bit count, then for each triangle 12 floats and 2 free bytes
+#include <unordered_map>
+
+#include "io/mesh/mesh_builder.hpp"
+#include "io/mesh/mesh_formats.hpp"
+#include "io/text.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr Index header_size = 80;
+constexpr Index facet_size = 50;
+constexpr ScalarType count_type{ScalarType::unsigned_integer, 4};
+
+/// Gives equal positions one vertex, numbered in order of appearance.
+class Welder {
+ public:
+  int vertex_at(const Point& point, const Scanner& scanner) {
+    require_finite(point, scanner);
+    const auto [entry, is_new] = numbers_.try_emplace(point, mesh_.vertices.size());
+    if (is_new) mesh_.vertices.push_back(point);
+    require_mesh_size(std::ssize(mesh_.vertices), "vertices", scanner);
+    return entry->second;
+  }
+
+  void add(const Triangle& triangle, const Scanner& scanner) {
+    require_mesh_size(++mesh_.stored_faces, "triangles", scanner);
+    mesh_.triangles.push_back(triangle);
+  }
+
+  TriangleMesh finish() { return std::move(mesh_); }
+
+ private:
+  struct Hash {
+    std::size_t operator()(const Point& point) const {
+      const std::hash<double> hash;  // It takes −0 for 0, as == does.
+      return hash(point[0]) + 31 * (hash(point[1]) + 31 * hash(point[2]));
+    }
+  };
+
+  TriangleMesh mesh_;
+  std::unordered_map<Point, int, Hash> numbers_;
+};
+
+/// A binary header may start with "solid" too, or with anything else. What tells it from text is
+/// a zero byte, which the count of a file below 800 MB has, or a size that agrees with the count.
+bool is_binary(std::string_view bytes) {
+  if (std::ssize(bytes) < header_size + count_type.size) return false;
+  const auto facets = static_cast<Index>(load_scalar(&bytes[header_size], count_type));
+  if (std::ssize(bytes) == header_size + count_type.size + facets * facet_size) return true;
+  return !is_utf16(bytes) && bytes.substr(header_size, count_type.size).find('\0') != bytes.npos;
+}
+
+TriangleMesh read_binary_facets(BinaryScanner data) {
+  const auto facets = static_cast<Index>(data.number(count_type));
+  data.require_room(facets, facet_size, "triangles");
+  require_mesh_size(facets, "triangles", data);
+  const auto real = [&] { return data.number({ScalarType::real, 4}); };
+  Welder mesh;
+  for (Index i = 0; i < facets; ++i) {
+    data.skip(12);
+    Triangle triangle{};
+    for (int& corner : triangle) corner = mesh.vertex_at({real(), real(), real()}, data);
+    mesh.add(triangle, data);
+    data.skip(2);
+  }
+  if (std::ssize(data.remaining()) >= facet_size) {
+    data.fail("the file goes on after the {} triangles of its header", facets);
+  }
+  return mesh.finish();
+}
+
+TriangleMesh read_text_facets(TextScanner text) {
+  if (!text.next_line() || !lower_case(text.line()).starts_with("solid")) {
+    text.fail("not an STL file: expected 'solid', found {}", excerpt(text.line()));
+  }
+  Welder mesh;
+  std::vector<int> corners;
+  std::string keyword;
+  while (text.next_line()) {
+    keyword = lower_case(text.word());
+    if (keyword == "vertex") {
+      corners.push_back(mesh.vertex_at({text.real(), text.real(), text.real()}, text));
+    } else if (keyword == "endloop" || !corners.empty()) {
+      if (corners.size() != 3) text.fail("a facet has {} vertices, not 3", corners.size());
+      mesh.add({corners[0], corners[1], corners[2]}, text);
+      corners.clear();
+    }
+  }
+  // Some exporters write "end solid".
+  if (!keyword.starts_with("endsolid") && keyword != "end") {
+    text.fail("the file is cut short: it does not end in 'endsolid'");
+  }
+  return mesh.finish();
+}
+
+}  // namespace
+
+TriangleMesh decode_stl(std::string bytes, const std::string& name) {
+  if (is_binary(bytes)) return read_binary_facets({bytes, name, header_size});
+  bytes = without_byte_order_mark(std::move(bytes), name);
+  return read_text_facets({bytes, name});
+}
+
+}  // namespace taskdict

@@ -1,0 +1,61 @@
+// A model on disk: a zip archive of `model.json` and float32 .npy arrays, which numpy.load opens.
+#pragma once
+
+#include <map>
+
+#include "core/bytes.hpp"
+#include "core/error.hpp"
+#include "core/key_table.hpp"
+#include "taskdict/matrix.hpp"
+
+namespace taskdict {
+
+/// Raise it with any change of layout or meaning, and keep reading the earlier ones. A key that a
+/// file lacks takes its default, so a changed default is such a change.
+inline constexpr int model_format_version = 1;
+
+enum class Task { shapes, attributes };
+const Names<Task>& task_names();
+
+/// What the models of both methods have in common.
+struct StoredModel {
+  using Values = std::vector<std::pair<std::string, Value>>;
+
+  Task task = Task::shapes;
+  Values settings;  ///< Config keys.
+  Values facts;     ///< What training found, beside the arrays.
+  std::map<std::string, Matrix<float>> arrays;
+
+  void record(const KeyTable& table);
+  void restore(const KeyTable& table) const;
+
+  /// These throw InputError for what is missing, or of another type or shape; −1 is any length.
+  const Matrix<float>& array(const std::string& name, Index rows = -1, Index cols = -1) const;
+  template <class T>
+  const T& fact(const std::string& name) const {
+    const auto found = std::ranges::find(facts, name, &Values::value_type::first);
+    if (found == facts.end() || !std::holds_alternative<T>(found->second)) {
+      throw input_error("it is damaged: it has no valid {}", name);
+    }
+    return std::get<T>(found->second);
+  }
+};
+
+/// Such as "it has seed = 0, and this run has seed = 4"; empty if the settings agree. A key that
+/// `earlier` lacks came in a later release, and counts as having its default.
+std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now,
+                             const StoredModel::Values& defaults);
+
+/// By its contents, whatever its name.
+bool is_model_file(const Path& path);
+
+/// Equal models give equal files. Throws InputError if an array is not finite.
+std::string encode_model(const StoredModel& model);
+void write_model(const Path& path, const StoredModel& model);
+/// Throws InputError for a file that is cut short, changed in any byte, or of a newer version.
+StoredModel read_model(const Path& path);
+/// From the members of a model file. Errors start with `name`.
+StoredModel decode_model(const std::map<std::string, std::string>& archive,
+                         const std::string& name);
+
+}  // namespace taskdict

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "learn/attributes/learner.hpp"
+
+namespace taskdict {
+
+/// A dictionary, and the Gaussian view of its codes that gives the flips their start.
+struct BinaryEncoder {
+  BinaryDictionary dictionary;
+  Matrix<float> usage;  ///< z̄: 1 × K
+  double ridge = 0;     ///< ε: a residual entry's variance, over a bit's.
+};
+
+BinaryEncoder make_encoder(const LearntDictionary& learnt);
+
+/// Codes from the samples alone: rounds z̄ + (AAᵀ + εI)⁻¹A(x − a₀ − Aᵀz̄), and then flips bits while
+/// ‖x − a₀ − Aᵀz‖² falls. With a `map`, x is its output for a row of `samples`, and is never
+/// formed. The device holds one block of rows at a time.
+Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix<float>& samples,
+                    const AffineMap* map = nullptr);
+
+}  // namespace taskdict

@@ -1,0 +1,20 @@
+// A sample becomes its predicted targets, and beside them its leading principal components.
+#pragma once
+
+#include "core/row_partition.hpp"
+#include "learn/preprocess/preprocessor.hpp"
+
+namespace taskdict {
+
+/// False if there are none, or if all samples have the same.
+bool targets_vary(const TargetSet& targets);
+
+/// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
+/// (centred, of unit mean square norm) by its leave-one-out embedding before that centring.
+void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const TargetSet& targets,
+                   const EmbeddingOptions& options, Random random, Monitor& progress,
+                   const RowPartition& share);
+
+Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples);
+
+}  // namespace taskdict

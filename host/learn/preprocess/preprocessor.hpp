@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "contract/backend.hpp"
+#include "core/communicator.hpp"
+#include "core/random.hpp"
+#include "core/run.hpp"
+#include "core/targets.hpp"
+#include "learn/preprocess/options.hpp"
+
+namespace taskdict {
+
+/// All that was fitted, as named float32 matrices that a model file stores as they are.
+struct Preprocessor {
+  std::map<std::string, Matrix<float>> arrays;
+};
+
+struct FittedPreprocessor {
+  Preprocessor preprocessor;
+  /// This rank's training samples, centred and of unit mean square norm. Under an embedding, each
+  /// is mapped as if its own target were unknown, so that it looks like a new sample.
+  Matrix<float> training;
+};
+
+/// Each rank gives its share of the `features`, and the `targets` of all ranks.
+FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
+                                    const TargetSet& targets, const PreprocessOptions& options,
+                                    Random random, Monitor& progress,
+                                    Communicator& ranks = alone());
+
+/// For new samples, with the options that it was fitted with. A row's result does not depend on the
+/// other rows, but for rounding. Throws InputError if the number of columns is wrong.
+Matrix<float> preprocess(Backend& backend, const Preprocessor& preprocessor,
+                         const PreprocessOptions& options, Matrix<float> features);
+
+/// Only the first steps of `preprocess`: the normalisation and the centring.
+Matrix<float> centre_features(const Preprocessor& preprocessor, const PreprocessOptions& options,
+                              Matrix<float> features);
+
+/// x ↦ linear · x + offset
+struct AffineMap {
+  Matrix<float> linear;  ///< outputs × inputs
+  Matrix<float> offset;  ///< 1 × outputs
+};
+
+/// All the steps after those, if they are a projection with no embedding.
+std::optional<AffineMap> affine_rest(const Preprocessor& preprocessor);
+
+struct Dimensions {
+  Index input = 0;
+  Index output = 0;
+};
+
+/// Throws InputError if the arrays do not fit each other or the options, as in a damaged file.
+Dimensions dimensions_of(const Preprocessor& preprocessor, const PreprocessOptions& options);
+
+}  // namespace taskdict

@@ -1,0 +1,37 @@
+// Principal components of centred samples.
+#pragma once
+
+#include <vector>
+
+#include "contract/backend.hpp"
+#include "core/communicator.hpp"
+#include "core/random.hpp"
+#include "taskdict/matrix.hpp"
+
+namespace taskdict {
+
+/// In falling order of variance, and without those whose variance is only rounding.
+struct Components {
+  std::vector<double> variances;
+  Matrix<float> directions;  ///< Orthonormal rows.
+};
+
+/// The first `most`, exactly, in O(ND · min(N, D)). With N < D every rank gets all the samples,
+/// which are then smaller than their covariance.
+Components principal_components(const Matrix<float>& samples, Index most,
+                                Communicator& ranks = alone());
+
+/// The first `most`, by subspace iteration in O(ND · most). Directions of nearly equal variance may
+/// come out mixed.
+Components leading_components(Backend& backend, const Matrix<float>& samples, Index most,
+                              Random random, Communicator& ranks = alone());
+
+/// The directions, each divided by √(its variance + ridge · mean variance).
+Matrix<float> whitened_directions(Components components, double ridge);
+
+/// B such that x − BᵀBx is x with each component divided by √(1 + its variance / ridge): whitening
+/// that leaves all other directions as they are.
+Matrix<float> damping_directions(Components components, double ridge);
+void damp(Matrix<float>& samples, const Matrix<float>& directions);
+
+}  // namespace taskdict

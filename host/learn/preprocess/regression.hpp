@@ -1,0 +1,45 @@
+// Kernel ridge regression: f(x) = Σⱼ k(x, landmarkⱼ) wⱼ minimises Σᵢ ‖yᵢ − f(xᵢ)‖² + ridge · ‖f‖².
+#pragma once
+
+#include "contract/backend.hpp"
+#include "core/row_partition.hpp"
+#include "core/run.hpp"
+#include "core/targets.hpp"
+#include "taskdict/matrix.hpp"
+
+namespace taskdict {
+
+struct Smoothing {
+  double bandwidth = 0;
+  double ridge = 0;
+};
+
+struct Regression {
+  Matrix<float> landmarks;
+  Matrix<float> weights;  ///< A row for each landmark.
+  /// For each of this rank's samples, what the regression gives without it, as a sample or as a
+  /// landmark.
+  Matrix<float> left_out;
+};
+
+/// Y, of unit mean square norm.
+Matrix<float> centred_targets(const TargetSet& targets, Communicator& ranks = alone());
+
+/// With every sample a landmark, so every rank gets them all.
+Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smoothing smoothing,
+                           Communicator& ranks = alone());
+
+/// The subset of regressors: every sample counts in the loss. `landmarks` are row numbers over all
+/// ranks, in rising order. Advances `progress` by `landmark_steps`.
+Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
+                                const Matrix<float>& targets, std::span<const Index> landmarks,
+                                Smoothing smoothing, Monitor& progress,
+                                Communicator& ranks = alone());
+Index landmark_steps(Index samples);
+
+/// f at each sample.
+Matrix<float> regression_outputs(Backend& backend, const Matrix<float>& samples,
+                                 const Matrix<float>& landmarks, const Matrix<float>& weights,
+                                 double bandwidth);
+
+}  // namespace taskdict

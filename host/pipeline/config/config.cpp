@@ -1,0 +1,89 @@
+#include "pipeline/config/config.hpp"
+
+#include "learn/attributes/keys.hpp"
+#include "learn/shapes/keys.hpp"
+#include "pipeline/config/design_toml.hpp"
+#include "pipeline/config/installed.hpp"
+#include "pipeline/config/toml.hpp"
+
+namespace taskdict {
+namespace {
+
+constexpr std::size_t most_bases = 16;
+
+// The file, after the files that it builds on.
+std::vector<Path> with_bases(const Path& path) {
+  std::vector<Path> files;
+  for (Path file = path; !file.empty();) {
+    if (files.size() == most_bases)
+      throw input_error(
+          "{}: its base leads in a circle, or through more than the limit of {} files",
+          path.string(), most_bases);
+    files.insert(files.begin(), file);
+    const std::string base = read_top_level_text(file, base_key);
+    file = base.empty() ? Path() : with_error_context(file, [&] {
+      return find_config(with_slashes(base), file.parent_path());
+    });
+  }
+  return files;
+}
+
+Task find_task(std::span<const Path> files, std::span<const std::string> assignments) {
+  Task task = Task::shapes;
+  KeyTable settings;
+  settings.bind("task", task, task_names());
+  for (const Path& file : files) {
+    const std::string name = read_top_level_text(file, "task");
+    if (!name.empty()) with_error_context(file, [&] { settings.set("task", name); });
+  }
+  for (const std::string& assignment : assignments) {
+    if (assigned_key(assignment) == "task") apply_assignment(settings, assignment);
+  }
+  return task;
+}
+
+}  // namespace
+
+KeyTable bind_keys(JobConfig& config) {
+  KeyTable settings;
+  settings.bind("task", config.task, task_names());
+  settings.bind("seed", config.seed, 0, (Index{1} << 53) - 1);
+  config.task == Task::shapes ? bind_shape_keys(settings, config)
+                              : bind_attribute_keys(settings, config);
+  return settings;
+}
+
+JobConfig load_config(const Path& name, std::span<const std::string> assignments) {
+  const Path path = name.empty() ? name : find_config(name);
+  const std::vector<Path> files = with_bases(path);
+  JobConfig config;
+  config.task = find_task(files, assignments);
+  const KeyTable settings = bind_keys(config);
+  for (const Path& file : files) apply_toml_file(settings, file);
+
+  JobConfig scratch = config;
+  const KeyTable scratch_settings = bind_keys(scratch);
+  if (!path.empty()) config.design = read_design(path, scratch_settings);
+  for (const std::string& assignment : assignments) {
+    if (!assign_to_design(config.design, assignment, scratch_settings))
+      apply_assignment(settings, assignment);
+  }
+  return with_changes(config, {});
+}
+
+JobConfig with_changes(JobConfig config, const Changes& changes) {
+  const KeyTable settings = bind_keys(config);
+  for (const auto& [key, value] : changes) settings.set(key, value);
+  check_together(config.shapes);
+  check_together(config.shape_protocol);
+  check_together(config.attributes);
+  return config;
+}
+
+std::string to_toml(JobConfig config) {
+  const std::string& title = config.design.title;
+  return (title.empty() ? "" : "title = " + to_text(title) + "\n") + to_toml(bind_keys(config)) +
+         sections_to_toml(config.design);
+}
+
+}  // namespace taskdict

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "io/store/stored_model.hpp"
+#include "learn/attributes/options.hpp"
+#include "pipeline/config/design.hpp"
+#include "pipeline/config/feature_protocol.hpp"
+#include "pipeline/config/shape_protocol.hpp"
+
+namespace taskdict {
+
+constexpr Index most_splits = 10'000;
+
+/// The task decides which keys exist, and so which half is in use.
+struct JobConfig {
+  Task task = Task::shapes;
+  Index seed = 0;
+  Index splits = 5;
+  Design design;
+  ShapeOptions shapes;
+  ShapeProtocol shape_protocol;
+  AttributeOptions attributes;
+  FeatureProtocol feature_protocol;
+};
+
+KeyTable bind_keys(JobConfig& config);
+
+/// The defaults; then, unless `name` is empty, the file's `base` and the file; then each KEY=VALUE.
+/// `find_config` finds both. The design is that of the file alone.
+JobConfig load_config(const Path& name, std::span<const std::string> assignments);
+
+/// The config of one setting. Throws InputError if its keys do not go together.
+JobConfig with_changes(JobConfig config, const Changes& changes);
+
+/// Every key, as a file that `load_config` reads back to the same config.
+std::string to_toml(JobConfig config);
+
+}  // namespace taskdict
