@@ -3,8 +3,7 @@
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "io/array/matrix_file.hpp"
-#include "io/dataset/label_files.hpp"
-#include "io/dataset/label_names.hpp"
+#include "io/dataset/labels.hpp"
 
 namespace taskdict::commands {
 namespace {

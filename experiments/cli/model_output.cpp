@@ -58,9 +58,9 @@ void ModelOutput::train(const JobConfig& config, std::uint64_t data, const Backe
 
 void ModelOutput::require_same(const StoredModel& model) const {
   const StoredModel earlier = read_model(arguments_.out);
-  const std::string key = first_difference(earlier.settings, model.settings, model.settings);
+  const std::string key = first_difference(earlier.settings, model.settings);
   if (key.empty() && earlier.arrays == model.arrays &&
-      first_difference(earlier.facts, model.facts, model.facts).empty()) {
+      first_difference(earlier.facts, model.facts).empty()) {
     return;
   }
   throw input_error("{}: is the model of another training: {}; add --overwrite to replace it",

@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "geometry/descriptors/description_file.hpp"
-#include "io/array/matrix_source.hpp"
+#include "io/array/matrix_file.hpp"
 #include "io/dataset/shape_folder.hpp"
 #include "io/mesh/mesh_file.hpp"
 

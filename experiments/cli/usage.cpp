@@ -1,7 +1,7 @@
 // The commands, their flags and their help.
 #include "cli/usage_builder.hpp"
 #include "core/error.hpp"
-#include "core/spelling.hpp"
+#include "core/key_table.hpp"
 #include "geometry/perturb/perturbation.hpp"
 
 namespace taskdict {

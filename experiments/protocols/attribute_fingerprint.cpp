@@ -1,6 +1,6 @@
 #include "protocols/attribute_fingerprint.hpp"
 
-#include "io/array/matrix_source.hpp"
+#include "io/array/matrix_file.hpp"
 #include "io/store/fingerprint.hpp"
 
 namespace taskdict {

@@ -1,7 +1,7 @@
 #include "runner/result_folder.hpp"
 
 #include "cli/outputs.hpp"
-#include "io/dataset/shape_files.hpp"
+#include "io/dataset/shape_folder.hpp"
 #include "runner/record_json.hpp"
 
 namespace taskdict {
@@ -28,11 +28,10 @@ std::string first_differing_line(const std::string& before, const std::string& n
   return fmt::format("it has \"{}\" where this run has \"{}\"", line(before), line(now));
 }
 
-// A file from an earlier release lacks the newer keys, and reading it gives them their defaults.
 void require_same_config(const Path& resolved, const JobConfig& config) {
   const std::string text = to_toml(config);
   if (read_bytes(resolved) == text) return;
-  const JobConfig earlier = load_config(resolved, {});
+  const JobConfig earlier = load_stored_config(resolved);
   if (to_toml(earlier) == text) return;
   const std::string key = first_difference(earlier, config);
   throw input_error("{}: cannot resume with other settings: {}", resolved.string(),

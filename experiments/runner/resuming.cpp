@@ -14,12 +14,6 @@ StoredModel::Values values_of(JobConfig config) {
   return std::move(stored.settings);
 }
 
-StoredModel::Values defaults_of(Task task) {
-  JobConfig config;
-  config.task = task;
-  return values_of(config);
-}
-
 std::optional<double> fixed_interval() {
   constexpr const char* name = "TASKDICT_CHECKPOINT_SECONDS";
   const char* text = std::getenv(name);
@@ -43,7 +37,7 @@ CheckpointFile open_checkpoint(const Path& path, CheckpointIdentity identity) {
 }  // namespace
 
 std::string first_difference(const JobConfig& earlier, const JobConfig& now) {
-  return first_difference(values_of(earlier), values_of(now), {});
+  return first_difference(values_of(earlier), values_of(now));
 }
 
 void announce_resuming(std::string_view flags) {
@@ -52,8 +46,8 @@ void announce_resuming(std::string_view flags) {
 
 void Resumer::with_checkpoint(const Path& path, const JobConfig& config,
                               const std::function<void(Checkpoint&)>& train) {
-  CheckpointFile checkpoint = open_checkpoint(
-      path, {values_of(config), defaults_of(config.task), data_, TASKDICT_VERSION, device_});
+  CheckpointFile checkpoint =
+      open_checkpoint(path, {values_of(config), data_, TASKDICT_VERSION, device_});
   if (const auto& earlier = checkpoint.earlier()) {
     console_.say(fmt::format("Resuming from {}", path.string()));
     compare_with(earlier->program, earlier->device);

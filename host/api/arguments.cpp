@@ -1,6 +1,6 @@
 #include "api/arguments.hpp"
 
-#include "io/dataset/label_names.hpp"
+#include "io/dataset/labels.hpp"
 
 namespace taskdict::v1 {
 

@@ -1,7 +1,7 @@
 #include "taskdict/retrieval.hpp"
 
 #include "api/arguments.hpp"
-#include "io/dataset/label_names.hpp"
+#include "io/dataset/labels.hpp"
 #include "search/retrieval.hpp"
 
 namespace taskdict::v1 {

@@ -8,7 +8,7 @@
 
 namespace taskdict {
 
-/// The bytes of each member, by its name.
+/// The bytes of each member, by its name in UTF-8.
 using Archive = std::map<std::string, std::string>;
 
 /// Checks every member's CRC. The file may be gzipped.

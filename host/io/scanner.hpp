@@ -1,16 +1,29 @@
-// Cursors over a file's bytes. They know where they are, so every error names the file and the
-// place. The bytes must outlive them.
+// Numbers as files store them, and cursors over a file's bytes.
 #pragma once
 
+#include <bit>
 #include <string>
 #include <string_view>
 
 #include "contract/matrix_view.hpp"
 #include "core/error.hpp"
-#include "io/scalar.hpp"
 
 namespace taskdict {
 
+static_assert(std::endian::native == std::endian::little, "the binary formats assume this order");
+
+struct ScalarType {
+  enum Kind { signed_integer, unsigned_integer, real };
+
+  Kind kind = real;
+  int size = 4;  ///< In bytes: 1, 2, 4 or 8; for a real 2, 4, 8 or that of long double.
+  std::endian order = std::endian::little;
+};
+
+/// The number at `bytes`, which need no alignment.
+double load_scalar(const char* bytes, ScalarType type);
+
+/// A cursor over a file's bytes, which must outlive it. Its errors name the file and the place.
 class Scanner {
  public:
   virtual ~Scanner() = default;

@@ -1,7 +1,11 @@
 #include "io/table.hpp"
 
+#include <csv.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <memory>
 
 #include "core/error.hpp"
 #include "io/text.hpp"
@@ -80,6 +84,44 @@ char find_separator(std::string_view text, char fallback) {
   return is_spaced ? fallback : best;
 }
 
+/// What libcsv's callbacks fill.
+struct SplitRow {
+  std::vector<std::string> cells;
+  bool is_spaced = false;  ///< Then a run of spaces is one separator.
+  bool is_complete = false;
+
+  /// `bytes` is null for an empty cell without quotes.
+  static void add_cell(void* bytes, std::size_t size, void* self) {
+    SplitRow& row = *static_cast<SplitRow*>(self);
+    if ((bytes == nullptr && row.is_spaced) || row.cells.size() > most_cells_a_row) return;
+    row.cells.emplace_back(trim({static_cast<const char*>(bytes), size}));
+  }
+  static void end(int /*line_end*/, void* self) {
+    static_cast<SplitRow*>(self)->is_complete = true;
+  }
+};
+
+/// These marks may be letters of a name, so they are dropped only if they enclose a whole cell.
+void drop_other_quotes(TableRow& row, const std::string& name) {
+  static constexpr auto marks = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"'", "'"}, {"‘", "’"}, {"“", "”"}, {"„", "“"}, {"”", "”"}});
+  for (const auto& [open, close] : marks) {
+    bool is_open = false;
+    for (std::string& cell : row.cells) {
+      const std::size_t start = !is_open && cell.starts_with(open) ? open.size() : 0;
+      if (start == 0 && !is_open) continue;
+      const std::size_t end = cell.find(close, start);
+      is_open = end == cell.npos;
+      if (is_open || end + close.size() != cell.size()) continue;
+      if (start == 0) {
+        throw input_error("{}: line {}: {}...{} holds a separator; write \"...\" in its place",
+                          name, row.line, open, close);
+      }
+      cell = std::string(trim(std::string_view(cell).substr(start, end - start)));
+    }
+  }
+}
+
 }  // namespace
 
 TableReader::TableReader(const Path& path, Fallback fallback)
@@ -94,19 +136,19 @@ TableReader::TableReader(std::string text, std::string name, Fallback fallback)
     separator_ = text_[4];
     position_ = 5;
   }
+  if (separator_ == split_at_spaces) std::ranges::replace(text_, '\t', ' ');
 }
 
 std::optional<TableRow> TableReader::next() {
   while (position_ < text_.size()) {
-    TableRow row{line_, {}};
-    do {
-      if (row.cells.size() == most_cells_a_row) {
-        throw input_error("{}: line {}: has more cells than the limit of {}", name_, line_,
-                          most_cells_a_row);
-      }
-      row.cells.push_back(read_cell());
-    } while (text_[position_++] != '\n');
-    ++line_;
+    const std::size_t start = position_;
+    TableRow row = split_row();
+    const std::string_view text = std::string_view(text_).substr(start, position_ - start);
+    const auto has = [&](char byte) { return text.find(byte) != text.npos; };
+    // \xE2 starts each of the curly quotes.
+    if ((has('\'') || has('\xE2')) && !has('"') && !text.starts_with('#')) {
+      drop_other_quotes(row, name_);
+    }
     const bool has_separator = row.cells.size() > 1 && separator_ != split_at_spaces;
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     if (!row.cells.empty()) return row;
@@ -121,64 +163,83 @@ std::vector<TableRow> TableReader::all_rows() {
   return rows;
 }
 
-/// Stops at the separator or line end that follows the cell.
-std::string TableReader::read_cell() {
-  skip_padding();
-  if (text_[position_] == '"') return read_quoted();
-  if (auto cell = read_loosely_quoted()) return std::move(*cell);
-  const std::size_t start = position_;
-  while (!at_end_of_cell()) ++position_;
-  return std::string(trim(std::string_view(text_).substr(start, position_ - start)));
-}
+TableRow TableReader::split_row() {
+  constexpr unsigned char options = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
+  csv_parser parser{};
+  csv_init(&parser, options | CSV_STRICT);
+  const std::unique_ptr<csv_parser, decltype(&csv_free)> release(&parser, csv_free);
+  csv_set_delim(&parser, separator_ == one_column ? '\0' : separator_);  // Text has no zeros.
 
-std::string TableReader::read_quoted() {
-  std::string cell;
-  while (true) {
-    const std::size_t close = text_.find('"', ++position_);
-    if (close == text_.npos) throw input_error("{}: line {}: a quote is not closed", name_, line_);
-    cell.append(text_, position_, close - position_);
-    position_ = close + 1;
-    if (text_[position_] != '"') break;
-    cell += '"';
+  SplitRow row{{}, separator_ == split_at_spaces};
+  row.cells.reserve(last_width_);
+  const auto feed = [&](std::size_t size) {
+    position_ +=
+        csv_parse(&parser, &text_[position_], size, SplitRow::add_cell, SplitRow::end, &row);
+  };
+  const Index first_line = line_;
+  for (; !row.is_complete; ++line_) {
+    if (position_ == text_.size()) {
+      throw input_error("{}: line {}: a quote is not closed", name_, first_line);
+    }
+    const std::size_t end = text_.find('\n', position_) + 1;
+    for (feed(end - position_); position_ < end; feed(end - position_)) {
+      if (csv_error(&parser) != CSV_EPARSE) throw std::bad_alloc();
+      if (parser.quoted != 0) {
+        throw input_error(
+            "{}: line {}: text follows a closing quote; write a quote within quotes twice", name_,
+            line_);
+      }
+      // Inside a cell without quotes, as in 12" record, a quote is a letter.
+      csv_set_opts(&parser, options);
+      feed(1);
+      csv_set_opts(&parser, options | CSV_STRICT);
+    }
   }
-  if (separator_ != split_at_spaces) skip_padding();
-  if (!at_end_of_cell()) {
-    throw input_error(
-        "{}: line {}: text follows a closing quote; write a quote within quotes twice", name_,
-        line_);
+  last_width_ = row.cells.size();
+  if (last_width_ > most_cells_a_row) {
+    throw input_error("{}: line {}: has more cells than the limit of {}", name_, first_line,
+                      most_cells_a_row);
   }
-  line_ += std::ranges::count(cell, '\n');
-  return std::string(trim(cell));
+  return {first_line, std::move(row.cells)};
 }
 
-/// These marks may be letters of a name, so they quote only if they enclose a whole cell.
-std::optional<std::string> TableReader::read_loosely_quoted() {
-  constexpr std::size_t longest = 1000;
-  static constexpr auto marks = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"'", "'"}, {"‘", "’"}, {"“", "”"}, {"„", "“"}, {"”", "”"}});
-  const std::size_t start = position_;
-  if (text_[start] != '\'' && text_[start] != marks[1].first[0]) return std::nullopt;
-  std::string_view line = std::string_view(text_).substr(start, longest);
-  line = line.substr(0, line.find('\n'));
-  for (const auto& [open, close] : marks) {
-    const std::size_t end = line.starts_with(open) ? line.find(close, open.size()) : line.npos;
-    if (end == line.npos) continue;
-    position_ = start + end + close.size();
-    if (separator_ != split_at_spaces) skip_padding();
-    if (at_end_of_cell()) return std::string(trim(line.substr(open.size(), end - open.size())));
+double NumberReader::read(const TableRow& row, std::size_t column) {
+  const std::string& cell = row.cells[column];
+  const auto place = [&] {
+    return fmt::format("{}: line {}, column {}: {}", name_, row.line, column + 1, excerpt(cell));
+  };
+  std::optional<double> value = parse_real(cell);
+  if (const std::size_t comma = cell.find(','); comma != cell.npos) {
+    std::string with_point = cell;
+    with_point[comma] = '.';
+    value = parse_real(with_point);
+    if (first_comma_.empty()) first_comma_ = place();
+    const bool may_group =
+        cell.size() == comma + 4 && value && std::abs(*value) >= 1 && std::abs(*value) < 1000;
+    has_decimal_comma_ |= !may_group;
   }
-  position_ = start;
-  return std::nullopt;
+  has_decimal_point_ |= cell.find('.') != cell.npos;
+  if (!value) throw input_error("{} is {}", place(), cell.empty() ? "empty" : "not a number");
+  return *value;
 }
 
-bool TableReader::at_end_of_cell() const {
-  const char letter = text_[position_];
-  return letter == '\n' || letter == separator_ ||
-         (separator_ == split_at_spaces && letter == '\t');
+void NumberReader::require_one_meaning() const {
+  if (first_comma_.empty() || (has_decimal_comma_ && !has_decimal_point_)) return;
+  throw input_error(
+      "{} has a comma that may mark decimals or thousands; save the file with decimal points "
+      "and no grouping",
+      first_comma_);
 }
 
-void TableReader::skip_padding() {
-  while (text_[position_] == ' ' || (text_[position_] == '\t' && separator_ != '\t')) ++position_;
+bool is_meant_as_number(const std::string& cell) {
+  const std::string word = lower_case(cell);
+  return word.find_first_of("0123456789+-.?") == 0 || parse_real(word) || word == "na" ||
+         word == "n/a" || word == "null";
+}
+
+bool is_comment(const TableRow& row) {
+  const std::string& first = row.cells[0];
+  return first.starts_with('#') && first != "#N/A" && !first.ends_with('!');
 }
 
 }  // namespace taskdict

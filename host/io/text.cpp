@@ -1,13 +1,122 @@
 #include "io/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/error.hpp"
+#include "io/compression.hpp"
 
 namespace taskdict {
 namespace {
 
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+/// Appends code points, or units of UTF-16, up to the first fault. False if there is one.
+bool append_utf8(std::u32string_view units, std::string& text) {
+  try {
+    if (std::ranges::all_of(units, [](char32_t unit) { return unit <= 0xFFFF; })) {
+      utf8::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    } else {
+      utf8::utf32to8(units.begin(), units.end(), std::back_inserter(text));
+    }
+    return true;
+  } catch (const utf8::exception&) {
+    return false;
+  }
+}
+
+/// Converts `text` from the encoding that its byte-order mark declares, or else UTF-8. It is cut at
+/// the first fault, and then the result is false.
+bool convert_to_utf8(std::string& text) {
+  using namespace std::string_view_literals;
+  const bool is_utf32 = text.starts_with("\xFF\xFE\0\0"sv) || text.starts_with("\0\0\xFE\xFF"sv);
+  if (!is_utf32 && !is_utf16(text)) {
+    const auto fault = utf8::find_invalid(text.begin(), text.end());
+    const bool is_whole = fault == text.end();
+    text.erase(fault, text.end());
+    return is_whole;
+  }
+  const ScalarType unit{ScalarType::unsigned_integer, is_utf32 ? 4 : 2,
+                        text[0] == '\xFF' ? std::endian::little : std::endian::big};
+  const std::string bytes = std::exchange(text, {});
+  return append_utf8(load_code_units(bytes, unit), text) && bytes.size() % unit.size == 0;
+}
+
+void refuse_other_formats(std::string_view bytes, const std::string& name) {
+  static constexpr auto formats = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"PK\3\4", "a zip archive or a workbook; unpack it, save it as CSV, or name it .npz"},
+      {"\xD0\xCF\x11\xE0", "a workbook; save it as CSV"},
+      {"BZh91AY", "packed by bzip2; unpack it"},
+      {"\xFD\x37zXZ", "packed by xz; unpack it"},
+      {"\x89HDF", "an HDF5 file; save the matrix as .npy"},
+      {"\x93NUMPY", "a NumPy array; end its name in .npy"},
+      {"MATLAB 5.0 MAT", "a MAT file; end its name in .mat"},
+      {"MATLAB 7.3 MAT", "a MAT file; end its name in .mat"},
+  });
+  for (const auto& [start, advice] : formats) {
+    if (bytes.starts_with(start)) throw input_error("{}: not a text file, but {}", name, advice);
+  }
+}
+
+/// Also drops the byte-order marks that joining files leaves inside, and DOS's mark of the end.
+void unify_line_ends(std::string& text) {
+  if (text.ends_with('\x1A')) text.pop_back();
+  if (text.find('\r') == text.npos && text.find(utf8_mark) == text.npos) return;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] == '\n') continue;
+    if (text[i] == utf8_mark[0] && std::string_view(text).substr(i).starts_with(utf8_mark)) {
+      i += utf8_mark.size() - 1;
+      continue;
+    }
+    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+}
+
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
 }  // namespace
+
+std::string without_byte_order_mark(std::string bytes, const std::string& name) {
+  if (is_utf16(bytes)) throw input_error("{}: is UTF-16 text; save the mesh as UTF-8", name);
+  if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
+  return bytes;
+}
+
+std::string decode_text(std::string bytes, const std::string& name, std::string_view remedy) {
+  refuse_other_formats(bytes, name);
+  const bool is_valid = convert_to_utf8(bytes);
+  unify_line_ends(bytes);
+  // Zeros are valid UTF-8, but only binary data and UTF-16 without its mark have them.
+  const std::string_view sound = std::string_view(bytes).substr(0, bytes.find('\0'));
+  if (is_valid && sound.size() == bytes.size()) return bytes;
+  throw input_error("{}: line {}: not UTF-8 text, nor what a byte-order mark declares; {}", name,
+                    std::ranges::count(sound, '\n') + 1, remedy);
+}
+
+std::string read_text(const Path& path) {
+  return decode_text(read_unpacked(path), path, "save as CSV UTF-8, or as UTF-8 text");
+}
+
+std::u32string load_code_units(std::string_view bytes, ScalarType unit) {
+  std::u32string units(bytes.size() / unit.size, 0);
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    units[i] = static_cast<char32_t>(load_scalar(&bytes[i * unit.size], unit));
+  }
+  return units;
+}
+
+std::optional<std::string> encode_utf8(std::u32string_view units) {
+  std::string text;
+  if (!append_utf8(units, text)) return std::nullopt;
+  std::erase(text, '\0');
+  return text;
+}
 
 std::string_view trim(std::string_view text) {
   while (!text.empty() && (is_space(text.front()) || text.starts_with(no_break_space))) {

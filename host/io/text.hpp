@@ -1,4 +1,4 @@
-// Text in the encodings and spellings that files have.
+// From the bytes of a file to UTF-8, and from words to numbers.
 #pragma once
 
 #include <charconv>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
+#include "io/scanner.hpp"
 
 namespace taskdict {
 
@@ -15,17 +16,23 @@ constexpr bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
 }
 
-/// Drops a byte-order mark, and converts to UTF-8 if it is UTF-16's. Other bytes pass unchanged.
+/// For meshes, which are not decoded: drops UTF-8's mark, and refuses UTF-16's.
 std::string without_byte_order_mark(std::string bytes, const std::string& name);
 
-/// UTF-8, UTF-16 or Western Windows text, as valid UTF-8 with LF line ends.
-std::string decode_text(std::string bytes, const std::string& name);
+/// UTF-8, or the UTF-16 or UTF-32 that a byte-order mark declares, as UTF-8 with LF line ends.
+/// Anything else throws InputError with `name`, the line and `remedy`: a guessed encoding could
+/// silently change a label.
+std::string decode_text(std::string bytes, const std::string& name, std::string_view remedy);
 
 /// The same from a file, gzipped or not.
 std::string read_text(const Path& path);
 
-/// From code points, or units of UTF-16. The zeros that pad a name are dropped.
-std::string encode_utf8(std::u32string_view characters);
+/// Whole units of up to 4 bytes each.
+std::u32string load_code_units(std::string_view bytes, ScalarType unit);
+
+/// From code points, or units of UTF-16; nothing if they are invalid. The zeros that pad a name are
+/// dropped.
+std::optional<std::string> encode_utf8(std::u32string_view units);
 
 constexpr bool is_space(char letter) {
   return letter == ' ' || (letter >= '\t' && letter <= '\r');

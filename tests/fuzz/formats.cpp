@@ -6,7 +6,6 @@
 #include "io/archive.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/dataset/feature_set.hpp"
-#include "io/dataset/label_files.hpp"
 #include "io/dataset/label_table.hpp"
 #include "io/dataset/labels.hpp"
 #include "io/mesh/mesh_file.hpp"
@@ -15,7 +14,7 @@
 #include "learn/attributes/relatedness/class_table.hpp"
 #include "learn/attributes/relatedness/hierarchy.hpp"
 #include "learn/attributes/relatedness/pair_file.hpp"
-#include "pipeline/config/toml_file.hpp"
+#include "pipeline/config/toml_nodes.hpp"
 
 namespace taskdict {
 namespace {
@@ -174,7 +173,7 @@ void add_labels(Formats& formats) {
   const Strings classes = {"cat", "dog"};
   const Strings lists = {
       "label\ncat\ndog\ncat\n3.0\n", "a,b\n\nb\n\n",     "id;class\n1;cat\n2;\"a,b\"\n",
-      ",a,b\n0,1,0\n1,0,1\n2,1,1\n", "1 1:1\n2,3 2:1\n", "caf\xE9\r\nb\r\n"};
+      ",a,b\n0,1,0\n1,0,1\n2,1,1\n", "1 1:1\n2,3 2:1\n", "café\r\nb\r\n"};
   const Strings tables = {
       "Title\nfile,label,source,transformation,strength\na.off,cat,,,\n"
       "b.off,cat,a.off,holes,2\n",
@@ -212,7 +211,7 @@ void add_labels(Formats& formats) {
 void add_our_own(Formats& formats, const Path& folder) {
   formats.push_back(
       {"a.toml",
-       {"# a\nbase = \"a\\b.toml\"\n[coding]\nlambda = 0,5\nsolver = “exact”\n",
+       {"# a\nbase = 'a\\b.toml'\n[coding]\nlambda = 0.5\nsolver = \"exact\"\n",
         "title = '''a'''\nb = \"\\u00E9\"\n[[quoted]]\nrows = [[1,2], {a.b = true}]\n"},
        parse_file});
   const StoredModel model{Task::attributes,

@@ -27,7 +27,9 @@ TEST_F(Zip, ReadsWhatPythonDeflates) {
   EXPECT_EQ(read_archive(folder.write("a.zip", python_zip())), (Archive{{"a", expected}}));
 }
 
-RC_GTEST_PROP(Archive, ReadsWhatItWrites, (const Archive& archive)) {
+RC_GTEST_PROP(Archive, ReadsWhatItWrites, (const std::vector<std::string>& members)) {
+  Archive archive;
+  for (const std::string& bytes : members) archive[fmt::format("é/{}", archive.size())] = bytes;
   const ScratchFolder folder;
   write_archive(folder / "a.zip", archive);
   RC_ASSERT((read_archive(folder / "a.zip") == archive));

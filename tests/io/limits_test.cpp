@@ -1,4 +1,4 @@
-#include "io/limits.hpp"
+#include "io/compression.hpp"
 
 #include "fixture.hpp"
 #include "io/archive.hpp"
@@ -37,7 +37,10 @@ TEST_F(Limits, StopBombs) {
 
   write_archive(folder / "a.npz", {{"x.npy", "1234567"}});
   std::string zip = read_bytes(folder / "a.npz");
-  zip.replace(zip.rfind(packed<Index>({7, 7})), 8, packed<Index>({Index{1} << 40}));
+  const std::string sizes = packed<Index>({7, 7});
+  for (const std::size_t at : {zip.find(sizes), zip.rfind(sizes)}) {
+    zip.replace(at, 8, packed<Index>({Index{1} << 40}));
+  }
   EXPECT_REFUSED(matrix("a.npz", zip), "a.npz: unpacks", "limit");
 }
 

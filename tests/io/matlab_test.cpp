@@ -6,6 +6,21 @@
 namespace taskdict {
 namespace {
 
+void expect_read_or_refused_when_damaged(const std::string& whole, const std::string& variable) {
+  const ScratchFolder folder;
+  Random random(1);
+  for (int round = 0; round < 30; ++round) {
+    std::string bytes = whole;
+    for (int i = 0; i < 8; ++i)
+      bytes[random.below(std::ssize(bytes))] = static_cast<char>(random.bits());
+    try {
+      EXPECT_GT(read_matrix<float>(folder.write("a.mat", bytes).string() + variable).size(), 0);
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("a.mat"));
+    }
+  }
+}
+
 class Matlab : public FileTest, public testing::WithParamInterface<mat_ft> {
  protected:
   /// The variables x, whole and sparse are [1 2 3; 4 5 6], and word and cube are not real matrices.
@@ -72,6 +87,7 @@ TEST_P(Matlab, GivesNamesAsLabels) {
          mat::cells("nested", {mat::text("", 1, u"a"), mat::reals("", 1, {1, 2})}),
          mat::text("rows", 2, u"é猫m e u "), mat::reals("x", 2, {1, 4, 2, 5, 3, 6})});
     EXPECT_THAT(read_labels(path + ":cells"), ElementsAre("émeu", "7"));
+    EXPECT_REFUSED(read_labels(path + ":x"), "one row or one column");
     EXPECT_THAT(read_labels(path + ":rows"), ElementsAre("émeu", "猫"));
     EXPECT_EQ(read_matrix<double>(path), one_to_six());
     EXPECT_REFUSED(read_labels(path), "cells, nested, rows, x");
@@ -124,22 +140,15 @@ TEST_P(Matlab5, RefusesAShapeThatCannotFit) {
   EXPECT_REFUSED(read_matrix<float>(path + ":x"), "200 x 300", "more than the file can hold");
 }
 
-/// About one of these in ten crashes matio 1.5.23 or HDF5 1.10.
+/// Damage of this kind can crash matio 1.5.23 and HDF5 1.10.
+TEST_P(Matlab, IsReadOrRefusedWhenDamaged) {
+  expect_read_or_refused_when_damaged(read_bytes(write_variables(MAT_COMPRESSION_ZLIB)), ":x");
+}
+
 TEST(MatlabSamples, AreReadOrRefusedWhenDamaged) {
   REQUIRE_SHARED_DATA();
-  const ScratchFolder folder;
-  const std::string whole = read_bytes(shared_path("formats/features/matlab-7.3.mat"));
-  Random random(1);
-  for (int round = 0; round < 30; ++round) {
-    std::string bytes = whole;
-    for (int i = 0; i < 8; ++i)
-      bytes[random.below(std::ssize(bytes))] = static_cast<char>(random.bits());
-    try {
-      EXPECT_GT(read_matrix<float>(folder.write("a.mat", bytes).string() + ":secondvar").size(), 0);
-    } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), testing::HasSubstr("a.mat"));
-    }
-  }
+  expect_read_or_refused_when_damaged(read_bytes(shared_path("formats/features/matlab-7.3.mat")),
+                                      ":secondvar");
 }
 
 TEST(MatlabSamples, AgreeWithSciPy) {

@@ -54,6 +54,8 @@ TEST(Npy, ReadsStrings) {
             expected);
   EXPECT_EQ(decode_npy_text(npy_file("'|S6'", "(1, 2)", {"é😀a \0\0\0\0", 12}), ""), expected);
   EXPECT_REFUSED(decode_npy_text(npy_file("'|S1'", "(2, 2)", "abcd"), ""), "one row or one column");
+  EXPECT_REFUSED(decode_npy_text(npy_file("'|S1'", "(2,)", "a\xE9"), "a"), "a: name 2", "UTF-8");
+  EXPECT_REFUSED(decode_npy_text(npy_file("'<U1'", "(1,)", packed({0x110000})), "a"), "Unicode");
   EXPECT_REFUSED(npy_array("'|S1'", "(2,)", "ab"), "not a real number");
 }
 

@@ -25,11 +25,12 @@ TEST_F(Off, ReadsEverySpellingOfTheHeader) {
   }
 }
 
-TEST_F(Off, ReadsOtherLineEndsAndEncodings) {
+TEST_F(Off, ReadsOtherLineEndsAndDecodesNothing) {
   expect_unit_square(
       mesh("a.off", "OFF\r\n4 1 0\r\n0 0 0\r\n1 0 0\r\n1 1 0\r\n0 1 0\r\n4 0 1 2 3"));
   expect_unit_square(mesh("a.off", "OFF\r4 1 0\r0 0 0\r+1. 0 0\r1e0 1 0\r0 1 0\r4 0 1 2 3\r"));
-  expect_unit_square(mesh("a.off", utf16(u"OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3")));
+  expect_unit_square(mesh("a.off", square_off("OFF # caf\xE9 \xEA\xEE\xF8\n4 1 0\n")));
+  EXPECT_REFUSED(mesh("a.off", utf16(u"OFF\n0 0 0\n")), "a.off", "save the mesh as UTF-8");
 }
 
 TEST_F(Off, PassesOverColoursAndNormals) {

@@ -1,4 +1,4 @@
-#include "io/mesh/polygon.hpp"
+#include "io/mesh/mesh_builder.hpp"
 
 #include <numbers>
 #include <numeric>

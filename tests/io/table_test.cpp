@@ -26,12 +26,10 @@ TEST(Table, ReadsOneTableInManySpellings) {
       "sep=;\na;b c\né;1",
       "\n a ,\t\"b c\" ,,\n,,\n\"é\",\t1\xC2\xA0,,\n\n",
       "a  \"b c\"\n  é 1 \n",
-      "a;b c\r\n\xE9;1\xA0\r\n\x1A",
+      "a;b c\r\né;1\r\n\x1A",
       "“a”,„b c“\n‘é’ ,'1'",
-      "\x93\x61\x94 'b c'\n\xE9 1",
       "\uFEFFa,b c\n\uFEFFé,1",
-      utf16(u"a,b c\né,1").substr(2),
-      utf16(u"a,b c\né,1", std::endian::big).substr(2),
+      packed({U'\uFEFF', U'a', U',', U'b', U' ', U'c', U'\n', U'é', U',', U'1'}),
       utf16(u"a\tb c\r\né\t1"),
       utf16(u"a,b c\né,1", std::endian::big),
   };
@@ -46,6 +44,29 @@ TEST(Table, TellsSeparatorsFromCommasInCells) {
   EXPECT_EQ(cells_of("1, 5\n3 ,4"), (Cells{{"1", "5"}, {"3", "4"}}));
   EXPECT_EQ(cells_of("'s,'t'x\nb,c'"), (Cells{{"'s", "'t'x"}, {"b", "c'"}}));
   EXPECT_EQ(cells_of("a,b\nc,d;e\nf,g;h"), (Cells{{"a", "b"}, {"c", "d;e"}, {"f", "g;h"}}));
+}
+
+TEST(Table, KeepsQuotesThatAreLettersAndEmptyCells) {
+  EXPECT_EQ(cells_of("12\" record,a\nb,\"'c'\""), (Cells{{"12\" record", "a"}, {"b", "'c'"}}));
+  EXPECT_EQ(cells_of("\"\" x y\na 1\t2\nb 3 4"),
+            (Cells{{"", "x", "y"}, {"a", "1", "2"}, {"b", "3", "4"}}));
+  EXPECT_EQ(cells_of("a\t\tb\nc\td\te"), (Cells{{"a", "", "b"}, {"c", "d", "e"}}));
+  EXPECT_EQ(cells_of(utf16(u"😀,a")), (Cells{{"😀", "a"}}));
+}
+
+TEST(Table, GuessesNoEncoding) {
+  for (const std::string& text : {
+           std::string("a,b\rc,\xE9meu\r"),               // Latin-1
+           std::string("a,b\nc,\xEA\xEE\xF8\xEA\xE0\n"),  // Windows-1251
+           std::string("é,b\r\nc,\xC3"),
+           utf16(u"a,b\nc,d") + "e",
+           utf16(u"a,b\nc,\xD83D,d"),
+       }) {
+    EXPECT_REFUSED(cells_of(text), "a.csv: line 2", "save as CSV UTF-8");
+  }
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    EXPECT_REFUSED(cells_of(utf16(u"a,b", order).substr(2)), "a.csv: line 1", "save as CSV UTF-8");
+  }
 }
 
 RC_GTEST_PROP(Table, QuotesProtectAnyCell, (std::uint64_t seed)) {
@@ -67,9 +88,7 @@ RC_GTEST_PROP(Table, QuotesProtectAnyCell, (std::uint64_t seed)) {
 TEST(Table, NamesTheLineAndTheCause) {
   EXPECT_REFUSED(cells_of("a,b\nc,\"d\ne\"\nf,\"g\n"), "a.csv: line 4", "not closed");
   EXPECT_REFUSED(cells_of("a,b\nc,\"d\"e\n"), "line 2", "closing quote");
-  EXPECT_REFUSED(cells_of("a,b\nc,\xEA\xEE\xF8\xEA\xE0\n"), "line 2", "save the file as UTF-8");
-  EXPECT_REFUSED(cells_of("é,b\nc,\xE9meu\n"), "line 2", "save the file as UTF-8");
-  EXPECT_REFUSED(cells_of(packed({U'\uFEFF', U'a'})), "unknown encoding");
+  EXPECT_REFUSED(cells_of("a,b\nc,'d,e'\n"), "line 2", "holds a separator");
   EXPECT_REFUSED(cells_of("PK\3\4..."), "workbook", "save it as CSV");
   EXPECT_REFUSED(cells_of("BZh91AY&SY"), "bzip2");
 }

@@ -19,15 +19,13 @@ class SavedConfig : public testing::Test {
 
 TEST_F(SavedConfig, GivesTheSameAsACleanOne) {
   const std::string clean = resolved("coding.lambda = 0.125\ndata.labels = \"é/new.csv\"");
-  const std::string latin = "coding.lambda = 0.125\r\ndata.labels = \"\xE9/new.csv\"\r\n";
   std::string wide = "\xFF\xFE";
-  for (const char letter : latin) wide += {letter, '\0'};
+  for (const char unit : std::string("coding.lambda = 0.125\r\ndata.labels = '\xE9/new.csv'\r\n")) {
+    wide += {unit, '\0'};
+  }
   for (const std::string& text : Words{
-           latin,
            wide,
-           "\uFEFF# It’s “mine\r\r  coding.lambda\u00A0=\t0,125 # 1,000\rdata.labels = “é/new.csv”",
-           "coding.lambda = 0.125\ndata.labels = ‘é\\new.csv’",
-           "coding.lambda = 0.125\ndata.labels = \"é\\new.csv\"",
+           "\uFEFF# It’s “mine\r\n  coding.lambda =\t0.125 # 1,000\r\ndata.labels = 'é\\new.csv'",
            "coding.lambda = 0.125\ndata.labels = \"\\u00E9\\\\new.csv\"",
            "coding.lambda = 0.125\ndata.labels = '''é\\new.csv'''",
        }) {
@@ -35,20 +33,23 @@ TEST_F(SavedConfig, GivesTheSameAsACleanOne) {
   }
   EXPECT_EQ(resolved("coding.lambda = 0.125", {"data.labels=é\\new.csv"}), clean);
   folder.write("users/a.toml", clean);
-  EXPECT_EQ(resolved("base = \"users\\a.toml\""), clean);
-  EXPECT_THAT(resolved("data.distractors = \"others\\\""), testing::HasSubstr("\"others/\""));
+  EXPECT_EQ(resolved("base = 'users\\a.toml'"), clean);
   EXPECT_THAT(resolved("data.labels = \"“a” 1,5\""), testing::HasSubstr("\"“a” 1,5\""));
 }
 
-TEST_F(SavedConfig, NamesTheCauseWhereItWouldHaveToGuess) {
-  EXPECT_THAT(reading("\ndictionary.samples = 10,000"), IsRefusedWith("my.toml:2", "thousands"));
-  EXPECT_THAT(reading("sweep.coding.lambda = [0,1, 0,5]"), IsRefusedWith("one number or two"));
+TEST_F(SavedConfig, IsNeverRepairedAndItsErrorQuotesTheLine) {
+  EXPECT_THAT(reading("\ndata.labels = '\xE9'"), IsRefusedWith("my.toml: line 2", "as UTF-8"));
+  EXPECT_THAT(reading("\ncoding.lambda = 0,5"),
+              IsRefusedWith("my.toml:2", "'coding.lambda = 0,5'", "decimal point"));
+  EXPECT_THAT(reading("data.labels = \"a\\users.csv\""), IsRefusedWith("users.csv", "with /"));
+  EXPECT_THAT(reading("data.labels = \"a\\new.csv\""), IsRefusedWith("my.toml:1", "with /"));
   EXPECT_THAT(reading("My settings\nseed = 1"), IsRefusedWith("my.toml:1", "'My settings'", "#"));
   EXPECT_THAT(reading("seed;1"), IsRefusedWith("key = value"));
   EXPECT_THAT(reading("seed = 1;"), IsRefusedWith("no semicolon"));
   EXPECT_THAT(reading("coding.nonnegative = TRUE"), IsRefusedWith("lower case"));
   EXPECT_THAT(reading("coding.solver = fista"), IsRefusedWith("put text in quotes"));
-  EXPECT_THAT(reading("\n\ncoding.solver = “fista"), IsRefusedWith("my.toml:3", "not closed"));
+  EXPECT_THAT(reading("\n\ncoding.solver = “fista”"),
+              IsRefusedWith("my.toml:3", "'coding.solver = “fista”'", "straight quotes"));
 }
 
 TEST_F(SavedConfig, IsRefusedPastTheLimits) {
@@ -56,6 +57,9 @@ TEST_F(SavedConfig, IsRefusedPastTheLimits) {
   for (int i = 0; i < 50'000; ++i) key += "a.";
   EXPECT_THAT(reading(key + "a = 1"), IsRefusedWith("my.toml:1", "limit of 32"));
   EXPECT_THAT(reading("", {"seed={" + key + "a = 1}"}), IsRefusedWith("limit of 32"));
+  EXPECT_THAT(reading("title = '''a'''' # '\n\"\\\",\"." + key + "a = 1"),
+              IsRefusedWith("my.toml:2", "limit of 32"));
+  EXPECT_NO_THROW(resolved("data.labels = '" + key + "' # " + key));
   EXPECT_THAT(reading("a = " + std::string(50'000, '[')), IsRefusedWith("limit of 32"));
   EXPECT_THAT(reading(std::string(2'000'000, '#')), IsRefusedWith("limit of 1 MiB"));
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "io/array/array.hpp"
+#include "io/array/matrix_file.hpp"
 #include "learn/attributes/model.hpp"
 
 namespace taskdict {

@@ -5,7 +5,7 @@
 #include "cli/features/rows.hpp"
 #include "cli/shapes/encode.hpp"
 #include "core/error.hpp"
-#include "io/dataset/label_files.hpp"
+#include "io/dataset/labels.hpp"
 #include "io/text.hpp"
 #include "learn/attributes/model_file.hpp"
 #include "learn/shapes/model_file.hpp"

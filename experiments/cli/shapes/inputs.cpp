@@ -9,7 +9,7 @@
 #include "core/message.hpp"
 #include "core/partition.hpp"
 #include "geometry/descriptors/description_file.hpp"
-#include "io/dataset/shape_files.hpp"
+#include "io/dataset/shape_folder.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/store/fingerprint.hpp"
 #include "pipeline/shapes/advice.hpp"

@@ -1,22 +1,41 @@
 #include "io/array/matrix_file.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/finite.hpp"
 #include "io/archive.hpp"
-#include "io/array/idx.hpp"
-#include "io/array/libsvm.hpp"
-#include "io/array/matrix_source.hpp"
 #include "io/array/npy.hpp"
+#include "io/array/raw_matrix.hpp"
 #include "io/array/text_matrix.hpp"
-#include "io/array/vecs.hpp"
-#include "io/gzip.hpp"
+#include "io/compression.hpp"
 #include "io/matlab/matlab.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {
 namespace {
+
+/// Such as train-images-idx3-ubyte, train-images.idx3-ubyte or images.idx.
+bool is_named_as_idx(const Path& path) {
+  const std::string name = lower_case(path.filename().native());
+  const std::size_t start = name.rfind("idx");
+  if (start == name.npos || name.find('.', start) != name.npos) return false;
+  return name.ends_with(".idx") || name.find('-', start) == start + 4;
+}
+
+MatrixSource::Format format_of(const Path& path) {
+  const std::string extension = extension_of(without_gz(path));
+  if (extension == ".npy") return MatrixSource::npy;
+  if (extension == ".npz") return MatrixSource::npz;
+  if (extension == ".mat") return MatrixSource::matlab;
+  if (vecs_type(extension)) return MatrixSource::vecs;
+  return is_named_as_idx(without_gz(path)) ? MatrixSource::idx : MatrixSource::text;
+}
 
 template <class T>
 Array<T> npy_array(std::string_view bytes, const std::string& name, Wanted wanted) {
@@ -64,7 +83,60 @@ Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
   return {table.numbers.cast<T>(), {}, std::move(table.hollow_lines)};
 }
 
+// Null if it cannot be done. Reading the file then works, or names the reason.
+std::shared_ptr<char> map_file(const Path& path, std::size_t size) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return nullptr;
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  close(descriptor);
+  if (start == MAP_FAILED) return nullptr;
+  return {static_cast<char*>(start), [size](char* mapped) { munmap(mapped, size); }};
+}
+
 }  // namespace
+
+MatrixSource::MatrixSource(const std::string& source) : path(source), format(format_of(path)) {
+  const std::size_t colon = source.rfind(':');
+  std::error_code ignored;
+  if (colon == std::string::npos || std::filesystem::exists(path, ignored)) return;
+  const Path container = source.substr(0, colon);
+  if (format_of(container) == npz || format_of(container) == matlab) {
+    path = container;
+    variable = source.substr(colon + 1);
+    format = format_of(container);
+  }
+}
+
+std::string MatrixSource::choose(const std::vector<StoredVariable>& variables,
+                                 Wanted wanted) const {
+  const bool takes_names = wanted == Wanted::numbers_or_names;
+  std::vector<std::string> usable;
+  std::vector<std::string> outermost;
+  std::vector<std::string> others;
+  for (const auto& [name, kind, is_field] : variables) {
+    const bool fits =
+        kind == StoredVariable::numbers || (kind == StoredVariable::names && takes_names);
+    if (fits && name == variable) return name;
+    (fits ? usable : others).push_back(name);
+    if (fits && !is_field) outermost.push_back(name);
+  }
+  if (variable.empty() && outermost.size() == 1) return outermost[0];
+  if (variable.empty() && usable.size() == 1) return usable[0];
+
+  const std::string unusable =
+      others.empty() ? ""
+                     : fmt::format(". Not a real, two-dimensional matrix{}: {}",
+                                   takes_names ? " or a list of names" : "", short_list(others));
+  if (usable.empty()) {
+    throw input_error("{}: holds no matrix of real numbers{}", path.string(), unusable);
+  }
+  if (variable.empty()) {
+    throw input_error("{0}: holds several matrices: {1}; name one, as in {0}:{2}", path.string(),
+                      comma_list(usable), usable[0]);
+  }
+  throw input_error("{}: has no real matrix named '{}'; it has {}{}", path.string(), variable,
+                    comma_list(usable), unusable);
+}
 
 template <class T>
 Array<T> read_array(const std::string& source, Wanted wanted) {
@@ -86,5 +158,48 @@ template Array<float> read_array(const std::string&, Wanted);
 template Array<double> read_array(const std::string&, Wanted);
 template Matrix<float> read_matrix(const std::string&);
 template Matrix<double> read_matrix(const std::string&);
+
+OpenMatrix::OpenMatrix(std::string source, bool in_part) : source_(std::move(source)) {
+  if (in_part && map()) return;
+  mapping_.reset();
+  array_ = read_array<float>(source_);
+  const Matrix<float>& numbers = array_.numbers;
+  raw_ = RawMatrix::by_rows(reinterpret_cast<const char*>(numbers.data()),
+                            {ScalarType::real, sizeof(float)}, numbers.rows(), numbers.cols());
+}
+
+bool OpenMatrix::map() {
+  const MatrixSource file(source_);
+  std::error_code pipe_has_none;
+  const std::size_t size = file_size(file.path, pipe_has_none);
+  if (!pipe_has_none) mapping_ = map_file(file.path, size);
+  if (!mapping_) return false;
+  const std::string_view bytes(mapping_.get(), size);
+  if (is_gzipped(bytes)) return false;
+
+  if (file.format == MatrixSource::npy) raw_ = npy_layout(bytes, source_);
+  if (file.format == MatrixSource::idx) raw_ = idx_layout(bytes, source_);
+  if (const std::optional<ScalarType> type = vecs_type(extension_of(file.path))) {
+    const VecsLayout layout = vecs_layout(bytes, *type);
+    raw_ = layout.values;
+    if (raw_.rows > 0) lengths_ = layout.lengths;
+  }
+  return raw_.rows > 0 && raw_.cols > 0;
+}
+
+Matrix<float> OpenMatrix::take(Index first, Index count, bool columns) && {
+  const RawMatrix all = columns ? raw_.transposed() : raw_;
+  if (!mapping_ && count == all.rows)
+    return columns ? array_.numbers.transposed() : std::move(array_.numbers);
+  if (lengths_) {
+    const auto lengths = (columns ? *lengths_ : lengths_->slice(first, count)).decode<double>();
+    // Only a reading from the start can tell which vector is the first of another length.
+    if (std::ranges::count(lengths.values(), static_cast<double>(cols())) < lengths.size())
+      return OpenMatrix(source_, false).take(first, count, columns);
+  }
+  Matrix<float> part = all.slice(first, count).decode<float>();
+  require_finite_entries<float>(part.view(), source_, first, columns);
+  return part;
+}
 
 }  // namespace taskdict

@@ -144,17 +144,14 @@ std::vector<std::string> decode_npy_text(std::string_view bytes, const std::stri
   const Index size = length * unit.size;
   std::vector<std::string> names;
   for (std::string_view rest = parts.values(size); !rest.empty(); rest.remove_prefix(size)) {
-    std::string text(rest.substr(0, size));
-    if (unit.size == 1) {
-      text = decode_text(text.substr(0, text.find('\0')), name);
-    } else {
-      std::u32string characters(length, 0);
-      for (Index k = 0; k < length; ++k) {
-        characters[k] = static_cast<char32_t>(load_scalar(&text[k * unit.size], unit));
-      }
-      text = encode_utf8(characters);
-    }
-    names.emplace_back(trim(text));
+    const std::string_view item = rest.substr(0, size);
+    const std::string place = fmt::format("{}: name {}", name, names.size() + 1);
+    const std::optional<std::string> text =
+        unit.size == 1 ? decode_text(std::string(item.substr(0, item.find('\0'))), place,
+                                     "save the array as Unicode strings")
+                       : encode_utf8(load_code_units(item, unit));
+    if (!text) throw input_error("{} is not valid Unicode", place);
+    names.emplace_back(trim(*text));
   }
   return names;
 }

@@ -1,8 +1,12 @@
+// Matrices that lie in a file as plain binary numbers.
 #pragma once
 
 #include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
 
-#include "io/scalar.hpp"
+#include "io/scanner.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict {
@@ -42,5 +46,32 @@ struct RawMatrix {
     return matrix;
   }
 };
+
+// IDX, the array format of MNIST and its kin. T is float or double.
+
+/// A row for each item along the first dimension, with the others flattened. Errors start with
+/// `name`.
+template <class T>
+Matrix<T> decode_idx(std::string_view bytes, const std::string& name);
+
+/// Where those numbers lie, from the header alone.
+RawMatrix idx_layout(std::string_view bytes, const std::string& name);
+
+// The vector files of the TEXMEX corpus: .fvecs, .ivecs and .bvecs. T is float or double.
+
+/// The type of the values in a file with this extension, if it is one of the three.
+std::optional<ScalarType> vecs_type(std::string_view extension);
+
+/// A row for each vector. Errors start with `name`.
+template <class T>
+Matrix<T> decode_vecs(std::string_view bytes, ScalarType type, const std::string& name);
+
+struct VecsLayout {
+  RawMatrix lengths;  ///< One column.
+  RawMatrix values;
+};
+
+/// Where the numbers lie if all vectors are as long as the first. It has no rows if they cannot be.
+VecsLayout vecs_layout(std::string_view bytes, ScalarType type);
 
 }  // namespace taskdict

@@ -1,14 +1,21 @@
-// Tables that give samples their labels.
+// Tables and .cla files that give samples their labels.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "io/dataset/provenance.hpp"
+#include "core/bytes.hpp"
 #include "io/table.hpp"
 
 namespace taskdict {
+
+/// Whether a shape is a transformed copy, and of what.
+struct Provenance {
+  std::string source;          ///< The mesh that this is a copy of; empty if none is known.
+  std::string transformation;  ///< Empty for a shape as it was made.
+  int strength = 0;            ///< 0 if none is known.
+};
 
 struct LabelledName {
   std::string name;  ///< A file or an id; empty if the table has no such column.
@@ -43,5 +50,11 @@ void require_label_list(const std::vector<TableRow>& rows, char separator, const
 /// Reads a table that must have both names and labels, and may have the columns `source`,
 /// `transformation` and `strength`.
 std::vector<LabelledName> read_file_labels(const Path& path);
+
+/// By its name.
+bool is_cla_file(const Path& path);
+
+/// The models of a Princeton classification file, as listed, each with the class that lists it.
+std::vector<LabelledName> read_cla(const Path& path);
 
 }  // namespace taskdict

@@ -1,19 +1,16 @@
 #include "core/error.hpp"
-#include "io/array/libsvm.hpp"
-#include "io/dataset/label_files.hpp"
-#include "io/dataset/label_names.hpp"
+#include "io/array/text_matrix.hpp"
 #include "io/dataset/label_table.hpp"
-#include "io/number_reader.hpp"
+#include "io/dataset/labels.hpp"
+#include "io/table.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {
 namespace {
 
-using Rows = std::vector<TableRow>;
-
 /// Whether most rows are several numbers. Between commas these might be a sample's labels, so there
 /// they must be 0 and 1, or the file's only row.
-bool is_number_table(const Rows& rows, char separator) {
+bool is_number_table(const std::vector<TableRow>& rows, char separator) {
   const std::size_t row_names = rows[0].cells[0].empty() ? 1 : 0;
   const auto is_numbers = [&](const TableRow& row) {
     const auto words = parts_of(std::span(row.cells).subspan(row_names), " \t");
@@ -39,7 +36,7 @@ std::vector<std::string> column_headings(const Path& path) {
 }
 
 /// A word such as "class" heads no column if other samples have it as a label.
-std::optional<LabelLayout> find_header(const Rows& rows, const Path& path) {
+std::optional<LabelLayout> find_header(const std::vector<TableRow>& rows, const Path& path) {
   const auto layout = find_label_layout(rows, path);
   if (!layout || layout->first_row == 0) return layout;
   const auto& header = rows[layout->first_row - 1].cells;
@@ -50,7 +47,8 @@ std::optional<LabelLayout> find_header(const Rows& rows, const Path& path) {
   return std::ranges::any_of(rows, has_heading) ? std::nullopt : layout;
 }
 
-TargetSet table_labels(const Rows& rows, const LabelLayout& layout, const Path& path) {
+TargetSet table_labels(const std::vector<TableRow>& rows, const LabelLayout& layout,
+                       const Path& path) {
   const bool has_sets = std::ranges::any_of(rows, [&](const TableRow& row) {
     return layout.label_column < row.cells.size() &&
            row.cells[layout.label_column].find(',') != std::string::npos;
@@ -111,7 +109,7 @@ TargetSet read_label_text(const Path& path, FeatureShape shape) {
   if (is_libsvm(text)) return stored_labels(decode_libsvm<float>(text, path).labels, path);
   const Index lines = std::ranges::count(text, '\n') + (text.ends_with('\n') ? 0 : 1);
   TableReader table(std::move(text), path, TableReader::one_column);
-  const Rows rows = table.all_rows();
+  const std::vector<TableRow> rows = table.all_rows();
   if (rows.empty()) throw input_error("{}: holds no labels", path.string());
   const auto header = find_header(rows, path);
   if (header && header->width > 1) return table_labels(rows, *header, path);

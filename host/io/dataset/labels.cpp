@@ -2,16 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/error.hpp"
 #include "io/array/matrix_file.hpp"
-#include "io/array/matrix_source.hpp"
-#include "io/dataset/cla.hpp"
 #include "io/dataset/label_table.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {
 namespace {
+
+/// A key whose plain order is the natural one.
+std::tuple<double, std::string, std::string_view> natural_key(std::string_view name) {
+  if (const auto number = parse_real(name); number && std::isfinite(*number)) {
+    return {*number, "", name};
+  }
+  constexpr std::size_t run_width = 20;
+  std::string padded;
+  for (std::size_t i = 0; i < name.size();) {
+    const std::size_t run = std::min(name.find_first_not_of("0123456789", i), name.size()) - i;
+    if (run > 0 && run < run_width) padded.append(run_width - run, '0');
+    padded += name.substr(i, std::max<std::size_t>(run, 1));
+    i += std::max<std::size_t>(run, 1);
+  }
+  return {HUGE_VAL, padded, name};
+}
 
 std::vector<std::string> labels_of(const std::vector<LabelledName>& entries) {
   std::vector<std::string> labels(entries.size());
@@ -48,7 +63,76 @@ std::vector<std::string> text_labels(const Path& path) {
   return labels;
 }
 
+void require_indicators(const Matrix<double>& matrix, const std::string& source) {
+  for (Index i = 0; i < matrix.size(); ++i) {
+    const double value = matrix.data()[i];
+    if (value == 0 || std::abs(value) == 1) continue;
+    throw input_error(
+        "{}: row {}, column {} (counting from 1) is {}, but a matrix of labels holds 0 and 1; "
+        "class numbers must be one column, and a sample's several labels have commas between them",
+        source, i / matrix.cols() + 1, i % matrix.cols() + 1, value);
+  }
+}
+
+bool has_sample_columns(const Matrix<double>& matrix, FeatureShape shape) {
+  if (matrix.rows() == shape.rows) return false;
+  if (matrix.cols() == shape.rows) return true;
+  if (matrix.rows() == shape.cols) return false;
+  return matrix.cols() == shape.cols || matrix.cols() > matrix.rows();
+}
+
 }  // namespace
+
+bool in_natural_order(std::string_view a, std::string_view b) {
+  return natural_key(a) < natural_key(b);
+}
+
+TargetSet number_labels(const NamedLabels& samples, const std::vector<std::string>& further_names) {
+  std::map<std::string_view, int> numbers;
+  for (const std::string& name : further_names) numbers.try_emplace(name);
+  for (const auto& names : samples) {
+    for (const std::string& name : names) numbers.try_emplace(name);
+  }
+  TargetSet targets{TargetKind::classes, {}, {}, {}};
+  for (const auto& [name, number] : numbers) targets.names.emplace_back(name);
+  std::ranges::sort(targets.names, in_natural_order);
+  for (int label = 0; const std::string& name : targets.names) numbers[name] = label++;
+
+  for (const auto& names : samples) {
+    std::vector<int>& own = targets.labels.emplace_back();
+    for (const std::string& name : names) own.push_back(numbers[name]);
+    std::ranges::sort(own);
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+    if (own.size() != 1) targets.kind = TargetKind::label_sets;
+  }
+  return targets;
+}
+
+TargetSet number_labels(const std::vector<std::string>& classes) {
+  NamedLabels samples;
+  for (const std::string& name : classes) samples.push_back({name});
+  return number_labels(samples);
+}
+
+std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks) {
+  std::vector<std::string> parts;
+  for (const std::string_view cell : cells) {
+    for (std::size_t start = 0; start < cell.size();) {
+      const std::size_t end = std::min(cell.find_first_of(marks, start), cell.size());
+      const std::string_view part = trim(cell.substr(start, end - start));
+      if (!part.empty()) parts.push_back(plain_name(part));
+      start = end + 1;
+    }
+  }
+  return parts;
+}
+
+std::string plain_name(std::string_view name) {
+  const auto number = parse_real(name);
+  const bool is_whole = number && *number == std::trunc(*number) && std::abs(*number) < 0x1p53;
+  if (!is_whole || name.find('.') == name.npos) return std::string(name);
+  return std::to_string(static_cast<Index>(*number));
+}
 
 std::vector<std::string> numeric_labels(const Matrix<double>& numbers, const std::string& source) {
   if (numbers.rows() > 1 && numbers.cols() > 1) {
@@ -76,6 +160,48 @@ std::vector<std::string> read_labels(const std::string& source) {
   auto labels = is_cla_file(source) ? cla_labels(source) : text_labels(source);
   if (labels.empty()) throw input_error("{}: holds no labels", source);
   return labels;
+}
+
+TargetSet stored_labels(const std::vector<std::string>& labels, const std::string& source) {
+  NamedLabels samples;
+  for (const std::string& label : labels) samples.push_back(parts_of({&label, 1}, ","));
+  const bool has_sets = std::ranges::any_of(samples, [](auto& own) { return own.size() > 1; });
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (samples[i].empty() && !has_sets) {
+      throw input_error("{}: sample {} (counting from 1) has no label", source, i + 1);
+    }
+    if (labels[i].find('\n') != std::string::npos) {
+      throw input_error("{}: the label of sample {} (counting from 1) has two lines", source,
+                        i + 1);
+    }
+  }
+  return number_labels(samples);
+}
+
+TargetSet read_label_matrix(const std::string& source, FeatureShape shape,
+                            std::vector<std::string> column_names) {
+  auto [matrix, names, hollow_lines] = read_array<double>(source, Wanted::numbers_or_names);
+  if (!names.empty()) return stored_labels(names, source);
+  if (matrix.rows() == 1 || matrix.cols() == 1) {
+    return number_labels(numeric_labels(matrix, source));
+  }
+  require_indicators(matrix, source);
+  if (has_sample_columns(matrix, shape)) {
+    matrix = matrix.transposed();
+    column_names.clear();
+  }
+  if (std::ssize(column_names) != matrix.cols()) {
+    column_names.resize(matrix.cols());
+    for (Index j = 0; j < matrix.cols(); ++j) column_names[j] = std::to_string(j);
+  }
+
+  NamedLabels samples(matrix.rows());
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index j = 0; j < matrix.cols(); ++j) {
+      if (matrix(i, j) == 1) samples[i].push_back(column_names[j]);
+    }
+  }
+  return number_labels(samples, column_names);
 }
 
 }  // namespace taskdict

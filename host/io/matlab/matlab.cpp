@@ -3,18 +3,75 @@
 #include "io/matlab/matlab.hpp"
 
 #include <unistd.h>
+#include <zlib.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <memory>
 
 #include "core/error.hpp"
 #include "io/array/npy.hpp"
-#include "io/gzip.hpp"
+#include "io/compression.hpp"
 #include "io/matlab/isolation.hpp"
-#include "io/matlab/matlab_check.hpp"
 #include "io/matlab/matlab_file.hpp"
+#include "io/scanner.hpp"
 
 namespace taskdict {
 namespace {
+
+constexpr std::size_t mat_header_size = 128;
+constexpr int compressed_type = 15;
+constexpr double best_deflate_ratio = 1032;
+/// Passes the contents of a zlib stream to `take` piece by piece. False if it is not sound.
+bool inflate_pieces(std::string_view packed, const std::function<void(std::string_view)>& take) {
+  z_stream stream{};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> release(&stream, inflateEnd);
+  stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+  stream.avail_in = packed.size();
+  std::array<char, 1 << 16> piece{};
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
+    stream.avail_out = piece.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+    take({piece.data(), piece.size() - stream.avail_out});
+  }
+  return status == Z_STREAM_END;
+}
+
+/// Refuses a version 5 file that is cut short or fails a checksum, which matio would read without
+/// complaint. Its header of 128 bytes ends in the version and the byte order. Then come the
+/// variables, each a 32-bit type and size and that many bytes.
+MatBounds check_mat_file(std::string_view bytes, const Path& path) {
+  using namespace std::string_view_literals;
+  const UnpackingLimit limit(path, bytes.size());
+  const auto file_bytes = static_cast<double>(bytes.size());
+  const std::string_view header = bytes.substr(0, mat_header_size);
+  const bool big_endian = header.ends_with("\1\0MI"sv);
+  if (!big_endian && !header.ends_with("\0\1IM"sv)) {
+    return {file_bytes, std::min(limit.bytes(), best_deflate_ratio * file_bytes)};
+  }
+  const ScalarType word{ScalarType::unsigned_integer, 4,
+                        big_endian ? std::endian::big : std::endian::little};
+  BinaryScanner data(bytes, path, mat_header_size);
+  double unpacked = 0;
+  const auto count = [&](std::string_view piece) {
+    limit.require(unpacked += static_cast<double>(piece.size()));
+  };
+  while (std::ssize(data.remaining()) >= 2 * word.size) {
+    const bool compressed = data.number(word) == compressed_type;
+    const auto size = static_cast<Index>(data.number(word));
+    if (size > std::ssize(data.remaining())) fail_as_damaged_mat_file(path);
+    const std::string_view variable = data.take(size);
+    if (!compressed) {
+      count(variable);
+    } else if (!inflate_pieces(variable, count)) {
+      fail_as_damaged_mat_file(path);
+    }
+  }
+  return {file_bytes, unpacked};
+}
 
 /// matio reads only files, so a gzipped one is unpacked into a temporary copy.
 class UnpackedCopy {
@@ -83,6 +140,10 @@ std::vector<std::string> names_in_answer(const std::string& answer) {
 }
 
 }  // namespace
+
+void fail_as_damaged_mat_file(const Path& path) {
+  throw input_error("{}: the MAT file is cut short or damaged", path.string());
+}
 
 template <class T>
 Array<T> read_matlab(const MatrixSource& source, Wanted wanted) {

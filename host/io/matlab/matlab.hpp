@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "io/array/array.hpp"
-#include "io/array/matrix_source.hpp"
+#include "io/array/matrix_file.hpp"
 
 namespace taskdict {
 

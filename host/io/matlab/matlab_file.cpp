@@ -1,12 +1,99 @@
 #include "io/matlab/matlab_file.hpp"
 
+#include <utf8.h>
+
 #include "core/error.hpp"
-#include "io/limits.hpp"
+#include "io/compression.hpp"
 #include "io/matlab/isolation.hpp"
-#include "io/matlab/matlab_values.hpp"
+#include "io/scanner.hpp"
+#include "io/text.hpp"
 
 namespace taskdict {
 namespace {
+
+// From a variable that matio has loaded, by columns, to our types. There is no result if the
+// variable's parts do not fit together.
+
+ScalarType scalar_type(const matvar_t& variable) {
+  const matio_types type = variable.data_type;
+  const int size = std::max(1, static_cast<int>(Mat_SizeOf(type)));
+  if (type == MAT_T_SINGLE || type == MAT_T_DOUBLE) return {ScalarType::real, size};
+  const bool is_signed =
+      type == MAT_T_INT8 || type == MAT_T_INT16 || type == MAT_T_INT32 || type == MAT_T_INT64;
+  return {is_signed ? ScalarType::signed_integer : ScalarType::unsigned_integer, size};
+}
+
+template <class T>
+T entry(const void* values, Index position, ScalarType type) {
+  return static_cast<T>(load_scalar(static_cast<const char*>(values) + position * type.size, type));
+}
+
+template <class T>
+bool copy_full(const matvar_t& variable, Matrix<T>& matrix) {
+  const ScalarType type = scalar_type(variable);
+  if (static_cast<Index>(variable.nbytes) < matrix.size() * type.size) return false;
+  for (Index i = 0; i < matrix.rows(); ++i) {
+    for (Index j = 0; j < matrix.cols(); ++j) {
+      matrix(i, j) = entry<T>(variable.data, j * matrix.rows() + i, type);
+    }
+  }
+  return true;
+}
+
+/// Column j has the entries jc[j] … jc[j + 1] − 1, and `ir` gives their rows.
+template <class T>
+bool copy_sparse(const matvar_t& variable, Matrix<T>& matrix) {
+  const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
+  const ScalarType type = scalar_type(variable);
+  if (sparse.njc <= matrix.cols()) return false;
+  for (Index j = 0; j < matrix.cols(); ++j) {
+    for (Index k = sparse.jc[j]; k < sparse.jc[j + 1]; ++k) {
+      if (k >= sparse.nir || k >= sparse.ndata || sparse.ir[k] >= matrix.rows()) return false;
+      matrix(sparse.ir[k], j) = entry<T>(sparse.data, k, type);
+    }
+  }
+  return true;
+}
+
+/// The array's shape counts characters, however many bytes each has.
+std::optional<std::u32string> characters_in(const matvar_t& variable) {
+  const std::string_view bytes(static_cast<const char*>(variable.data), variable.nbytes);
+  if (variable.data_type != MAT_T_UTF8) {
+    return load_code_units(bytes,
+                           {ScalarType::unsigned_integer, std::min(scalar_type(variable).size, 4)});
+  }
+  if (!utf8::is_valid(bytes)) return std::nullopt;
+  return utf8::utf8to32(bytes);
+}
+
+/// Of a real matrix, full or sparse.
+template <class T>
+std::optional<Matrix<T>> numbers_in(const matvar_t& variable) {
+  Matrix<T> matrix(static_cast<Index>(variable.dims[0]), static_cast<Index>(variable.dims[1]));
+  if (matrix.size() == 0) return matrix;
+  const auto copy = variable.class_type == MAT_C_SPARSE ? copy_sparse<T> : copy_full<T>;
+  if (variable.data == nullptr || !copy(variable, matrix)) return std::nullopt;
+  return matrix;
+}
+
+/// The rows of a character array, trimmed.
+std::optional<std::vector<std::string>> text_rows_in(const matvar_t& variable) {
+  const std::size_t rows = variable.dims[0];
+  if (rows == 0 || variable.dims[1] == 0) return std::vector<std::string>();
+  if (variable.data == nullptr) return std::nullopt;
+  const std::optional<std::u32string> characters = characters_in(variable);
+  if (!characters || (rows > 1 && characters->size() / rows != variable.dims[1]))
+    return std::nullopt;
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < rows; ++i) {
+    std::u32string row;
+    for (std::size_t k = i; k < characters->size(); k += rows) row += (*characters)[k];
+    const std::optional<std::string> text = encode_utf8(row);
+    if (!text) return std::nullopt;
+    texts.emplace_back(trim(*text));
+  }
+  return texts;
+}
 
 // matio reports most failures only to a log.
 bool matio_failed = false;

@@ -1,17 +1,30 @@
-// The variables of a MAT file, through matio. Only for isolated work: it limits the process's
-// memory, and leaves all that it opens to the process's end.
+// MAT files, through matio.
 #pragma once
 
 #include <matio.h>
 
 #include <map>
 
-#include "io/array/matrix_source.hpp"
-#include "io/matlab/matlab_check.hpp"
+#include "core/bytes.hpp"
+#include "io/array/matrix_file.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict {
 
+/// What a MAT file can justly need.
+struct MatBounds {
+  double file_bytes = 0;
+  double unpacked_bytes = 0;  ///< At most.
+
+  /// For the descriptions of its variables, which in cells and structures may be millions.
+  double memory() const { return 0x1p28 + 64 * file_bytes + 4 * unpacked_bytes; }
+  double seconds() const { return 5 + file_bytes / 1e5 + unpacked_bytes / 1e7; }
+};
+
+[[noreturn]] void fail_as_damaged_mat_file(const Path& path);
+
+/// The variables of a MAT file. Only for isolated work: it limits the process's memory, and leaves
+/// all that it opens to the process's end.
 class MatlabFile {
  public:
   /// Errors name `path`, of which `file` may be an unpacked copy.

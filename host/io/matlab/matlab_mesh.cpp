@@ -5,7 +5,6 @@
 
 #include "io/matlab/matlab.hpp"
 #include "io/mesh/mesh_builder.hpp"
-#include "io/mesh/mesh_formats.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {

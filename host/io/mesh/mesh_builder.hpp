@@ -1,7 +1,11 @@
+// The mesh readers, and what they share.
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
+#include "core/bytes.hpp"
 #include "io/mesh/mesh.hpp"
 #include "io/scanner.hpp"
 
@@ -42,5 +46,23 @@ class MeshBuilder {
 void require_finite(const Point& point, const Scanner& scanner);
 Index require_whole(double number, const Scanner& scanner);
 void require_mesh_size(Index count, std::string_view items, const Scanner& scanner);
+
+/// Appends the n − 2 triangles of a polygon with n corners, oriented as it is. They tile a simple
+/// polygon, convex or not; a convex one becomes the fan about its first corner.
+void triangulate(std::span<const Point> vertices, std::span<const int> corners,
+                 std::vector<Triangle>& triangles);
+
+// The readers behind `read_mesh`. Errors start with the file's name.
+
+TriangleMesh decode_obj(std::string bytes, const std::string& name);
+TriangleMesh decode_off(std::string bytes, const std::string& name);
+TriangleMesh decode_ply(std::string bytes, const std::string& name);
+TriangleMesh decode_stl(std::string bytes, const std::string& name);
+
+TriangleMesh read_tosca_pair(const Path& vert_file, const Path& tri_file);
+
+/// By the names of the file's matrices.
+bool has_matlab_mesh(const Path& path);
+TriangleMesh read_matlab_mesh(const Path& path);
 
 }  // namespace taskdict

@@ -3,7 +3,6 @@
 //   v x y z [w or colour]
 //   f v[/texture[/normal]] …    v counts from 1, or back from the latest vertex if negative
 #include "io/mesh/mesh_builder.hpp"
-#include "io/mesh/mesh_formats.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {

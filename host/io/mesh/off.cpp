@@ -7,7 +7,6 @@
 #include <algorithm>
 
 #include "io/mesh/mesh_builder.hpp"
-#include "io/mesh/mesh_formats.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {

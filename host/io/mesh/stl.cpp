@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "io/mesh/mesh_builder.hpp"
-#include "io/mesh/mesh_formats.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {

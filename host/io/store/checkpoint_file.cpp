@@ -55,7 +55,7 @@ void CheckpointFile::take_up() {
     const Header now = Header::parse(
         to_object(identity_.settings).dump(-1, ' ', false, Header::error_handler_t::replace));
     const std::string difference =
-        first_difference(to_values(header.at("settings")), to_values(now), identity_.defaults);
+        first_difference(to_values(header.at("settings")), to_values(now));
     if (!difference.empty()) throw input_error("cannot resume with other settings: {}", difference);
     if (header.at("data") != fmt::format("{:016x}", identity_.data))
       throw input_error("cannot resume with other data than it was trained on");

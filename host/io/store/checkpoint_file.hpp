@@ -14,7 +14,6 @@ inline constexpr int checkpoint_format_version = 1;
 /// What a training's result depends on.
 struct CheckpointIdentity {
   StoredModel::Values settings;  ///< Every config key, the seed among them.
-  StoredModel::Values defaults;  ///< For the keys that an older checkpoint lacks.
   std::uint64_t data = 0;        ///< A `Fingerprint`.
   /// These two may differ from those of the checkpoint.
   std::string program;
@@ -35,8 +34,8 @@ class CheckpointFile final : public Checkpoint {
   /// Of the file that was taken up; empty if there was none.
   const std::optional<Writer>& earlier() const { return earlier_; }
 
-  /// Writes the file now, even with no snapshot: it then binds a resumed run to these
-  /// circumstances.
+  /// Writes the file now, even with no snapshot: it then binds a resumed run to this
+  /// identity.
   void write();
   bool has_written_snapshots() const { return has_written_snapshots_; }
 

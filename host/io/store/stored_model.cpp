@@ -1,14 +1,24 @@
 #include "io/store/stored_model.hpp"
 
+#include <cmath>
+
 #include "io/array/npy.hpp"
 #include "io/store/container.hpp"
-#include "linalg/vectors.hpp"
 
 namespace taskdict {
 namespace {
 
 constexpr ContainerFormat model_format = {"model", model_format_version};
 constexpr std::string_view array_suffix = ".npy";
+
+bool is_finite_array(const Matrix<float>& array) {
+  return std::ranges::all_of(array.values(), [](float entry) { return std::isfinite(entry); });
+}
+
+const Value* find_value(const StoredModel::Values& values, const std::string& key) {
+  const auto found = std::ranges::find(values, key, &StoredModel::Values::value_type::first);
+  return found == values.end() ? nullptr : &found->second;
+}
 
 StoredModel model_of(const Header& header, const Archive& archive) {
   StoredModel model{{}, to_values(header.at("settings")), to_values(header.at("facts")), {}};
@@ -19,7 +29,7 @@ StoredModel model_of(const Header& header, const Archive& archive) {
     if (!member.ends_with(array_suffix)) continue;
     const std::string name = member.substr(0, member.size() - array_suffix.size());
     model.arrays[name] = decode_npy<float>(bytes, member);
-    if (!std::isfinite(squared_norm(model.arrays[name].values()))) {
+    if (!is_finite_array(model.arrays[name])) {
       throw input_error("it is damaged: its {} is not finite", name);
     }
   }
@@ -33,12 +43,44 @@ const Names<Task>& task_names() {
   return names;
 }
 
+// A new key gets an entry here, with the value that gives the behaviour from before it existed.
+// An entry never changes, whatever becomes of the key's default.
+const StoredModel::Values& migration_table() {
+  using namespace std::string_literals;
+  static const StoredModel::Values table = {
+      {"mesh.laplacian", "cotangent"s},
+      {"descriptor.join", Words()},
+      {"pooling.weights", "none"s},
+      {"distance.kind", "l1"s},
+      {"filters.learn", false},
+      {"filters.count", Index{0}},
+      {"filters.rate", 0.003},
+      {"encoder.layers", Index{0}},
+      {"encoder.imitation_steps", Index{3000}},
+      {"encoder.steps", Index{200}},
+      {"encoder.rate", 0.001},
+      {"hash.bits", Index{0}},
+  };
+  return table;
+}
+
+void migrate_missing_keys(const KeyTable& table, const Words& stored) {
+  for (const std::string& key : table.keys()) {
+    if (std::ranges::count(stored, key) > 0) continue;
+    const Value* value = find_value(migration_table(), key);
+    if (value == nullptr) throw input_error("it is damaged: it has no {}", key);
+    table.set(key, *value);
+  }
+}
+
 void StoredModel::record(const KeyTable& table) {
   for (const std::string& key : table.keys()) settings.emplace_back(key, table.get(key));
 }
 
 void StoredModel::restore(const KeyTable& table) const {
-  for (const auto& [key, value] : settings) table.set(key, value);
+  Words keys;
+  for (const auto& [key, value] : settings) table.set(keys.emplace_back(key), value);
+  migrate_missing_keys(table, keys);
 }
 
 const Matrix<float>& StoredModel::array(const std::string& name, Index rows, Index cols) const {
@@ -52,20 +94,19 @@ const Matrix<float>& StoredModel::array(const std::string& name, Index rows, Ind
   return matrix;
 }
 
-std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now,
-                             const StoredModel::Values& defaults) {
-  // As text, since an empty list has no type in a file.
-  const auto spell = [&](const StoredModel::Values& values, const std::string& key) {
-    for (const StoredModel::Values* list : {&values, &defaults}) {
-      const auto found = std::ranges::find(*list, key, &StoredModel::Values::value_type::first);
-      if (found != list->end()) return fmt::format("{} = {}", key, to_text(found->second));
-    }
-    return fmt::format("no {}", key);
-  };
+std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now) {
   for (const StoredModel::Values* list : {&now, &earlier}) {
-    for (const auto& [key, value] : *list) {
-      if (spell(earlier, key) != spell(now, key))
-        return fmt::format("it has {}, and this run has {}", spell(earlier, key), spell(now, key));
+    for (const auto& entry : *list) {
+      const std::string& key = entry.first;
+      // As text, since an empty list has no type in a file.
+      const auto spell = [&](const Value* value) {
+        return value == nullptr ? "no " + key : fmt::format("{} = {}", key, to_text(*value));
+      };
+      const Value* stored = find_value(earlier, key);
+      const std::string was =
+          spell(stored == nullptr ? find_value(migration_table(), key) : stored);
+      const std::string is = spell(find_value(now, key));
+      if (was != is) return fmt::format("it has {}, and this run has {}", was, is);
     }
   }
   return {};
@@ -78,7 +119,7 @@ bool is_model_file(const Path& path) {
 std::string encode_model(const StoredModel& model) {
   Archive archive;
   for (const auto& [name, array] : model.arrays) {
-    if (!std::isfinite(squared_norm(array.values())))
+    if (!is_finite_array(array))
       throw input_error("training diverged: the model's {} is not finite", name);
     archive[name + std::string(array_suffix)] = encode_npy(array);
   }

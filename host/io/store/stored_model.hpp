@@ -10,8 +10,8 @@
 
 namespace taskdict {
 
-/// Raise it with any change of layout or meaning, and keep reading the earlier ones. A key that a
-/// file lacks takes its default, so a changed default is such a change.
+/// Raise it with any change of layout or meaning, and keep reading the earlier ones. A new
+/// config key is no such change, but needs an entry in `migration_table`.
 inline constexpr int model_format_version = 1;
 
 enum class Task { shapes, attributes };
@@ -27,6 +27,8 @@ struct StoredModel {
   std::map<std::string, Matrix<float>> arrays;
 
   void record(const KeyTable& table);
+  /// Sets every key of `table`, so that no default is left. Throws InputError for a key that is
+  /// neither stored nor in `migration_table`.
   void restore(const KeyTable& table) const;
 
   /// These throw InputError for what is missing, or of another type or shape; −1 is any length.
@@ -41,10 +43,17 @@ struct StoredModel {
   }
 };
 
+/// The keys that some stored files lack, each with the value that those files were made with. It
+/// serves models, indexes, checkpoints and the config.toml of a run.
+const StoredModel::Values& migration_table();
+
+/// Sets the keys of `table` that are not among the `stored` ones from `migration_table`. Throws
+/// InputError for one that is not there either.
+void migrate_missing_keys(const KeyTable& table, const Words& stored);
+
 /// Such as "it has seed = 0, and this run has seed = 4"; empty if the settings agree. A key that
-/// `earlier` lacks came in a later release, and counts as having its default.
-std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now,
-                             const StoredModel::Values& defaults);
+/// `earlier` lacks has its value in `migration_table`.
+std::string first_difference(const StoredModel::Values& earlier, const StoredModel::Values& now);
 
 /// By its contents, whatever its name.
 bool is_model_file(const Path& path);

@@ -1,13 +1,51 @@
 #include "pipeline/config/config.hpp"
 
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/installation.hpp"
+#include "core/key_table.hpp"
+#include "io/text.hpp"
 #include "learn/attributes/keys.hpp"
 #include "learn/shapes/keys.hpp"
-#include "pipeline/config/design_toml.hpp"
-#include "pipeline/config/installed.hpp"
+#include "pipeline/config/design.hpp"
 #include "pipeline/config/toml.hpp"
 
 namespace taskdict {
 namespace {
+
+constexpr const char* config_extension = ".toml";
+
+Words config_names(const Path& folder) {
+  Words names;
+  std::error_code absent;
+  for (const Path& file : std::filesystem::recursive_directory_iterator(folder, absent)) {
+    if (file.extension() == config_extension)
+      names.push_back(file.lexically_relative(folder).replace_extension());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Words nearest_names(const Path& name, Words names) {
+  constexpr std::size_t most = 3;
+  // With dots for slashes, `nearest_word` also compares the last parts alone.
+  const auto dotted = [](std::string path) {
+    std::ranges::replace(path, '/', '.');
+    return path;
+  };
+  const std::string wanted = dotted(Path(name).replace_extension());
+  Words keys(names.size());
+  std::ranges::transform(names, keys.begin(), dotted);
+  Words nearest;
+  while (nearest.size() < most && !keys.empty()) {
+    const auto place = std::ranges::find(keys, nearest_word(wanted, keys)) - keys.begin();
+    nearest.push_back(names[place]);
+    names.erase(names.begin() + place);
+    keys.erase(keys.begin() + place);
+  }
+  return nearest;
+}
 
 constexpr std::size_t most_bases = 16;
 
@@ -44,6 +82,21 @@ Task find_task(std::span<const Path> files, std::span<const std::string> assignm
 
 }  // namespace
 
+Path find_config(const Path& name, const Path& folder) {
+  Path file = folder / name;
+  std::error_code error;
+  const bool is_missing = status(file, error).type() == std::filesystem::file_type::not_found;
+  // The data may well be in a folder that is called "shapes".
+  if (!is_missing && !is_directory(file, error)) return file;
+
+  const Path installed = installed_configs();
+  const Words names = config_names(installed);
+  if (std::ranges::count(names, name.string()) > 0) return (installed / name) += config_extension;
+  if (!is_missing || names.empty()) return file;  // Reading it gives the reason.
+  throw input_error("{}: no such file or installed config; the nearest installed ones are {}",
+                    file.string(), comma_list(nearest_names(name, names)));
+}
+
 KeyTable bind_keys(JobConfig& config) {
   KeyTable settings;
   settings.bind("task", config.task, task_names());
@@ -69,6 +122,17 @@ JobConfig load_config(const Path& name, std::span<const std::string> assignments
       apply_assignment(settings, assignment);
   }
   return with_changes(config, {});
+}
+
+JobConfig load_stored_config(const Path& path) {
+  JobConfig config;
+  config.task = find_task({&path, 1}, {});
+  const KeyTable settings = bind_keys(config);
+  const Words keys = apply_toml_file(settings, path);
+  with_error_context(path, [&] { migrate_missing_keys(settings, keys); });
+  JobConfig scratch = config;
+  config.design = read_design(path, bind_keys(scratch));
+  return config;
 }
 
 JobConfig with_changes(JobConfig config, const Changes& changes) {

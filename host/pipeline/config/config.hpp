@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/bytes.hpp"
 #include "io/store/stored_model.hpp"
 #include "learn/attributes/options.hpp"
 #include "pipeline/config/design.hpp"
@@ -30,10 +31,18 @@ KeyTable bind_keys(JobConfig& config);
 /// `find_config` finds both. The design is that of the file alone.
 JobConfig load_config(const Path& name, std::span<const std::string> assignments);
 
+/// The config.toml that a run wrote. A key that it lacks comes from `migration_table`, and never
+/// from the defaults.
+JobConfig load_stored_config(const Path& path);
+
 /// The config of one setting. Throws InputError if its keys do not go together.
 JobConfig with_changes(JobConfig config, const Changes& changes);
 
 /// Every key, as a file that `load_config` reads back to the same config.
 std::string to_toml(JobConfig config);
+
+/// The file `name` in `folder` if there is one, and otherwise the installed config of that name,
+/// such as "shapes" or "litman2014/faust". Throws InputError with the nearest names.
+Path find_config(const Path& name, const Path& folder = {});
 
 }  // namespace taskdict

@@ -1,6 +1,7 @@
 // The design of an experiment: which keys `run` varies, and what it is compared with.
 #pragma once
 
+#include "core/bytes.hpp"
 #include "core/key_table.hpp"
 
 namespace taskdict {
@@ -56,5 +57,20 @@ bool can_name_part(const Design& design, const std::string& column);
 
 /// A value as a name shows it: with no quotes, and no ".0".
 std::string label_of(const Value& value);
+
+// Designs to and from TOML. Each value is tried on `scratch`, which is left changed.
+
+/// Whether a key at the top of a file belongs to the design, and so is no setting.
+bool is_design_key(std::string_view key);
+
+/// Throws one InputError that lists every bad line.
+Design read_design(const Path& path, const KeyTable& scratch);
+
+/// Takes title=TEXT, sweep.KEY=VALUES or choose.KEY=VALUES, and returns true. Any other key is
+/// being fixed, so it leaves the axes.
+bool assign_to_design(Design& design, const std::string& assignment, const KeyTable& scratch);
+
+/// The design's sections, which can follow those of the settings.
+std::string sections_to_toml(const Design& design);
 
 }  // namespace taskdict

@@ -21,8 +21,8 @@ Words split_list(const std::string& text);
 /// The KEY of KEY=VALUE.
 std::string assigned_key(const std::string& assignment);
 
-/// Throws one InputError that lists every bad line.
-void apply_toml_file(const KeyTable& settings, const Path& path);
+/// Returns the keys that the file sets. Throws one InputError that lists every bad line.
+Words apply_toml_file(const KeyTable& settings, const Path& path);
 
 /// KEY=VALUE, where the value is TOML. Words need no quotes, in a list either.
 void apply_assignment(const KeyTable& settings, const std::string& assignment);

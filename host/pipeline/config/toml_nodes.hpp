@@ -6,10 +6,13 @@
 #include <functional>
 #include <map>
 
+#include "core/bytes.hpp"
 #include "core/key_table.hpp"
-#include "pipeline/config/toml_file.hpp"
 
 namespace taskdict {
+
+/// Plain TOML, within the limits on size and depth. A syntax error quotes its line.
+toml::table parse_file(const Path& path);
 
 /// Sets a key to a node's value.
 void apply_node(const KeyTable& settings, const std::string& key, const toml::node& node);

@@ -1,6 +1,7 @@
 #include "io/dataset/feature_set.hpp"
 
 #include "fixture.hpp"
+#include "io/spelling.hpp"
 
 namespace taskdict {
 namespace {
@@ -134,6 +135,15 @@ TEST_F(FeatureFolder, SaysWhatItHoldsWhenAFileIsMissing) {
   EXPECT_THAT(with({"x.csv", "y.mat:y", ""}), IsRefusedWith("y.mat: no such file", "data.labels"));
   EXPECT_THAT(with({"x.csv", "", "s.txt"}), IsRefusedWith("s.txt", "data.scores"));
   EXPECT_THAT([&] { read_feature_set(folder / "x.csv", {}); }, IsRefusedWith("not a folder"));
+}
+
+TEST_F(FeatureFolder, ReadsFeaturesAndLabelSetsFromOneMatFile) {
+  write_mat_file(
+      folder / "a.mat", MAT_FT_MAT5, MAT_COMPRESSION_ZLIB,
+      {mat::reals("data", 3, {1, 2, 3, 4, 5, 6}), mat::reals("target", 2, {1, 1, -1, 1, 1, -1})});
+  const FeatureSet set = read_feature_set(folder.path(), {"a.mat:data", "a.mat:target", ""});
+  EXPECT_EQ(set.features, Matrix<float>(3, 2, {1, 4, 2, 5, 3, 6}));
+  EXPECT_EQ(set.targets.labels, (LabelLists{{0, 1}, {1}, {0}}));
 }
 
 TEST_F(FeatureFolder, ReadsMirflickr) {

@@ -153,7 +153,6 @@ class CheckpointFiles : public testing::Test {
   Path path = folder / "my.checkpoint";
   CheckpointIdentity now = {
       {{"seed", Index{3}}, {"blocks", Counts()}, {"file", "caf\xE9"}, {"rate", 1.0}},
-      {{"newer", true}},
       7,
       "0.1.0",
       "cpu"};
@@ -182,11 +181,13 @@ TEST_F(CheckpointFiles, AreNotWrittenBeforeTheyAreDue) {
   EXPECT_FALSE(exists(folder / "rare"));
 }
 
-TEST_F(CheckpointFiles, RefuseOtherSettingsOrDataButNotANewKeyAtItsDefault) {
-  now.settings.emplace_back("newer", true);
+TEST_F(CheckpointFiles, RefuseOtherSettingsOrDataButNotANewKeyAtItsOldValue) {
+  now.settings.emplace_back("filters.learn", false);
   EXPECT_NO_THROW(open());
-  now.settings.back().second = false;
-  EXPECT_THAT([&] { open(); }, IsRefusedWith("my.checkpoint", "newer = true", "newer = false"));
+  now.settings.back().second = true;
+  EXPECT_THAT([&] { open(); }, IsRefusedWith("my.checkpoint", "learn = false", "learn = true"));
+  now.settings.back().first = "unlisted";
+  EXPECT_THAT([&] { open(); }, IsRefusedWith("it has no unlisted", "unlisted = true"));
   now.settings.resize(3);
   EXPECT_THAT([&] { open(); }, IsRefusedWith("other settings", "rate = 1", "no rate"));
   now.settings.emplace_back("rate", 1.0);

@@ -5,8 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/array/matrix_file.hpp"
-#include "io/array/matrix_source.hpp"
-#include "io/number_reader.hpp"
+#include "io/table.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {

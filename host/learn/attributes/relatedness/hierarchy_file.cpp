@@ -1,8 +1,8 @@
 #include <map>
 
-#include "io/gzip.hpp"
-#include "io/number_reader.hpp"
+#include "io/compression.hpp"
 #include "io/scanner.hpp"
+#include "io/table.hpp"
 #include "io/text.hpp"
 #include "learn/attributes/relatedness/hierarchy.hpp"
 

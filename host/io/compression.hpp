@@ -1,11 +1,20 @@
-// Bounds on the memory that a small file can ask for. docs/files.md states them.
+// Compressed files, and bounds on the memory that a small file can ask for. docs/files.md states
+// the bounds.
 #pragma once
-
-#include <string>
 
 #include "core/bytes.hpp"
 
 namespace taskdict {
+
+constexpr bool is_gzipped(std::string_view bytes) {
+  return bytes.starts_with("\x1F\x8B\x08");
+}
+
+/// The name that tells the format: `a.npy` for `a.npy.gz`, and any other as it is.
+Path without_gz(const Path& path);
+
+/// The file's bytes, unpacked if they are gzipped, whatever its name.
+std::string read_unpacked(const Path& path);
 
 /// The most that may be unpacked from a compressed file, of which `read` bytes are in memory.
 class UnpackingLimit {
