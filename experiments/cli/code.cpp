@@ -4,10 +4,10 @@
 #include "core/error.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/array/npy.hpp"
-#include "learn/dictionary/optimality.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 #include "learn/shapes/filters.hpp"
 #include "learn/shapes/keys.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "pipeline/config/toml.hpp"
 
 namespace taskdict::commands {
@@ -39,10 +39,11 @@ Outcome code(const Arguments& arguments, Console& console) {
         arguments.input, signals.rows(), signals.cols(), arguments.dictionary, dictionary.rows(),
         dimension);
   }
-  signals = filtered(std::move(signals), model.filters);
+  signals = filtered(signals, model.filters);
 
   const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const auto [codes, seconds] = code_signals(*backend, model, signals);
+  const auto [codes, seconds] =
+      code_signals(*backend, signals, model.dictionary, model.options.coding);
   const double residual = optimality_residual(signals, dictionary, options, codes);
   if (!std::isfinite(residual)) {
     throw input_error("{}: its codes in {} are too large for float32; scale the signals down",

@@ -4,8 +4,8 @@
 #include "io/archive.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/mesh/mesh_file.hpp"
-#include "learn/attributes/model_file.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/attributes/model.hpp"
+#include "learn/shapes/model.hpp"
 
 namespace taskdict::commands {
 namespace {

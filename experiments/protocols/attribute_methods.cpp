@@ -4,7 +4,7 @@
 #include "core/error.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/text.hpp"
-#include "learn/attributes/reuse.hpp"
+#include "learn/attributes/model.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {
@@ -48,18 +48,18 @@ TrainedBinaryModel fit_attribute_model(Backend& backend, const FeatureSet& set,
                                        Checkpoint& checkpoint, Communicator& ranks) {
   const std::string& earlier = config.feature_protocol.dictionary;
   if (earlier.empty()) {
-    return train_attribute_model(backend, set, training, folder, config.attributes, random,
-                                 progress, checkpoint, ranks);
+    return train_attribute_model(set, training, folder, config.attributes, random,
+                                 {backend, progress, ranks, checkpoint});
   }
-  return reuse_model_file(backend, earlier,
-                          set.features.select_rows(places_among(set, training, ranks)),
-                          set.targets.select(training), config.attributes.predictor, random, ranks);
+  return reuse_model_file(earlier, set.features.select_rows(places_among(set, training, ranks)),
+                          set.targets.select(training), config.attributes.predictor, random,
+                          {backend, no_monitor(), ranks});
 }
 
 Representation represent(Backend& backend, const std::shared_ptr<const TrainedBinaryModel>& trained,
                          Random random) {
   const auto encode = [&backend, trained](Matrix<float> features) {
-    return Encoded{encode_features(backend, trained->model, std::move(features)), {}};
+    return Encoded{encode_features(backend, trained->model, features), {}};
   };
   const auto refit = [trained, random](const Examples& training, const Examples&, Index clusters) {
     const BinaryModel& model = trained->model;
@@ -97,8 +97,8 @@ BaselineBench::BaselineBench(Backend& backend, const FeatureSet& set, Path folde
     : all_(set.targets), folder_(std::move(folder)), config_(config), random_(random) {
   PreprocessOptions options = config.attributes.preprocess;
   options.embedding.enabled = false;
-  FittedPreprocessor fitted = fit_preprocessor(backend, set.features.select_rows(known.train), {},
-                                               options, random.fork("preprocess"), progress);
+  FittedPreprocessor fitted = fit_preprocessor(set.features.select_rows(known.train), {}, options,
+                                               random.fork("preprocess"), {backend, progress});
   prepare_ = [&backend, options,
               preprocessor = std::make_shared<Preprocessor>(std::move(fitted.preprocessor))](
                  Matrix<float> features) {

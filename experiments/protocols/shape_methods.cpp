@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "learn/shapes/hash_learner.hpp"
+#include "learn/shapes/model.hpp"
 
 namespace taskdict {
 
@@ -52,7 +52,7 @@ TrainedBagModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
     return trained;
   };
   const auto start = [&](const ShapeOptions& own) {
-    return train_shape_model(backend, set, own, random, progress, checkpoint);
+    return train_shape_model(set, own, random, {backend, progress, alone(), checkpoint});
   };
 
   TrainedBagModel trained = method == RetrievalMethod::vq ? once(method, ShapeMethod::vq, start)
@@ -60,10 +60,11 @@ TrainedBagModel ShapeLearner::train(Backend& backend, RetrievalMethod method,
                                                                  ShapeMethod::unsupervised, start);
   if (method == RetrievalMethod::supervised) {
     trained = once(method, ShapeMethod::supervised, [&](const ShapeOptions& /*own*/) {
-      return supervise_shape_model(backend, set, trained.model, random, progress, checkpoint);
+      return supervise_shape_model(set, trained.model, random,
+                                   {backend, progress, alone(), checkpoint});
     });
   }
-  add_hash(backend, set, trained.model, random, progress);
+  add_hash(set, trained.model, random, {backend, progress});
   return trained;
 }
 

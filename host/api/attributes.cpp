@@ -4,7 +4,7 @@
 #include "api/configs.hpp"
 #include "api/state.hpp"
 #include "learn/attributes/advice.hpp"
-#include "learn/attributes/reuse.hpp"
+#include "learn/attributes/model.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -17,13 +17,13 @@ BinaryModel fit_attributes(Call& call, const FeatureSet& set, const JobConfig& c
     call.warn("the config's data.classes and data.novel_classes are not read: all samples train");
   }
   if (!protocol.dictionary.empty()) {
-    return reuse_model_file(call.backend(), protocol.dictionary, set.features, set.targets,
-                            options.predictor, random)
+    return reuse_model_file(protocol.dictionary, set.features, set.targets, options.predictor,
+                            random, {call.backend()})
         .model;
   }
   for (const std::string& warning : warnings_before(options, set.features)) call.warn(warning);
-  TrainedBinaryModel trained = train_attribute_model(
-      call.backend(), set, numbers_between(0, set.samples()), {}, options, random, call);
+  TrainedBinaryModel trained = train_attribute_model(set, numbers_between(0, set.samples()), {},
+                                                     options, random, {call.backend(), call});
   for (const std::string& warning : warnings_after(options, trained.model)) call.warn(warning);
   return std::move(trained.model);
 }

@@ -2,9 +2,8 @@
 #include "api/codes.hpp"
 #include "api/configs.hpp"
 #include "api/state.hpp"
-#include "learn/dictionary/divergence.hpp"
-#include "learn/dictionary/optimality.hpp"
 #include "learn/dictionary/seeds.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 #include "learn/dictionary/unsupervised.hpp"
 #include "learn/shapes/filters.hpp"
 #include "taskdict/coding.hpp"
@@ -42,8 +41,9 @@ SparseCoder SparseCoder::fit(MatrixView<float> signals, const Config& config,
     model.options = settled.shapes;
     model.from_descriptor_files = true;
     model.dictionary = learn_unsupervised(
-        call.backend(), samples, spread_directions(samples, learning.atoms, random.fork("seeds")),
-        model.options.coding, learning.iterations, random.fork("unsupervised"), call);
+        samples, spread_directions(samples, learning.atoms, random.fork("seeds")),
+        model.options.coding, learning.iterations, random.fork("unsupervised"),
+        {call.backend(), call});
     stop_if_diverged(model.dictionary);
     return model;
   })});

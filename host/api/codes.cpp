@@ -38,7 +38,8 @@ cpu::Doubles view_to_fill(Matrix<double>& matrix) {
 }  // namespace
 
 Matrix<float> finite_codes(Call& call, const BagModel& model, const Matrix<float>& signals) {
-  Matrix<float> codes = code_signals(call.backend(), model, signals).codes;
+  Matrix<float> codes =
+      code_signals(call.backend(), signals, model.dictionary, model.options.coding).codes;
   require_no_overflow(codes, "codes");
   return codes;
 }

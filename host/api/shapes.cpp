@@ -5,7 +5,7 @@
 #include "api/shape_inputs.hpp"
 #include "api/state.hpp"
 #include "core/classes.hpp"
-#include "learn/shapes/hash_learner.hpp"
+#include "learn/shapes/model.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -70,8 +70,8 @@ BagModel fit_shapes(Call& call, const std::vector<Shape>& shapes, const Labels& 
   const std::vector<DescriptorSet> loaded = load_with_copies(call, inputs, config);
   set.shapes = pointers_to(loaded);
   TrainedBagModel trained =
-      train_shape_model(backend, set, config.shapes, Random(config.seed), call);
-  add_hash(backend, set, trained.model, Random(config.seed), call);
+      train_shape_model(set, config.shapes, Random(config.seed), {backend, call});
+  add_hash(set, trained.model, Random(config.seed), {backend, call});
   trained.model.from_descriptor_files = inputs.mesh_count() == 0;
   return std::move(trained.model);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "learn/attributes/model_file.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/attributes/model.hpp"
+#include "learn/shapes/model.hpp"
 #include "taskdict/model.hpp"
 
 namespace taskdict::v1 {

@@ -56,10 +56,10 @@ class RowPartition {
   }
 
   /// These rows, whoever holds them.
-  Matrix<float> select_rows(const Matrix<float>& own, std::span<const Index> rows) const {
-    Matrix<float> selected(std::ssize(rows), own.cols());
+  Matrix<float> select_rows(ConstView own, std::span<const Index> rows) const {
+    Matrix<float> selected(std::ssize(rows), own.cols);
     for (Index i = 0; i < selected.rows(); ++i) {
-      if (holds(rows[i])) std::ranges::copy(own.row(rows[i] - first()), selected.row(i).begin());
+      if (holds(rows[i])) std::copy_n(own.row(rows[i] - first()), own.cols, selected.view().row(i));
     }
     ranks_->sum(selected.values());
     return selected;

@@ -21,6 +21,20 @@ Matrix<T> product_of(const Matrix<T>& a, const Matrix<T>& b, Product product = {
   return c;
 }
 
+inline Matrix<float> product_of(ConstView a, ConstView b, Product product = {}) {
+  Matrix<float> c(product.a == Transpose::yes ? a.cols : a.rows,
+                  product.b == Transpose::yes ? b.rows : b.cols);
+  multiply_into(a, b, product, c.view());
+  return c;
+}
+
+inline Matrix<float> select_rows(ConstView matrix, std::span<const Index> rows) {
+  Matrix<float> selected(std::ssize(rows), matrix.cols);
+  for (Index i = 0; i < selected.rows(); ++i)
+    std::copy_n(matrix.row(rows[i]), matrix.cols, selected.view().row(i));
+  return selected;
+}
+
 /// Leaves L of M = LLᵀ in the lower triangle, which is all that it reads. Returns 0, or the row,
 /// from 1, at which M is not positive definite.
 template <class T>

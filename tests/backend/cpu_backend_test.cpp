@@ -4,7 +4,7 @@
 #include "backend/cpu/pivoting.hpp"
 #include "contract/fixture.hpp"
 #include "core/parallel.hpp"
-#include "learn/dictionary/optimality.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {
@@ -55,7 +55,6 @@ TEST_F(Cpu, ReusesReleasedMemoryButNeverThatInUse) {
 
 TEST_F(Cpu, TrainsTheSameModelOnAnyNumberOfThreads) {
   const SyntheticShapes shapes(3, 4, 900, random);
-  Monitor quiet;
   const int threads_before = thread_count();
   for (const ShapeMethod method : {ShapeMethod::vq, ShapeMethod::supervised}) {
     ShapeOptions options = brief_training(method);
@@ -63,7 +62,7 @@ TEST_F(Cpu, TrainsTheSameModelOnAnyNumberOfThreads) {
     options.training.vertices = 700;
     const auto train = [&](int threads, std::uint64_t seed) {
       set_thread_count(threads);
-      return train_shape_model(*backend, shapes.set, options, Random(seed), quiet).model.dictionary;
+      return train_shape_model(shapes.set, options, Random(seed), {*backend}).model.dictionary;
     };
     const Matrix<float> expected = train(1, 5);
     EXPECT_EQ(train(2, 5), expected);

@@ -1,7 +1,7 @@
 // The solvers that work from a table of regions, on each instruction set that this processor has.
 #include "backend/cpu/pivoting.hpp"
 #include "backend/instruction_sets.hpp"
-#include "learn/dictionary/optimality.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 #include "support/synthetic.hpp"
 
 namespace taskdict {

@@ -17,7 +17,6 @@ class AttributeTraining : public BackendTest {
   const std::vector<Index> training = numbers_between(0, 200);
   const std::unique_ptr<Backend> cpu = make_cpu_backend();
   AttributeOptions options;
-  Monitor quiet;
 };
 
 TEST_F(AttributeTraining, OnePassIsTheCpus) {
@@ -48,7 +47,7 @@ TEST_F(AttributeTraining, OnePassIsTheCpus) {
 TEST_F(AttributeTraining, AWholeRunIsWithinAPointOfTheCpus) {
   const auto score = [&](Backend& on) {
     const BinaryModel model =
-        train_attribute_model(on, set, training, {}, options, Random(1), quiet).model;
+        train_attribute_model(set, training, {}, options, Random(1), {on}).model;
     return accuracy_on(on, model, set, numbers_between(200, 900));
   };
   const double expected = score(*cpu);

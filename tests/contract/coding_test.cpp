@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
 #include "contract/fixture.hpp"
-#include "learn/dictionary/optimality.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/vectors.hpp"
 #include "support/synthetic.hpp"

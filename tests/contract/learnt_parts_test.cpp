@@ -75,7 +75,9 @@ TEST_F(WholePath, AnUntrainedEncoderOfManyLayersGivesTheExactCodes) {
     model.filters = filters;
     model.dictionary = dictionary;
     const Matrix<float>& rows = shapes.front().descriptors;
-    const Matrix<float> exact = code_signals(*backend, model, filtered(rows, filters)).codes;
+    const Matrix<float> exact =
+        code_signals(*backend, filtered(rows, filters), model.dictionary, model.options.coding)
+            .codes;
     model.options.encoder.layers = 80;
     model.network = unrolled_ista(dictionary, model.options.coding, 80);
     EXPECT_LT(relative_error(vertex_codes(*backend, model, rows), exact), 1e-4);
@@ -89,8 +91,7 @@ TEST_F(WholePath, AFewStepsOfEveryPartAreTheCpus) {
   options.training.adam = {.steps = 2, .rate = 1e-3};
   options.encoder = {.layers = 2, .imitation_steps = 2, .steps = 2};
   const auto bags = [&](Backend& on) {
-    Monitor quiet;
-    return encode_shapes(on, train_shape_model(on, training.set, options, Random(1), quiet).model,
+    return encode_shapes(on, train_shape_model(training.set, options, Random(1), {on}).model,
                          training.set.shapes);
   };
   EXPECT_LT(relative_error(bags(*backend), bags(*make_cpu_backend())), 0.01);

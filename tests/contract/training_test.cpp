@@ -8,13 +8,12 @@ namespace taskdict {
 class Training : public BackendTest {
  protected:
   BagModel train(Backend& on, const ShapeOptions& options) {
-    return train_shape_model(on, training.set, options, Random(1), quiet).model;
+    return train_shape_model(training.set, options, Random(1), {on}).model;
   }
 
   const SyntheticShapes training{3, 4, 30, Random(2)};
   const SyntheticShapes held_out{3, 6, 60, Random(3)};
   const std::unique_ptr<Backend> cpu = make_cpu_backend();
-  Monitor quiet;
 };
 
 TEST_F(Training, PassesTheCheckThatPrecedesARun) {

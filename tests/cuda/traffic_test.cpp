@@ -21,8 +21,6 @@ class Traffic : public BackendTest {
     machine().memory_bytes = bytes;
     backend = make_test_backend();
   }
-
-  Monitor quiet;
 };
 
 TEST_F(Traffic, ASupervisedStepWaitsOnceAndMovesOnlyTheBagsAndTheirSlopes) {
@@ -39,7 +37,7 @@ TEST_F(Traffic, ASupervisedStepWaitsOnceAndMovesOnlyTheBagsAndTheirSlopes) {
       BagModel model;
       model.options = options;
       model.dictionary = initial;
-      learn_supervised(*backend, shapes.set, model, Random(1), quiet);
+      learn_supervised(shapes.set, model, Random(1), {*backend});
       return machine().counts;
     };
     const emulator::Counts one = count(1);
@@ -75,7 +73,8 @@ TEST_F(Traffic, ShapesAndSignalsAreCodedInBlocksThatFit) {
   const Matrix<float> codes = code(signals, model.dictionary, model.options.coding);
   use_a_gpu_of(40'000);  // Less than the signals alone take.
   EXPECT_EQ(encode_shapes(*backend, model, shapes.set.shapes, 2000), bags);
-  EXPECT_EQ(code_signals(*backend, model, signals, 2000).codes, codes);
+  EXPECT_EQ(code_signals(*backend, signals, model.dictionary, model.options.coding, 2000).codes,
+            codes);
   EXPECT_EQ(machine().counts.mapped_bytes, 0);
 }
 
@@ -87,7 +86,7 @@ TEST_F(Traffic, ShapesThatDoNotFitTrainTheSameModel) {
   options.dictionary.iterations = options.training.adam.steps = 2;
   options.training.vertices = 100;
   const auto train = [&] {
-    return train_shape_model(*backend, shapes.set, options, Random(1), quiet).model.dictionary;
+    return train_shape_model(shapes.set, options, Random(1), {*backend}).model.dictionary;
   };
   const Matrix<float> expected = train();
   EXPECT_EQ(machine().counts.mapped_bytes, 0);
@@ -102,8 +101,7 @@ TEST_F(Traffic, FeaturesThatDoNotFitTrainTheSameModel) {
   options.preprocess.embedding.enabled = false;
   options.objective = {.gamma = 0.05, .beta = 0.02, .min_atoms = 6, .max_atoms = 6, .passes = 2};
   const auto train = [&] {
-    return train_attribute_model(*backend, set, numbers_between(0, 300), {}, options, Random(1),
-                                 quiet)
+    return train_attribute_model(set, numbers_between(0, 300), {}, options, Random(1), {*backend})
         .model.encoder.dictionary.atoms;
   };
   const Matrix<float> expected = train();

@@ -1,7 +1,7 @@
+#include "learn/shapes/hash.hpp"
 #include "backend/cpu/cpu_backend.hpp"
 #include "learn/attributes/dictionary.hpp"
-#include "learn/shapes/hash_file.hpp"
-#include "learn/shapes/hash_learner.hpp"
+#include "learn/shapes/model.hpp"
 #include "search/retrieval.hpp"
 #include "support/support.hpp"
 
@@ -30,7 +30,7 @@ class Hashing : public testing::Test {
   }
 
   ShapeHash learn(const Bags& bags, Index bits) {
-    return learn_hash(*cpu, bags.rows, bags.labels, bits, Random(1), quiet);
+    return learn_hash(bags.rows, bags.labels, bits, Random(1), {*cpu});
   }
 
   double hamming_map(const ShapeHash& hash, const Bags& bags) const {
@@ -40,7 +40,6 @@ class Hashing : public testing::Test {
 
   const std::unique_ptr<Backend> cpu = make_cpu_backend();
   Random random{7};
-  Monitor quiet;
 };
 
 TEST_F(Hashing, DiscountsPosesInKnownAndUnseenClasses) {

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "job.hpp"
-#include "learn/attributes/model_file.hpp"
+#include "learn/attributes/model.hpp"
 #include "search/hamming.hpp"
 
 namespace taskdict::benchmarks {

@@ -134,10 +134,9 @@ Figures learn_atoms(const Job& job) {
   options.dictionary.samples = shapes.front().descriptors.rows();
   options.dictionary.iterations = job.count("passes");
   const Random random(job.count("seed"));
-  Monitor quiet;
   TrainedBagModel trained;
   Figures figures = job.median_time([&] {
-    trained = train_shape_model(job.backend(), {pointers_to(shapes), {}}, options, random, quiet);
+    trained = train_shape_model({pointers_to(shapes), {}}, options, random, {job.backend()});
   });
   job.save("dictionary", trained.model.dictionary);
   return figures;

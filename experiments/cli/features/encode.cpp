@@ -1,7 +1,7 @@
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
 #include "io/array/npy.hpp"
-#include "learn/attributes/model_file.hpp"
+#include "learn/attributes/model.hpp"
 #include "search/packing.hpp"
 
 namespace taskdict::commands {

@@ -2,7 +2,7 @@
 
 #include "cli/features/rows.hpp"
 #include "cli/outputs.hpp"
-#include "learn/attributes/model_file.hpp"
+#include "learn/attributes/model.hpp"
 
 namespace taskdict::commands {
 

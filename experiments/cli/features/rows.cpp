@@ -57,8 +57,8 @@ Bits encode_files(Backend& backend, const BinaryModel& model, const Arguments& a
   for (const std::string& source : arguments.inputs) {
     check_apart(arguments.out, Path(source) / FeatureFiles().features);
     Matrix<float> features = read_rows(source, dimension, arguments.model, console);
-    const Bits codes = with_error_context(
-        source, [&] { return encode_features(backend, model, std::move(features)); });
+    const Bits codes =
+        with_error_context(source, [&] { return encode_features(backend, model, features); });
     words = stacked(words, codes.words());
   }
   return {std::move(words), atoms};

@@ -1,6 +1,6 @@
 #include "cli/features/advice.hpp"
 #include "cli/features/rows.hpp"
-#include "learn/attributes/model_file.hpp"
+#include "learn/attributes/model.hpp"
 #include "protocols/attribute_examples.hpp"
 #include "protocols/attribute_trials.hpp"
 #include "runner/trials.hpp"

@@ -3,7 +3,7 @@
 #include "cli/model_output.hpp"
 #include "cli/outputs.hpp"
 #include "io/store/fingerprint.hpp"
-#include "learn/attributes/model_file.hpp"
+#include "learn/attributes/model.hpp"
 #include "protocols/attribute_fingerprint.hpp"
 #include "protocols/attribute_methods.hpp"
 

@@ -7,8 +7,8 @@
 #include "core/error.hpp"
 #include "io/dataset/labels.hpp"
 #include "io/text.hpp"
-#include "learn/attributes/model_file.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/attributes/model.hpp"
+#include "learn/shapes/model.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {

@@ -2,7 +2,7 @@
 
 #include "cli/search/encoding.hpp"
 #include "core/error.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "report/text.hpp"
 #include "search/hamming.hpp"
 #include "search/real.hpp"

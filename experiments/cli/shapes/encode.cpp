@@ -4,7 +4,7 @@
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
 #include "io/array/npy.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "search/packing.hpp"
 
 namespace taskdict {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "report/text.hpp"
 
 namespace taskdict {

@@ -5,7 +5,7 @@
 #include "cli/shapes/outcomes.hpp"
 #include "core/error.hpp"
 #include "io/store/fingerprint.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "protocols/shape_methods.hpp"
 #include "report/shape_pictures.hpp"
 

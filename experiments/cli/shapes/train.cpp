@@ -2,9 +2,8 @@
 #include "cli/outputs.hpp"
 #include "cli/shapes/inputs.hpp"
 #include "core/error.hpp"
-#include "learn/shapes/hash_learner.hpp"
 #include "learn/shapes/keys.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "protocols/shape_refs.hpp"
 
 namespace taskdict::commands {
@@ -52,10 +51,11 @@ Outcome train_shapes(const Arguments& arguments, const JobConfig& config, Consol
     ShapeStore store(options, config.seed, arguments.cache);
     const DescriptorSet elsewhere = shape_elsewhere(inputs.dimension(options));
     const TrainingSet set = {describe_share(inputs, augment, elsewhere, store, console),
-                             labels_of(refs), &console.ranks()};
+                             labels_of(refs)};
     describe_seconds = stopwatch.lap();
-    trained = train_shape_model(*backend, set, options, Random(config.seed), console, checkpoint);
-    add_hash(*backend, set, trained.model, Random(config.seed), console);
+    trained = train_shape_model(set, options, Random(config.seed),
+                                {*backend, console, console.ranks(), checkpoint});
+    add_hash(set, trained.model, Random(config.seed), {*backend, console, console.ranks()});
     train_seconds = stopwatch.lap();
     trained.model.from_descriptor_files = !inputs.has_meshes();
     return to_stored(trained.model);

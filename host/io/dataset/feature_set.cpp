@@ -210,9 +210,9 @@ FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
   return set;
 }
 
-std::vector<Index> places_among(const FeatureSet& set, std::span<const Index> samples,
+std::vector<Index> places_among(const FeatureRows& set, std::span<const Index> samples,
                                 Communicator& ranks) {
-  const RowPartition share(set.features.rows(), ranks);
+  const RowPartition share(set.features.rows, ranks);
   if (share.total() != set.samples())
     throw std::invalid_argument("places_among: the ranks do not hold the shares of one set");
   if (ranks.count() > 1 && !std::ranges::is_sorted(samples))

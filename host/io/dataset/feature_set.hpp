@@ -18,6 +18,15 @@ struct FeatureFiles {
   std::string scores;
 };
 
+/// A FeatureSet that someone else owns.
+struct FeatureRows {
+  MatrixView<float> features;
+  const TargetSet& targets;
+  Index rows_elsewhere = 0;
+
+  Index samples() const { return features.rows + rows_elsewhere; }
+};
+
 struct FeatureSet {
   Matrix<float> features;  ///< Under several ranks, only this rank's share.
   TargetSet targets;       ///< Of all samples.
@@ -26,6 +35,7 @@ struct FeatureSet {
   Index rows_elsewhere = 0;  ///< Those that other ranks hold.
 
   Index samples() const { return features.rows() + rows_elsewhere; }
+  operator FeatureRows() const { return {features, targets, rows_elsewhere}; }
 };
 
 /// A matrix with one sample a column is turned, if the number of labels shows that it is one. The
@@ -35,7 +45,7 @@ FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
 
 /// The rows of `set.features` that hold any of these `samples`. Several ranks all make this call,
 /// with the same samples in rising order.
-std::vector<Index> places_among(const FeatureSet& set, std::span<const Index> samples,
+std::vector<Index> places_among(const FeatureRows& set, std::span<const Index> samples,
                                 Communicator& ranks);
 
 /// The classes that `file` lists, in its order. `targets` tells a name from a header or a number.

@@ -14,9 +14,22 @@ struct BinaryEncoder {
 BinaryEncoder make_encoder(const LearntDictionary& learnt);
 
 /// Codes from the samples alone: rounds z̄ + (AAᵀ + εI)⁻¹A(x − a₀ − Aᵀz̄), and then flips bits while
-/// ‖x − a₀ − Aᵀz‖² falls. With a `map`, x is its output for a row of `samples`, and is never
-/// formed. The device holds one block of rows at a time.
-Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, const Matrix<float>& samples,
-                    const AffineMap* map = nullptr);
+/// ‖x − a₀ − Aᵀz‖² falls. The device holds one block of rows at a time.
+class DeviceEncoder {
+ public:
+  /// With a `map`, x is its output for a row of the samples, and is never formed.
+  DeviceEncoder(Backend& backend, const BinaryEncoder& encoder, const AffineMap* map = nullptr);
+
+  /// Fills the rows of `codes` from `first` on.
+  void encode(ConstView samples, Bits& codes, Index first) const;
+
+ private:
+  Backend& backend_;
+  Projector projector_;
+  DeviceMatrix<> inverse_;  // Q = (AAᵀ + εI)⁻¹
+  DeviceMatrix<> bias_;     // εQz̄ − ½
+};
+
+Bits encode_samples(Backend& backend, const BinaryEncoder& encoder, ConstView samples);
 
 }  // namespace taskdict

@@ -183,18 +183,17 @@ struct StoppingState {
 
 }  // namespace
 
-LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
-                                  const TargetSet& targets, const Relatedness* relatedness,
-                                  const ObjectiveOptions& options, Random random, Monitor& progress,
-                                  Checkpoint& checkpoint, Communicator& ranks) {
-  Objective objective(backend, centred, targets, relatedness, options, ranks);
+LearntDictionary learn_dictionary(const Matrix<float>& centred, const TargetSet& targets,
+                                  const Relatedness* relatedness, const ObjectiveOptions& options,
+                                  Random random, const Run& run) {
+  Objective objective(run.backend, centred, targets, relatedness, options, run.ranks);
   Learner learner(objective, options);
   StoppingState course;
-  if (const std::optional<Snapshot> snapshot = checkpoint.recall(learner_stage)) {
+  if (const std::optional<Snapshot> snapshot = run.checkpoint.recall(learner_stage)) {
     learner.restore(*snapshot);
     course.restore(*snapshot);
   }
-  progress.begin("dictionary", Monitor::unknown);
+  run.monitor.begin("dictionary", Monitor::unknown);
   for (Index pass = std::ssize(course.history);; ++pass) {
     const Terms before = learner.state().terms;
     const PassSchedule pace = learner.pace();
@@ -214,8 +213,8 @@ LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred
     const Terms& after = learner.state().terms;
     objective.samples().share().require_agreement(after.total());
     course.add_pass(before, after, pace);
-    progress.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
-    checkpoint.offer(learner_stage, [&] {
+    run.monitor.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
+    run.checkpoint.offer(learner_stage, [&] {
       Snapshot snapshot;
       learner.save(snapshot);
       course.save(snapshot);

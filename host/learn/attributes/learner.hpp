@@ -16,10 +16,8 @@ struct LearntDictionary {
 /// Algorithm 1, on centred samples. The objective never rises, but where `min_atoms` adds atoms
 /// that do not pay. `relatedness` may be null. A snapshot is offered after each pass. Each rank
 /// gives its share of the samples and the targets of all, and all get the same result.
-LearntDictionary learn_dictionary(Backend& backend, const Matrix<float>& centred,
-                                  const TargetSet& targets, const Relatedness* relatedness,
-                                  const ObjectiveOptions& options, Random random, Monitor& progress,
-                                  Checkpoint& checkpoint = no_checkpoint(),
-                                  Communicator& ranks = alone());
+LearntDictionary learn_dictionary(const Matrix<float>& centred, const TargetSet& targets,
+                                  const Relatedness* relatedness, const ObjectiveOptions& options,
+                                  Random random, const Run& run);
 
 }  // namespace taskdict

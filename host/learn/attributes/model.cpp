@@ -2,13 +2,17 @@
 
 #include "core/classes.hpp"
 #include "core/error.hpp"
+#include "learn/attributes/keys.hpp"
 #include "learn/attributes/snapshots.hpp"
 #include "learn/preprocess/arrays.hpp"
+#include "linalg/algebra.hpp"
 
 namespace taskdict {
 namespace {
 
 constexpr std::string_view preprocess_stage = "preprocess";
+// Rows. Several of a device's batches, so that setting up the kernel for each block costs little.
+constexpr Index preprocessing_block = 8192;
 
 // Leaving one sample out of a class of one or two leaves an output that points away from the class.
 bool has_tiny_classes(const TargetSet& targets) {
@@ -29,12 +33,34 @@ bool is_worth_keeping(const FittedPreprocessor& fitted, const RowPartition& shar
           2 * fitted.training.cols() <= arrays.at(array_name::mean).cols());
 }
 
+constexpr std::string_view preprocess_prefix = "preprocess_";
+
+const Names<TargetKind>& prediction_names() {
+  static const Names<TargetKind> names = {{"nothing", TargetKind::none},
+                                          {"classes", TargetKind::classes},
+                                          {"label sets", TargetKind::label_sets},
+                                          {"scores", TargetKind::scores}};
+  return names;
+}
+
+Predictor restore_predictor(const StoredModel& stored, Index atoms) {
+  Predictor predictor;
+  KeyTable kind;
+  kind.bind("predicts", predictor.kind, prediction_names());
+  kind.set("predicts", stored.fact<std::string>("predicts"));
+  if (predictor.kind == TargetKind::none) return predictor;
+  predictor.names = stored.fact<Words>("labels");
+  const Index outputs = predictor.kind == TargetKind::scores ? 1 : std::ssize(predictor.names);
+  predictor.weights = stored.array("classifier_weights", atoms, std::max<Index>(outputs, 1));
+  predictor.biases = stored.array("classifier_biases", 1, outputs);
+  return predictor;
+}
+
 }  // namespace
 
-TrainedBinaryModel train_attribute_model(Backend& backend, const FeatureSet& set,
-                                         std::span<const Index> training, const Path& folder,
-                                         AttributeOptions options, Random random, Monitor& progress,
-                                         Checkpoint& checkpoint, Communicator& ranks) {
+TrainedBinaryModel train_attribute_model(const FeatureRows& set, std::span<const Index> training,
+                                         const Path& folder, AttributeOptions options,
+                                         Random random, const Run& run) {
   if (training.size() < 2)
     throw input_error("training needs two samples, and has {}", training.size());
   const TargetSet targets = set.targets.select(training).without_unused_names();
@@ -42,33 +68,32 @@ TrainedBinaryModel train_attribute_model(Backend& backend, const FeatureSet& set
     throw input_error("all training samples are of the class {}", targets.names.front());
   }
   if (has_tiny_classes(targets)) options.preprocess.embedding.enabled = false;
-  const std::vector<Index> own = places_among(set, training, ranks);
-  const RowPartition share(std::ssize(own), ranks);
+  const std::vector<Index> own = places_among(set, training, run.ranks);
+  const RowPartition share(std::ssize(own), run.ranks);
   FittedPreprocessor fitted;
-  if (const std::optional<Snapshot> snapshot = checkpoint.recall(preprocess_stage)) {
+  if (const std::optional<Snapshot> snapshot = run.checkpoint.recall(preprocess_stage)) {
     fitted = saved_preprocessing(*snapshot, options.preprocess, share);
   } else {
-    fitted = fit_preprocessor(backend, set.features.select_rows(own), targets, options.preprocess,
-                              random.fork("preprocess"), progress, ranks);
+    fitted = fit_preprocessor(select_rows(set.features, own), targets, options.preprocess,
+                              random.fork("preprocess"), run);
     if (is_worth_keeping(fitted, share))
-      checkpoint.offer(preprocess_stage, [&] { return snapshot_of(fitted, share); });
+      run.checkpoint.offer(preprocess_stage, [&] { return snapshot_of(fitted, share); });
   }
   auto& [preprocessor, samples] = fitted;
   const std::unique_ptr<Relatedness> relatedness =
       options.objective.beta == 0 ? nullptr
                                   : make_relatedness(options.relatedness, folder, set.targets,
-                                                     set.samples(), training, samples, ranks);
-  LearntDictionary learnt =
-      learn_dictionary(backend, samples, targets, relatedness.get(), options.objective,
-                       random.fork("dictionary"), progress, checkpoint, ranks);
+                                                     set.samples(), training, samples, run.ranks);
+  LearntDictionary learnt = learn_dictionary(samples, targets, relatedness.get(), options.objective,
+                                             random.fork("dictionary"), run);
 
   BinaryModel model{options, std::move(preprocessor), make_encoder(learnt), {}};
   // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
-  Bits codes = share.gather(encode_samples(backend, model.encoder, samples));
+  Bits codes = share.gather(encode_samples(run.backend, model.encoder, samples));
   const auto& [atoms, offset] = model.encoder.dictionary;
-  model.predictor =
-      fit_predictor({samples, codes, atoms, offset, options.preprocess.embedding.enabled, ranks},
-                    targets, options.predictor, random.fork("predictor"));
+  model.predictor = fit_predictor(
+      {samples, codes, atoms, offset, options.preprocess.embedding.enabled, run.ranks}, targets,
+      options.predictor, random.fork("predictor"));
   return {std::move(model), std::move(learnt.history), std::move(codes)};
 }
 
@@ -81,28 +106,88 @@ Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& code
                        targets.without_unused_names(), options, random.fork("predictor"));
 }
 
-BinaryModel with_new_predictor(Backend& backend, BinaryModel model, Matrix<float> features,
-                               const TargetSet& targets, const PredictorOptions& options,
-                               Random random, Communicator& ranks) {
-  const RowPartition share(features.rows(), ranks);
-  const Bits codes = share.gather(encode_features(backend, model, std::move(features)));
+TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
+                                      const TargetSet& targets, const PredictorOptions& options,
+                                      Random random, const Run& run) {
+  const RowPartition share(features.rows, run.ranks);
+  Bits codes = share.gather(encode_features(run.backend, model, features));
   model.options.predictor = options;
   model.predictor = fit_new_predictor(model.encoder.dictionary, codes, targets, options, random);
-  return model;
+  return {std::move(model), {}, std::move(codes)};
 }
 
-Bits encode_features(Backend& backend, const BinaryModel& model, Matrix<float> features) {
+TrainedBinaryModel reuse_model_file(const Path& file, ConstView features, const TargetSet& targets,
+                                    const PredictorOptions& options, Random random,
+                                    const Run& run) {
+  BinaryModel model = to_binary_model(read_model(file), file);
+  return with_error_context(file, [&] {
+    return with_new_predictor(std::move(model), features, targets, options, random, run);
+  });
+}
+
+Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features) {
+  if (features.cols != model.dimension()) {
+    throw input_error("the features have {} columns, but the model was trained on {}",
+                      features.cols, model.dimension());
+  }
   const PreprocessOptions& options = model.options.preprocess;
   // Projecting each atom back costs as much as projecting a sample.
   const std::optional<AffineMap> rest =
-      features.rows() > model.encoder.usage.cols() ? affine_rest(model.preprocessor) : std::nullopt;
-  if (rest) {
-    return encode_samples(backend, model.encoder,
-                          centre_features(model.preprocessor, options, std::move(features)),
-                          &*rest);
+      features.rows > model.bits() ? affine_rest(model.preprocessor) : std::nullopt;
+  const DeviceEncoder encoder(backend, model.encoder, rest ? &*rest : nullptr);
+  Bits codes(features.rows, model.bits());
+  for (Index first = 0; first < features.rows; first += preprocessing_block) {
+    Matrix<float> block(
+        features.slice(first, std::min(preprocessing_block, features.rows - first)));
+    block = rest ? centre_features(model.preprocessor, options, std::move(block))
+                 : preprocess(backend, model.preprocessor, options, std::move(block));
+    encoder.encode(block, codes, first);
   }
-  return encode_samples(backend, model.encoder,
-                        preprocess(backend, model.preprocessor, options, std::move(features)));
+  return codes;
+}
+
+StoredModel to_stored(const BinaryModel& model) {
+  StoredModel stored;
+  stored.task = Task::attributes;
+  AttributeOptions options = model.options;
+  KeyTable settings;
+  bind_keys(settings, options);
+  stored.record(settings);
+  stored.facts = {{"rounding_ridge", model.encoder.ridge},
+                  {"predicts", name_of(model.predictor.kind, prediction_names())},
+                  {"labels", model.predictor.names}};
+  stored.arrays = {{"dictionary", model.encoder.dictionary.atoms},
+                   {"offset", model.encoder.dictionary.offset},
+                   {"usage", model.encoder.usage}};
+  if (model.predictor.kind != TargetKind::none) {
+    stored.arrays["classifier_weights"] = model.predictor.weights;
+    stored.arrays["classifier_biases"] = model.predictor.biases;
+  }
+  for (const auto& [name, array] : model.preprocessor.arrays) {
+    stored.arrays[std::string(preprocess_prefix) + name] = array;
+  }
+  return stored;
+}
+
+BinaryModel to_binary_model(const StoredModel& stored, const std::string& name) {
+  return with_error_context(name, [&] {
+    if (stored.task != Task::attributes) throw input_error("is not an attribute model");
+    BinaryModel model;
+    KeyTable settings;
+    bind_keys(settings, model.options);
+    stored.restore(settings);
+    for (const auto& [key, array] : stored.arrays) {
+      if (key.starts_with(preprocess_prefix))
+        model.preprocessor.arrays[key.substr(preprocess_prefix.size())] = array;
+    }
+    const Index dimension = dimensions_of(model.preprocessor, model.options.preprocess).output;
+    const Matrix<float>& atoms = stored.array("dictionary", -1, dimension);
+    model.encoder = {{atoms, stored.array("offset", 1, dimension)},
+                     stored.array("usage", 1, atoms.rows()),
+                     stored.fact<double>("rounding_ridge")};
+    model.predictor = restore_predictor(stored, atoms.rows());
+    return model;
+  });
 }
 
 }  // namespace taskdict

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "io/dataset/feature_set.hpp"
+#include "io/store/stored_model.hpp"
 #include "learn/attributes/binary_encoder.hpp"
+#include "learn/preprocess/arrays.hpp"
 #include "learn/preprocess/preprocessor.hpp"
 
 namespace taskdict {
@@ -12,6 +14,10 @@ struct BinaryModel {
   Preprocessor preprocessor;
   BinaryEncoder encoder;
   Predictor predictor;
+
+  /// The columns of the features that it takes.
+  Index dimension() const { return preprocessor.arrays.at(array_name::mean).cols(); }
+  Index bits() const { return encoder.dictionary.atoms.rows(); }
 };
 
 struct TrainedBinaryModel {
@@ -26,11 +32,9 @@ struct TrainedBinaryModel {
 /// The embedding is switched off if most classes have fewer than three samples. Several ranks
 /// each give their share of one set, and the same `training` rows in rising order. All get the
 /// model.
-TrainedBinaryModel train_attribute_model(Backend& backend, const FeatureSet& set,
-                                         std::span<const Index> training, const Path& folder,
-                                         AttributeOptions options, Random random, Monitor& progress,
-                                         Checkpoint& checkpoint = no_checkpoint(),
-                                         Communicator& ranks = alone());
+TrainedBinaryModel train_attribute_model(const FeatureRows& set, std::span<const Index> training,
+                                         const Path& folder, AttributeOptions options,
+                                         Random random, const Run& run);
 
 /// For classes that the dictionary has not seen, from their codes.
 Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,
@@ -39,10 +43,18 @@ Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& code
 
 /// For novel classes: keeps the preprocessing and the dictionary, and fits a new predictor.
 /// Each rank gives its share of the `features`, and the `targets` of all.
-BinaryModel with_new_predictor(Backend& backend, BinaryModel model, Matrix<float> features,
-                               const TargetSet& targets, const PredictorOptions& options,
-                               Random random, Communicator& ranks = alone());
+TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
+                                      const TargetSet& targets, const PredictorOptions& options,
+                                      Random random, const Run& run);
+/// The same, from a model file.
+TrainedBinaryModel reuse_model_file(const Path& file, ConstView features, const TargetSet& targets,
+                                    const PredictorOptions& options, Random random, const Run& run);
 
-Bits encode_features(Backend& backend, const BinaryModel& model, Matrix<float> features);
+/// Copies one block of rows at a time, to preprocess it.
+Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features);
+
+StoredModel to_stored(const BinaryModel& model);
+/// Errors start with `name`.
+BinaryModel to_binary_model(const StoredModel& stored, const std::string& name);
 
 }  // namespace taskdict

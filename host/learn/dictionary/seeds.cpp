@@ -55,12 +55,12 @@ std::vector<double> from_each_rank(double own, Communicator& ranks) {
   return all;
 }
 
-Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs, Index count,
-                         Random& random, const RowPartition& share) {
-  const Index rows = samples.rows();
+Matrix<float> draw_seeds(ConstView samples, std::vector<double> needs, Index count, Random& random,
+                         const RowPartition& share) {
+  const Index rows = samples.rows;
   std::vector<double> sums(block_count(rows, seeding_block));
   for (Index i = 0; i < rows; ++i) sums[i / seeding_block] += needs[i];
-  Matrix<float> seeds(count, samples.cols());
+  Matrix<float> seeds(count, samples.cols);
   // The seed that last capped each need; `count` for none.
   std::vector<Index> owners(rows, count);
   // A sample within half the distance from its owner to the new seed is no nearer to that one.
@@ -82,7 +82,7 @@ Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs
         found += needs[i] > safe_needs[owners[i]] ? 1 : 0;
       }
       for (const Index i : std::span(doubtful, found)) {
-        const double distance = seed_distance(samples.row(i), entries);
+        const double distance = seed_distance({samples.row(i), entries.size()}, entries);
         // With no branch, which could not be foreseen.
         owners[i] += static_cast<Index>(distance < needs[i]) * (number - owners[i]);
         needs[i] = std::min(needs[i], distance);
@@ -93,11 +93,10 @@ Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs
   return seeds;
 }
 
-Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random,
-                           Communicator& ranks) {
+Matrix<float> spread_seeds(ConstView samples, Index count, Random& random, Communicator& ranks) {
   constexpr double beyond_any_distance = 1e100;
-  return draw_seeds(samples, std::vector(samples.rows(), beyond_any_distance), count, random,
-                    RowPartition(samples.rows(), ranks));
+  return draw_seeds(samples, std::vector(samples.rows, beyond_any_distance), count, random,
+                    RowPartition(samples.rows, ranks));
 }
 
 }  // namespace taskdict

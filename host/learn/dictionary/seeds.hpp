@@ -11,11 +11,11 @@ std::vector<double> from_each_rank(double own, Communicator& ranks);
 /// Draws `count` samples, each in proportion to its need. After a draw, every need is capped at the
 /// squared distance to that sample, so that the next draw lands elsewhere. Each rank gives its
 /// `share` of the samples and needs, and all get the seeds.
-Matrix<float> draw_seeds(const Matrix<float>& samples, std::vector<double> needs, Index count,
-                         Random& random, const RowPartition& share);
+Matrix<float> draw_seeds(ConstView samples, std::vector<double> needs, Index count, Random& random,
+                         const RowPartition& share);
 
 /// `count` rows of `samples` that lie far apart, by the seeding of k-means++.
-Matrix<float> spread_seeds(const Matrix<float>& samples, Index count, Random& random,
+Matrix<float> spread_seeds(ConstView samples, Index count, Random& random,
                            Communicator& ranks = alone());
 
 }  // namespace taskdict

@@ -1,7 +1,8 @@
 #include "learn/dictionary/unsupervised.hpp"
 
+#include <bit>
+#include <cmath>
 #include "core/error.hpp"
-#include "learn/dictionary/fitting.hpp"
 #include "linalg/vectors.hpp"
 
 namespace taskdict {
@@ -31,12 +32,136 @@ void normalise_atoms(Matrix<float>& dictionary) {
 
 }  // namespace
 
-Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
-                                 Matrix<float> dictionary, const CodingOptions& coding,
-                                 Index iterations, Random random, Monitor& progress,
-                                 Checkpoint& checkpoint, Communicator& ranks) {
+Fitting::Fitting(ConstView samples, Index atoms, const Run& run)
+    : run_(run),
+      share_(samples.rows, run.ranks),
+      host_samples_(samples),
+      samples_(run.backend, samples),
+      codes_(run.backend, samples.rows, atoms),
+      dictionary_(run.backend, atoms, samples.cols),
+      codes_by_codes_(run.backend, atoms, atoms),
+      codes_by_samples_(run.backend, atoms, samples.cols) {}
+
+void Fitting::iterate(std::string_view stage, Index count, Matrix<float>& dictionary,
+                      Random& random, const std::function<void(Index)>& pass) {
+  std::uint64_t done = 0;
+  if (const std::optional<Snapshot> saved = run_.checkpoint.recall(stage)) {
+    dictionary = saved->array<float>("dictionary", dictionary.rows(), dictionary.cols());
+    done = saved->array<std::uint64_t>("passes", 1, 1)(0, 0);
+    random = Random(saved->array<std::uint64_t>("random", 1, 1)(0, 0));
+    if (saved->arrays.contains("codes")) {
+      codes_.upload(
+          saved->array<float>("codes", share_.total(), codes_.cols()).select_rows(share_.rows()));
+      start_ = Start::warm;
+    }
+  }
+  const auto snapshot = [&] {
+    Snapshot taken{
+        {{"dictionary", dictionary},
+         {"passes", Matrix<std::uint64_t>(1, 1, {done})},
+         {"random", Matrix<std::uint64_t>(1, 1, {std::bit_cast<std::uint64_t>(random)})}}};
+    // The last bit of a code can depend on where its solver started.
+    if (start_ == Start::warm && std::cmp_less(done, count))
+      taken.arrays["codes"] = share_.gather(codes_.download());
+    return taken;
+  };
+
+  if (std::cmp_greater_equal(done, count)) return;
+  run_.monitor.begin(stage, count - static_cast<Index>(done));
+  while (std::cmp_less(done, count)) {
+    pass(static_cast<Index>(done++));
+    run_.monitor.advance("");
+    if (std::cmp_equal(done, count) || run_.checkpoint.is_due())
+      run_.checkpoint.keep(stage, snapshot());
+  }
+}
+
+void Fitting::code(const Matrix<float>& dictionary, const CodingOptions& options) {
+  dictionary_.upload(dictionary);
+  run_.backend.code(samples_.view(), dictionary_.view(), options, start_, codes_.view());
+  start_ = Start::warm;
+}
+
+void Fitting::assign(const Matrix<float>& centres) {
+  dictionary_.upload(centres);
+  run_.backend.quantise(samples_.view(), dictionary_.view(), 0, codes_.view());
+}
+
+Matrix<float> Fitting::summed(const DeviceMatrix<>& own) const {
+  Matrix<float> sum = own.download();
+  share_.ranks().sum(sum.values());
+  return sum;
+}
+
+Matrix<float> Fitting::codes_by_codes() {
+  run_.backend.multiply(codes_.view(), codes_.view(), {.a = Transpose::yes},
+                        codes_by_codes_.view());
+  return summed(codes_by_codes_);
+}
+
+Matrix<float> Fitting::codes_by_samples() {
+  run_.backend.multiply(codes_.view(), samples_.view(), {.a = Transpose::yes},
+                        codes_by_samples_.view());
+  return summed(codes_by_samples_);
+}
+
+std::vector<double> Fitting::squared_errors() {
+  const ConstView samples = samples_.view();
+  DeviceMatrix<> residuals(run_.backend, samples.rows, samples.cols);
+  run_.backend.copy(samples.data, residuals.view().data, samples.size() * sizeof(float));
+  run_.backend.multiply(codes_.view(), dictionary_.view(), {.scale = -1, .keep = 1},
+                        residuals.view());
+  const Matrix<float> host = residuals.download();
+  std::vector<double> errors(host.rows());
+  for (Index i = 0; i < host.rows(); ++i) errors[i] = squared_norm(host.row(i));
+  return errors;
+}
+
+double Fitting::mean_squared_error() {
+  const std::vector<double> errors = squared_errors();
+  return share_.sum(std::accumulate(errors.begin(), errors.end(), 0.0)) / share_.total();
+}
+
+void Fitting::reseed(std::span<const Index> unused, Matrix<float>& dictionary, Random& random) {
+  if (unused.empty()) return;
+  // Shrinkage leaves every sample about the same error, which says nothing of the fit.
+  std::vector<double> excess = squared_errors();
+  const double least = std::ranges::min(
+      from_each_rank(excess.empty() ? HUGE_VAL : std::ranges::min(excess), share_.ranks()));
+  for (double& error : excess) error -= least;
+  const Matrix<float> seeds =
+      draw_seeds(host_samples_, std::move(excess), std::ssize(unused), random, share_);
+  for (Index i = 0; i < seeds.rows(); ++i)
+    std::ranges::copy(seeds.row(i), dictionary.row(unused[i]).begin());
+}
+
+Clusters k_means(ConstView samples, Matrix<float> centres, Index iterations, Random random,
+                 const Run& run) {
+  Fitting fitting(samples, centres.rows(), run);
+  fitting.iterate("k-means", iterations, centres, random, [&](Index) {
+    fitting.assign(centres);
+    const Matrix<float> counts = fitting.codes_by_codes();
+    const Matrix<float> sums = fitting.codes_by_samples();
+    std::vector<Index> empty;
+    for (Index k = 0; k < centres.rows(); ++k) {
+      if (counts(k, k) == 0) {
+        empty.push_back(k);
+        continue;
+      }
+      for (Index j = 0; j < centres.cols(); ++j) centres(k, j) = sums(k, j) / counts(k, k);
+    }
+    fitting.reseed(empty, centres, random);
+  });
+
+  fitting.assign(centres);
+  return {std::move(centres), std::sqrt(fitting.mean_squared_error())};
+}
+
+Matrix<float> learn_unsupervised(ConstView samples, Matrix<float> dictionary,
+                                 const CodingOptions& coding, Index iterations, Random random,
+                                 const Run& run) {
   normalise_atoms(dictionary);
-  Fitting fitting(backend, samples, dictionary.rows(), ranks);
+  Fitting fitting(samples, dictionary.rows(), run);
   const auto pass = [&](Index iteration) {
     fitting.code(dictionary, coding);
     const Matrix<float> a = fitting.codes_by_codes();
@@ -56,7 +181,7 @@ Matrix<float> learn_unsupervised(Backend& backend, const Matrix<float>& samples,
     fitting.reseed(unused, dictionary, random);
     normalise_atoms(dictionary);
   };
-  fitting.iterate("unsupervised", iterations, dictionary, random, progress, checkpoint, pass);
+  fitting.iterate("unsupervised", iterations, dictionary, random, pass);
   return dictionary;
 }
 

@@ -2,8 +2,7 @@
 
 #include "backend/cpu/cpu_backend.hpp"
 #include "core/error.hpp"
-#include "learn/dictionary/fitting.hpp"
-#include "learn/dictionary/kmeans.hpp"
+#include "learn/dictionary/unsupervised.hpp"
 #include "linalg/vectors.hpp"
 
 namespace taskdict {
@@ -14,12 +13,12 @@ Clusters settled_clusters(Backend& backend, const Matrix<float>& points, Index c
   constexpr Index most_rounds = 20;
   constexpr Index iterations_a_round = 5;
   constexpr double least_gain = 1e-3;
-  Monitor silence;
+
   Clusters clusters{spread_seeds(points, count, random)};
   for (Index round = 0; round < most_rounds; ++round) {
     const double before = clusters.radius;
-    clusters = k_means(backend, points, std::move(clusters.centres), iterations_a_round,
-                       random.fork("round", round), silence);
+    clusters = k_means(points, std::move(clusters.centres), iterations_a_round,
+                       random.fork("round", round), {backend});
     if (round > 0 && clusters.radius >= (1 - least_gain) * before) break;
   }
   return clusters;

@@ -62,29 +62,28 @@ Centring balance(const Matrix<float>& predictions, const Matrix<float>& componen
 
 // Stores the landmarks, the smoothing and the weights, and returns the leave-one-out predictions.
 // It uses the samples up.
-Matrix<float> fit_predictions(Backend& backend, FittedPreprocessor& fitted,
-                              const TargetSet& targets, const EmbeddingOptions& options,
-                              Random random, Monitor& progress, const RowPartition& share) {
+Matrix<float> fit_predictions(FittedPreprocessor& fitted, const TargetSet& targets,
+                              const EmbeddingOptions& options, Random random, const Run& run,
+                              const RowPartition& share) {
   Communicator& ranks = share.ranks();
   Matrix<float> samples = std::move(fitted.training);
   const bool exact = share.total() <= options.landmarks;
-  progress.begin("embedding", 1 + (exact ? 1 : landmark_steps(samples.rows())));
+  run.monitor.begin("embedding", 1 + (exact ? 1 : landmark_steps(samples.rows())));
 
   Smoothing smoothing =
       choose_smoothing(samples, targets, options, random.fork("smoothing"), ranks);
   smoothing.bandwidth = static_cast<float>(smoothing.bandwidth);  // As it is stored.
   const std::string note =
       fmt::format("bandwidth {:.3g}, ridge {:.3g}", smoothing.bandwidth, smoothing.ridge);
-  progress.advance(note);
+  run.monitor.advance(note);
 
   const std::vector<Index> landmarks =
       draw_subset(share.total(), options.landmarks, random.fork("landmarks"));
   const Matrix<float> centred = centred_targets(targets.select(share.rows()), ranks);
   Regression regression =
-      exact
-          ? regress_exactly(std::move(samples), centred.cast<double>(), smoothing, ranks)
-          : regress_on_landmarks(backend, samples, centred, landmarks, smoothing, progress, ranks);
-  if (exact) progress.advance(note);
+      exact ? regress_exactly(std::move(samples), centred.cast<double>(), smoothing, ranks)
+            : regress_on_landmarks(samples, centred, landmarks, smoothing, run);
+  if (exact) run.monitor.advance(note);
 
   auto& arrays = fitted.preprocessor.arrays;
   arrays[array_name::landmarks] = std::move(regression.landmarks);
@@ -104,13 +103,12 @@ bool targets_vary(const TargetSet& targets) {
   return targets.kind == TargetKind::scores ? vary(targets.scores) : vary(targets.labels);
 }
 
-void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const TargetSet& targets,
-                   const EmbeddingOptions& options, Random random, Monitor& progress,
+void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
+                   const EmbeddingOptions& options, Random random, const Run& run,
                    const RowPartition& share) {
-  fit_directions(backend, fitted, options, random.fork("principal"), share.ranks());
+  fit_directions(run.backend, fitted, options, random.fork("principal"), share.ranks());
   const Matrix<float> components = split_off_components(fitted.preprocessor, fitted.training);
-  const Matrix<float> predictions =
-      fit_predictions(backend, fitted, targets, options, random, progress, share);
+  const Matrix<float> predictions = fit_predictions(fitted, targets, options, random, run, share);
 
   auto& arrays = fitted.preprocessor.arrays;
   Centring centring = balance(predictions, components, options.principal_share, share.ranks());

@@ -11,8 +11,8 @@ bool targets_vary(const TargetSet& targets);
 
 /// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
 /// (centred, of unit mean square norm) by its leave-one-out embedding before that centring.
-void fit_embedding(Backend& backend, FittedPreprocessor& fitted, const TargetSet& targets,
-                   const EmbeddingOptions& options, Random random, Monitor& progress,
+void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
+                   const EmbeddingOptions& options, Random random, const Run& run,
                    const RowPartition& share);
 
 Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples);

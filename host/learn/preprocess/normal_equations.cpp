@@ -79,23 +79,22 @@ Matrix<double> precise_gram(const Kernel& kernel, const Matrix<float>& samples,
 
 }  // namespace
 
-NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
-                                 const Matrix<float>& targets, const Matrix<float>& landmarks,
-                                 Smoothing smoothing, Monitor& progress,
-                                 const RowPartition& share) {
+NormalEquations normal_equations(const Matrix<float>& samples, const Matrix<float>& targets,
+                                 const Matrix<float>& landmarks, Smoothing smoothing,
+                                 const Run& run, const RowPartition& share) {
   Communicator& ranks = share.ranks();
   const Index order = landmarks.rows();
   const auto count = static_cast<double>(share.total());
   const bool tries_single = order > band_height;
-  const Kernel kernel(backend, landmarks, smoothing.bandwidth);
+  const Kernel kernel(run.backend, landmarks, smoothing.bandwidth);
   const SparseTargets sparse(targets);
-  GramSum single(backend, order);
+  GramSum single(run.backend, order);
   Matrix<double> right(order, targets.cols());
   Matrix<double> sums(order, 1);
   kernel.for_each_batch(samples, [&](Index first, const Matrix<float>& batch) {
     if (tries_single) single.add(batch);
     sparse.add(first, batch, right, sums);
-    progress.advance("regression");
+    run.monitor.advance("regression");
   });
   ranks.sum(right.values());
   ranks.sum(sums.values());

@@ -11,10 +11,10 @@ struct NormalEquations {
 };
 
 /// KᵀK is summed in float32 on the back end; or in float64 on the host, if that is cheap or M has
-/// directions too weak for float32. Advances `progress` once for each batch of samples.
-NormalEquations normal_equations(Backend& backend, const Matrix<float>& samples,
-                                 const Matrix<float>& targets, const Matrix<float>& landmarks,
-                                 Smoothing smoothing, Monitor& progress, const RowPartition& share);
+/// directions too weak for float32. Advances the monitor once for each batch of samples.
+NormalEquations normal_equations(const Matrix<float>& samples, const Matrix<float>& targets,
+                                 const Matrix<float>& landmarks, Smoothing smoothing,
+                                 const Run& run, const RowPartition& share);
 
 /// L⁻¹. Throws InputError, which blames this ridge, if M is not positive definite.
 Matrix<double> inverse_factor(Matrix<double> system, double ridge);

@@ -32,16 +32,16 @@ void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& opt
   fitted.preprocessor.arrays[array_name::spread] = std::move(centring.spread);
 }
 
-void fit_projection(Backend& backend, FittedPreprocessor& fitted, const PreprocessOptions& options,
-                    Random random, Monitor& progress, const RowPartition& share) {
+void fit_projection(FittedPreprocessor& fitted, const PreprocessOptions& options, Random random,
+                    const Run& run, const RowPartition& share) {
   Matrix<float>& samples = fitted.training;
-  progress.begin("principal components", 1);
-  Matrix<float> projection = project_on_components(backend, samples, options, random, share);
+  run.monitor.begin("principal components", 1);
+  Matrix<float> projection = project_on_components(run.backend, samples, options, random, share);
   const double factor = 1 / std::sqrt(mean_square_norm(samples, share.ranks()));
   scale_by(samples, factor);
   scale_by(projection, factor);
   fitted.preprocessor.arrays[array_name::projection] = std::move(projection);
-  progress.advance(fmt::format("{} kept", samples.cols()));
+  run.monitor.advance(fmt::format("{} kept", samples.cols()));
 }
 
 // Without an embedding this only removes the rounding of the first mean, which shows when features
@@ -54,20 +54,20 @@ void fit_last_centring(FittedPreprocessor& fitted, Communicator& ranks) {
 
 }  // namespace
 
-FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
-                                    const TargetSet& targets, const PreprocessOptions& options,
-                                    Random random, Monitor& progress, Communicator& ranks) {
-  const RowPartition share(features.rows(), ranks);
+FittedPreprocessor fit_preprocessor(Matrix<float> features, const TargetSet& targets,
+                                    const PreprocessOptions& options, Random random,
+                                    const Run& run) {
+  const RowPartition share(features.rows(), run.ranks);
   check_preprocessing(share.total(), features.cols(), targets, options);
   normalise_blocks(features, options);
   FittedPreprocessor fitted{{}, std::move(features)};
   fit_first_centring(fitted, options, share);
   if (needs_projection(options, fitted.training.cols()))
-    fit_projection(backend, fitted, options, random.fork("projection"), progress, share);
+    fit_projection(fitted, options, random.fork("projection"), run, share);
   if (options.embedding.enabled && targets_vary(targets)) {
-    fit_embedding(backend, fitted, targets, options.embedding, random, progress, share);
+    fit_embedding(fitted, targets, options.embedding, random, run, share);
   } else {
-    fit_last_centring(fitted, ranks);
+    fit_last_centring(fitted, run.ranks);
   }
   const auto& arrays = fitted.preprocessor.arrays;
   for (const auto& [name, array] : arrays)

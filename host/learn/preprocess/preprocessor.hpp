@@ -26,10 +26,9 @@ struct FittedPreprocessor {
 };
 
 /// Each rank gives its share of the `features`, and the `targets` of all ranks.
-FittedPreprocessor fit_preprocessor(Backend& backend, Matrix<float> features,
-                                    const TargetSet& targets, const PreprocessOptions& options,
-                                    Random random, Monitor& progress,
-                                    Communicator& ranks = alone());
+FittedPreprocessor fit_preprocessor(Matrix<float> features, const TargetSet& targets,
+                                    const PreprocessOptions& options, Random random,
+                                    const Run& run);
 
 /// For new samples, with the options that it was fitted with. A row's result does not depend on the
 /// other rows, but for rounding. Throws InputError if the number of columns is wrong.

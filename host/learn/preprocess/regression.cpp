@@ -102,21 +102,21 @@ Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smooth
 }
 
 // The leverages need M, so the kernel's values are computed twice.
-Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
-                                const Matrix<float>& targets, std::span<const Index> landmarks,
-                                Smoothing smoothing, Monitor& progress, Communicator& ranks) {
-  const RowPartition share(samples.rows(), ranks);
+Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<float>& targets,
+                                std::span<const Index> landmarks, Smoothing smoothing,
+                                const Run& run) {
+  const RowPartition share(samples.rows(), run.ranks);
   Regression result{share.select_rows(samples, landmarks), {}, {}};
   const Matrix<float>& points = result.landmarks;
   const NormalEquations equations =
-      normal_equations(backend, samples, targets, points, smoothing, progress, share);
+      normal_equations(samples, targets, points, smoothing, run, share);
   const Matrix<double>& factor = equations.factor;
   result.weights = solve_with(factor, equations.right).cast<float>();
   result.left_out = {samples.rows(), targets.cols()};
 
-  const Kernel kernel(backend, points, smoothing.bandwidth);
-  const WeightedSum outputs(backend, kernel, result.weights);
-  const LowerTriangle triangle(backend, factor.cast<float>());
+  const Kernel kernel(run.backend, points, smoothing.bandwidth);
+  const WeightedSum outputs(run.backend, kernel, result.weights);
+  const LowerTriangle triangle(run.backend, factor.cast<float>());
   const Matrix<double> whitened_levels = product_of(factor, kernel.levels());
   Matrix<float> by_sample(std::min(device_batch, samples.rows()), points.rows());
   kernel.for_each_batch(samples, [&](Index first, const Matrix<float>& batch) {
@@ -133,7 +133,7 @@ Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
                                                           own.begin() - landmarks.begin());
       leave_out(output, targets.row(first + i), leverage);
     });
-    progress.advance("leave-one-out outputs");
+    run.monitor.advance("leave-one-out outputs");
   });
   return result;
 }

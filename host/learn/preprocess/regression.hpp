@@ -30,11 +30,10 @@ Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smooth
                            Communicator& ranks = alone());
 
 /// The subset of regressors: every sample counts in the loss. `landmarks` are row numbers over all
-/// ranks, in rising order. Advances `progress` by `landmark_steps`.
-Regression regress_on_landmarks(Backend& backend, const Matrix<float>& samples,
-                                const Matrix<float>& targets, std::span<const Index> landmarks,
-                                Smoothing smoothing, Monitor& progress,
-                                Communicator& ranks = alone());
+/// ranks, in rising order. Advances the monitor by `landmark_steps`.
+Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<float>& targets,
+                                std::span<const Index> landmarks, Smoothing smoothing,
+                                const Run& run);
 Index landmark_steps(Index samples);
 
 /// f at each sample.

@@ -17,8 +17,8 @@ Eigenpairs second_moments(const Matrix<float>& rows, Communicator& ranks) {
 
 }  // namespace
 
-Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters) {
-  if (filters.size() == 0) return descriptors;
+Matrix<float> filtered(ConstView descriptors, const Matrix<float>& filters) {
+  if (filters.size() == 0) return Matrix<float>(descriptors);
   Matrix<float> signals = product_of(descriptors, filters);
   for (Index i = 0; i < signals.rows(); ++i) scale_to_unit_norm(signals.row(i));
   return signals;

@@ -7,8 +7,8 @@
 
 namespace taskdict {
 
-/// The signal of each row. Without filters, that is the row itself.
-Matrix<float> filtered(Matrix<float> descriptors, const Matrix<float>& filters);
+/// The signal of each row. Without filters, that is a copy of the row.
+Matrix<float> filtered(ConstView descriptors, const Matrix<float>& filters);
 
 Matrix<float> identity_matrix(Index size);
 

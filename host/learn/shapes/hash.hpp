@@ -3,6 +3,9 @@
 
 #include "contract/backend.hpp"
 #include "core/bits.hpp"
+#include "core/random.hpp"
+#include "core/run.hpp"
+#include "io/store/stored_model.hpp"
 
 namespace taskdict {
 
@@ -20,5 +23,14 @@ struct ShapeHash {
 
 /// A code for each row of `bags`.
 Bits hash_bags(Backend& backend, const ShapeHash& hash, Matrix<float> bags);
+
+/// Exactly `bits` bits, from bags whose classes are numbered from 0. Throws InputError if all the
+/// bags are equal.
+ShapeHash learn_hash(Matrix<float> bags, std::span<const int> labels, Index bits, Random random,
+                     const Run& run);
+
+/// The hash's part of a model file, which is nothing if it has no bits.
+void store_hash(const ShapeHash& hash, StoredModel& stored);
+ShapeHash restore_hash(const StoredModel& stored, Index bits, Index bag_length);
 
 }  // namespace taskdict

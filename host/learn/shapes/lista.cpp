@@ -22,12 +22,14 @@ struct ImitationSet {
   std::vector<Index> starts;  ///< Of its part of each whole group, and then the end of the last.
 };
 
-ImitationSet draw_lessons(const TrainingSet& set, const BagModel& model, Random random) {
+ImitationSet draw_lessons(const TrainingSet& set, const BagModel& model, Random random,
+                          const Run& run) {
   std::vector<Index> order = numbers_between(0, model.options.dictionary.samples);
   random.shuffle(order);
   const Matrix<float> samples = sample_descriptors(set.shapes, std::ssize(order), random);
-  const RowPartition share(samples.rows(), *set.ranks);
-  ImitationSet lessons{filtered(samples.select_rows(share.places_of(order)), model.filters), {0}};
+  const RowPartition share(samples.rows(), run.ranks);
+  ImitationSet lessons{samples.select_rows(share.places_of(order)), {0}};
+  if (model.filters.size() > 0) lessons.signals = filtered(lessons.signals, model.filters);
   const Index rows = std::min(imitation_rows, share.total());
   for (Index first = 0; first + rows <= share.total(); first += rows) {
     const Index held = std::ssize(share.places_of(std::span(order).subspan(first, rows)));
@@ -38,14 +40,16 @@ ImitationSet draw_lessons(const TrainingSet& set, const BagModel& model, Random 
 
 /// Lowers ½‖z − z*‖², with z* the exact code, on a few of the signals at each step. From ISTA, the
 /// triplets alone would fit the training shapes and little else.
-Matrix<float> imitate(Backend& backend, const BagModel& model, const ImitationSet& lessons,
-                      const Matrix<float>& conditioner, Monitor& progress, Communicator& ranks) {
+Matrix<float> imitate(const BagModel& model, const ImitationSet& lessons,
+                      const Matrix<float>& conditioner, const Run& run) {
+  Backend& backend = run.backend;
   const auto& [samples, starts] = lessons;
   const Index steps = model.options.encoder.imitation_steps;
   const Index rows = std::min(imitation_rows, samples.rows());
   const Index atoms = model.dictionary.rows();
   const DeviceMatrix<> signals(backend, samples);
-  const DeviceMatrix<> exact(backend, code_signals(backend, model, samples).codes);
+  const DeviceMatrix<> exact(
+      backend, code_signals(backend, samples, model.dictionary, model.options.coding).codes);
   const DeviceMatrix<Index> offsets(backend, {rows + 1, 1, numbers_between(0, rows + 1)});
   const DeviceMatrix<> ones(backend, {rows, 1, std::vector<float>(rows, 1)});
   const DeviceMatrix<> identity(backend, identity_matrix(atoms));
@@ -53,7 +57,7 @@ Matrix<float> imitate(Backend& backend, const BagModel& model, const ImitationSe
   DeviceMatrix<> gradient(backend, model.network.rows(), atoms);
   Parameter weights(backend, model.network, {imitation_rate, steps}, conditioner);
 
-  progress.begin("imitation", steps);
+  run.monitor.begin("imitation", steps);
   for (Index t = 1; t <= steps; ++t) {
     const Index group = t % (std::ssize(starts) - 1);
     const Index first = starts[group];
@@ -68,9 +72,9 @@ Matrix<float> imitate(Backend& backend, const BagModel& model, const ImitationSe
                      error);
     backend.unroll_adjoint(forward, error, gradient.view());
     Matrix<float> sum = gradient.download();
-    ranks.sum(sum.values());
+    run.ranks.sum(sum.values());
     weights.descend(std::move(sum), t);
-    progress.advance("");
+    run.monitor.advance("");
   }
   return weights.value();
 }
@@ -135,18 +139,17 @@ Matrix<float> unrolled_ista(const Matrix<float>& dictionary, const CodingOptions
   return weights.cast<float>();
 }
 
-std::vector<StepRecord> learn_encoder(Backend& backend, const TrainingSet& set, BagModel& model,
-                                      Random random, Monitor& progress, Checkpoint& checkpoint) {
+std::vector<StepRecord> learn_encoder(const TrainingSet& set, BagModel& model, Random random,
+                                      const Run& run) {
   const EncoderOptions& options = model.options.encoder;
   model.network = unrolled_ista(model.dictionary, model.options.coding, options.layers);
-  const ImitationSet lessons = draw_lessons(set, model, random.fork("samples"));
-  Matrix<float> conditioner = whitening(lessons.signals, signal_floor, input_pace, *set.ranks);
-  if (!checkpoint.recall("encoder"))
-    model.network = imitate(backend, model, lessons, conditioner, progress, *set.ranks);
+  const ImitationSet lessons = draw_lessons(set, model, random.fork("samples"), run);
+  Matrix<float> conditioner = whitening(lessons.signals, signal_floor, input_pace, run.ranks);
+  if (!run.checkpoint.recall("encoder")) model.network = imitate(model, lessons, conditioner, run);
 
-  EncoderTrainee trainee(backend, model, std::move(conditioner));
-  std::vector<StepRecord> history = take_steps("encoder", options.steps, trainee, backend, set,
-                                               model, random, progress, checkpoint);
+  EncoderTrainee trainee(run.backend, model, std::move(conditioner));
+  std::vector<StepRecord> history =
+      take_steps("encoder", options.steps, trainee, set, model, random, run);
   model.network = trainee.weights();
   return history;
 }

@@ -11,7 +11,7 @@ Matrix<float> unrolled_ista(const Matrix<float>& dictionary, const CodingOptions
 
 /// Gives the model a network. It starts as ISTA on the dictionary, learns to imitate the exact
 /// codes, and then lowers the triplet loss. The rest of the model stays.
-std::vector<StepRecord> learn_encoder(Backend& backend, const TrainingSet& set, BagModel& model,
-                                      Random random, Monitor& progress, Checkpoint& checkpoint);
+std::vector<StepRecord> learn_encoder(const TrainingSet& set, BagModel& model, Random random,
+                                      const Run& run);
 
 }  // namespace taskdict

@@ -1,12 +1,10 @@
 #include "learn/shapes/model.hpp"
 
-#include "core/stopwatch.hpp"
-#include "learn/dictionary/divergence.hpp"
-#include "learn/dictionary/fitting.hpp"
-#include "learn/dictionary/kmeans.hpp"
 #include "learn/dictionary/unsupervised.hpp"
 #include "learn/shapes/bags.hpp"
 #include "learn/shapes/batch.hpp"
+#include "learn/shapes/hash.hpp"
+#include "learn/shapes/keys.hpp"
 #include "learn/shapes/lista.hpp"
 #include "learn/shapes/supervised.hpp"
 
@@ -46,51 +44,61 @@ class Coder {
   DeviceMatrix<> network_;
 };
 
-void weigh_by_idf(Backend& backend, const TrainingSet& set, BagModel& model) {
+void weigh_by_idf(const TrainingSet& set, BagModel& model, const Run& run) {
   if (model.options.weighting != Weighting::idf) return;
-  model.log_weights = idf_log_weights(training_bags(backend, model, set).cast<double>());
+  model.log_weights = idf_log_weights(training_bags(set, model, run).cast<double>());
+}
+
+void restore_learnt_parts(const StoredModel& stored, BagModel& model) {
+  const ShapeOptions& options = model.options;
+  const Index v = model.dictionary.rows();
+  const Index q = model.dictionary.cols();
+  const bool is_supervised = options.dictionary.method == ShapeMethod::supervised;
+  if (is_supervised && options.filters.learn) model.filters = stored.array("filters", -1, q);
+  if (options.weighting == Weighting::idf ||
+      (is_supervised && options.weighting == Weighting::learnt)) {
+    model.log_weights = stored.array("log_weights", 1, v);
+  }
+  if (is_supervised && options.encoder.layers > 0) {
+    model.network = stored.array("network", Network::rows_for(q, v, options.encoder.layers), v);
+  }
 }
 
 }  // namespace
 
-TrainedBagModel train_shape_model(Backend& backend, const TrainingSet& set,
-                                  const ShapeOptions& options, Random random, Monitor& progress,
-                                  Checkpoint& checkpoint) {
+TrainedBagModel train_shape_model(const TrainingSet& set, const ShapeOptions& options,
+                                  Random random, const Run& run) {
   const DictionaryOptions& learning = options.dictionary;
   Random sampling = random.fork("samples");
   const Matrix<float> samples = sample_descriptors(set.shapes, learning.samples, sampling);
-  const Matrix<float> seeds = spread_seeds(samples, learning.atoms, sampling, *set.ranks);
+  const Matrix<float> seeds = spread_seeds(samples, learning.atoms, sampling, run.ranks);
 
   BagModel model;
   model.options = options;
   if (learning.method == ShapeMethod::vq) {
-    Clusters clusters = k_means(backend, samples, seeds, learning.iterations,
-                                random.fork("k-means"), progress, checkpoint, *set.ranks);
+    Clusters clusters = k_means(samples, seeds, learning.iterations, random.fork("k-means"), run);
     model.dictionary = std::move(clusters.centres);
     model.sigma = static_cast<float>(learning.softness * clusters.radius);
   } else {
-    model.dictionary =
-        learn_unsupervised(backend, samples, seeds, options.coding, learning.iterations,
-                           random.fork("unsupervised"), progress, checkpoint, *set.ranks);
+    model.dictionary = learn_unsupervised(samples, seeds, options.coding, learning.iterations,
+                                          random.fork("unsupervised"), run);
   }
   stop_if_diverged(model.dictionary);
   if (learning.method == ShapeMethod::supervised) {
-    return supervise_shape_model(backend, set, std::move(model), random, progress, checkpoint);
+    return supervise_shape_model(set, std::move(model), random, run);
   }
-  weigh_by_idf(backend, set, model);
+  weigh_by_idf(set, model, run);
   return {std::move(model), {}};
 }
 
-TrainedBagModel supervise_shape_model(Backend& backend, const TrainingSet& set, BagModel model,
-                                      Random random, Monitor& progress, Checkpoint& checkpoint) {
+TrainedBagModel supervise_shape_model(const TrainingSet& set, BagModel model, Random random,
+                                      const Run& run) {
   model.options.dictionary.method = ShapeMethod::supervised;
-  std::vector<StepRecord> history =
-      learn_supervised(backend, set, model, random.fork("supervised"), progress, checkpoint);
-  weigh_by_idf(backend, set, model);
+  std::vector<StepRecord> history = learn_supervised(set, model, random.fork("supervised"), run);
+  weigh_by_idf(set, model, run);
   if (model.options.encoder.layers > 0) {
-    std::ranges::copy(
-        learn_encoder(backend, set, model, random.fork("encoder"), progress, checkpoint),
-        std::back_inserter(history));
+    std::ranges::copy(learn_encoder(set, model, random.fork("encoder"), run),
+                      std::back_inserter(history));
   }
   return {std::move(model), std::move(history)};
 }
@@ -110,38 +118,58 @@ Matrix<float> encode_shapes(Backend& backend, const BagModel& model, DescriptorS
   return bags;
 }
 
-Matrix<float> training_bags(Backend& backend, const BagModel& model, const TrainingSet& set) {
-  Matrix<float> bags = encode_shapes(backend, model, set.shapes);
-  set.ranks->sum(bags.values());
+Matrix<float> training_bags(const TrainingSet& set, const BagModel& model, const Run& run) {
+  Matrix<float> bags = encode_shapes(run.backend, model, set.shapes);
+  run.ranks.sum(bags.values());
   return bags;
 }
 
-Matrix<float> vertex_codes(Backend& backend, const BagModel& model,
-                           const Matrix<float>& descriptors) {
-  const DescriptorSet shape{descriptors, std::vector<float>(descriptors.rows(), 1)};
+Matrix<float> vertex_codes(Backend& backend, const BagModel& model, ConstView descriptors) {
+  const DescriptorSet shape{Matrix<float>(descriptors), std::vector<float>(descriptors.rows, 1)};
   return Coder(backend, model).code(pointers_to({&shape, 1})).codes().download();
 }
 
-CodedSignals code_signals(Backend& backend, const BagModel& model, const Matrix<float>& signals,
-                          Index block_entries) {
-  const DeviceMatrix<> dictionary(backend, model.dictionary);
-  const Index block = std::max<Index>(1, block_entries / (dictionary.rows() + signals.cols()));
-  DeviceMatrix<> block_signals(backend, std::min(block, signals.rows()), signals.cols());
-  DeviceMatrix<> block_codes(backend, block_signals.rows(), dictionary.rows());
-  CodedSignals result{{signals.rows(), dictionary.rows()}};
-  for (Index first = 0; first < signals.rows(); first += block) {
-    const Index count = std::min(block, signals.rows() - first);
-    const View some = block_signals.view().slice(0, count);
-    const View codes = block_codes.view().slice(0, count);
-    backend.upload(signals.row(first).data(), some.data, some.size() * sizeof(float));
-    backend.synchronise();
-    const Stopwatch stopwatch;
-    backend.code(some, dictionary.view(), model.options.coding, Start::cold, codes);
-    backend.synchronise();
-    result.solve_seconds += stopwatch.seconds();
-    backend.download(codes.data, result.codes.row(first).data(), codes.size() * sizeof(float));
-  }
-  return result;
+void add_hash(const TrainingSet& set, BagModel& model, Random random, const Run& run) {
+  const Index bits = model.options.hash_bits;
+  model.hash = bits == 0 ? ShapeHash()
+                         : learn_hash(training_bags(set, model, run), set.labels, bits,
+                                      random.fork("hash"), run);
+}
+
+StoredModel to_stored(const BagModel& model) {
+  StoredModel stored;
+  stored.task = Task::shapes;
+  ShapeOptions options = model.options;
+  KeyTable settings;
+  bind_keys(settings, options);
+  stored.record(settings);
+  stored.facts = {{"from_descriptor_files", model.from_descriptor_files},
+                  {"collection_scale", options.describe.scale},
+                  {"sigma", double{model.sigma}}};
+  stored.arrays["dictionary"] = model.dictionary;
+  if (model.filters.size() > 0) stored.arrays["filters"] = model.filters;
+  if (model.log_weights.size() > 0) stored.arrays["log_weights"] = model.log_weights;
+  if (model.network.size() > 0) stored.arrays["network"] = model.network;
+  store_hash(model.hash, stored);
+  return stored;
+}
+
+BagModel to_bag_model(const StoredModel& stored, const std::string& name) {
+  return with_error_context(name, [&] {
+    if (stored.task != Task::shapes) throw input_error("is not a shape model");
+    BagModel model;
+    KeyTable settings;
+    bind_keys(settings, model.options);
+    stored.restore(settings);
+    check_together(model.options);
+    model.from_descriptor_files = stored.fact<bool>("from_descriptor_files");
+    model.options.describe.scale = stored.fact<double>("collection_scale");
+    model.sigma = static_cast<float>(stored.fact<double>("sigma"));
+    model.dictionary = stored.array("dictionary", model.options.dictionary.atoms);
+    restore_learnt_parts(stored, model);
+    model.hash = restore_hash(stored, model.options.hash_bits, model.dictionary.rows());
+    return model;
+  });
 }
 
 }  // namespace taskdict

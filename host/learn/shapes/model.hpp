@@ -1,8 +1,7 @@
 #pragma once
 
-#include "contract/backend.hpp"
-#include "core/checkpoint.hpp"
-#include "core/run.hpp"
+#include "io/store/stored_model.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 #include "learn/shapes/hash.hpp"
 #include "learn/shapes/sampler.hpp"
 
@@ -41,36 +40,28 @@ struct TrainedBagModel {
 
 /// Learns a dictionary by `options.dictionary.method`. With one generator, the supervised method
 /// starts from the very dictionary that the unsupervised method returns.
-TrainedBagModel train_shape_model(Backend& backend, const TrainingSet& set,
-                                  const ShapeOptions& options, Random random, Monitor& progress,
-                                  Checkpoint& checkpoint = no_checkpoint());
-
-/// A device holds about this many entries of signals and codes at a time, however many there are.
-constexpr Index usual_block_entries = 1 << 24;
+TrainedBagModel train_shape_model(const TrainingSet& set, const ShapeOptions& options,
+                                  Random random, const Run& run);
 
 /// The supervised method's second half: it goes on from what the unsupervised method returned.
-TrainedBagModel supervise_shape_model(Backend& backend, const TrainingSet& set, BagModel model,
-                                      Random random, Monitor& progress,
-                                      Checkpoint& checkpoint = no_checkpoint());
+TrainedBagModel supervise_shape_model(const TrainingSet& set, BagModel model, Random random,
+                                      const Run& run);
 
 /// The bag of features of each shape, from all its vertices.
 Matrix<float> encode_shapes(Backend& backend, const BagModel& model, DescriptorSets shapes,
                             Index block_entries = usual_block_entries);
 
 /// Those of all the set's shapes, on each of its ranks.
-Matrix<float> training_bags(Backend& backend, const BagModel& model, const TrainingSet& set);
+Matrix<float> training_bags(const TrainingSet& set, const BagModel& model, const Run& run);
 
 /// The codes that a model pools, one for each descriptor.
-Matrix<float> vertex_codes(Backend& backend, const BagModel& model,
-                           const Matrix<float>& descriptors);
+Matrix<float> vertex_codes(Backend& backend, const BagModel& model, ConstView descriptors);
 
-struct CodedSignals {
-  Matrix<float> codes;
-  double solve_seconds = 0;  ///< Without the transfers.
-};
+/// Gives a trained model the hash that its options ask for, which may be none.
+void add_hash(const TrainingSet& set, BagModel& model, Random random, const Run& run);
 
-/// The elastic-net code of each signal in the model's dictionary. Its filters are not applied.
-CodedSignals code_signals(Backend& backend, const BagModel& model, const Matrix<float>& signals,
-                          Index block_entries = usual_block_entries);
+StoredModel to_stored(const BagModel& model);
+/// Errors start with `name`.
+BagModel to_bag_model(const StoredModel& stored, const std::string& name);
 
 }  // namespace taskdict

@@ -1,6 +1,6 @@
 #include "learn/shapes/parameter.hpp"
 
-#include "learn/dictionary/divergence.hpp"
+#include "learn/dictionary/unsupervised.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {

@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "core/communicator.hpp"
 #include "learn/shapes/options.hpp"
 #include "learn/shapes/shape.hpp"
 
@@ -17,7 +16,6 @@ namespace taskdict {
 struct TrainingSet {
   std::vector<const DescriptorSet*> shapes;
   std::vector<int> labels;
-  Communicator* ranks = &alone();
 };
 
 /// Throws InputError unless the set holds a triplet.

@@ -1,6 +1,6 @@
 #include "learn/shapes/steps.hpp"
 
-#include "learn/dictionary/divergence.hpp"
+#include "learn/dictionary/unsupervised.hpp"
 
 namespace taskdict {
 namespace {
@@ -26,21 +26,21 @@ std::vector<StepRecord> history_in(const Snapshot& snapshot) {
 }  // namespace
 
 std::vector<StepRecord> take_steps(std::string_view stage, Index steps, Trainee& trainee,
-                                   Backend& backend, const TrainingSet& set, const BagModel& model,
-                                   Random random, Monitor& progress, Checkpoint& checkpoint) {
+                                   const TrainingSet& set, const BagModel& model, Random random,
+                                   const Run& run) {
   require_triplets(set.labels);
   std::vector<StepRecord> history;
-  if (const std::optional<Snapshot> saved = checkpoint.recall(stage)) {
+  if (const std::optional<Snapshot> saved = run.checkpoint.recall(stage)) {
     history = history_in(*saved);
     trainee.restore(*saved);
   }
 
   const ShapeOptions& options = model.options;
-  progress.begin(stage, steps - std::ssize(history));
+  run.monitor.begin(stage, steps - std::ssize(history));
   for (Index t = std::ssize(history) + 1; t <= steps;) {
     const Draw draw = draw_batch(set, options.training, random.fork("batch", t));
-    Batch batch(backend, pointers_to(draw.shapes), model.dictionary.rows(), options.coding,
-                options.pooling, *set.ranks);
+    Batch batch(run.backend, pointers_to(draw.shapes), model.dictionary.rows(), options.coding,
+                options.pooling, run.ranks);
     for (const Index last = std::min(steps, t - 1 + options.training.resample_every); t <= last;
          ++t) {
       const Matrix<double> bags = trainee.bags(batch);
@@ -48,11 +48,11 @@ std::vector<StepRecord> take_steps(std::string_view stage, Index steps, Trainee&
       auto [triplets, share, loss] = find_violations(bags, draw.labels, options.loss);
       if (!triplets.empty()) trainee.descend(batch, bags, std::move(triplets), t);
       history.push_back({loss, share});
-      progress.advance(
+      run.monitor.advance(
           fmt::format("loss {:.4f}, {:.1f}% of triplets in the margin", loss, 100 * share));
     }
     // Each batch starts cold, so a snapshot between two needs no codes.
-    checkpoint.offer(stage, [&] { return snapshot_of(trainee, history); });
+    run.checkpoint.offer(stage, [&] { return snapshot_of(trainee, history); });
   }
   return history;
 }

@@ -26,7 +26,7 @@ class Trainee {
 
 /// Takes the steps that the checkpoint has not seen, and returns the records of all.
 std::vector<StepRecord> take_steps(std::string_view stage, Index steps, Trainee& trainee,
-                                   Backend& backend, const TrainingSet& set, const BagModel& model,
-                                   Random random, Monitor& progress, Checkpoint& checkpoint);
+                                   const TrainingSet& set, const BagModel& model, Random random,
+                                   const Run& run);
 
 }  // namespace taskdict

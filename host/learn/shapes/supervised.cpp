@@ -1,6 +1,6 @@
 #include "learn/shapes/supervised.hpp"
 
-#include "learn/dictionary/divergence.hpp"
+#include "learn/dictionary/unsupervised.hpp"
 #include "learn/shapes/bags.hpp"
 #include "learn/shapes/filters.hpp"
 #include "learn/shapes/parameter.hpp"
@@ -119,25 +119,25 @@ class DictionaryTrainee final : public Trainee {
 
 }  // namespace
 
-std::vector<StepRecord> learn_supervised(Backend& backend, const TrainingSet& set, BagModel& model,
-                                         Random random, Monitor& progress, Checkpoint& checkpoint) {
+std::vector<StepRecord> learn_supervised(const TrainingSet& set, BagModel& model, Random random,
+                                         const Run& run) {
   const ShapeOptions& options = model.options;
   Matrix<float> conditioner;
   if (options.filters.learn) {
     Random sampling = random.fork("filters");
     const Matrix<float> samples =
         sample_descriptors(set.shapes, options.dictionary.samples, sampling);
-    model.filters = initial_filters(samples, options.filters.count, *set.ranks);
+    model.filters = initial_filters(samples, options.filters.count, run.ranks);
     model.dictionary = filtered(model.dictionary, model.filters);
-    conditioner = whitening(samples, filter_floor, 1, *set.ranks);
+    conditioner = whitening(samples, filter_floor, 1, run.ranks);
   }
   model.log_weights = options.weighting == Weighting::learnt
                           ? Matrix<float>(1, model.dictionary.rows())
                           : Matrix<float>();
 
-  DictionaryTrainee trainee(backend, model, std::move(conditioner), random);
-  std::vector<StepRecord> history = take_steps("supervised", step_count(options.training), trainee,
-                                               backend, set, model, random, progress, checkpoint);
+  DictionaryTrainee trainee(run.backend, model, std::move(conditioner), random);
+  std::vector<StepRecord> history =
+      take_steps("supervised", step_count(options.training), trainee, set, model, random, run);
   trainee.store_in(model);
   stop_if_diverged(model.dictionary);
   return history;

@@ -4,7 +4,7 @@
 #include "backend/cpu/cpu_backend.hpp"
 #include "io/store/checkpoint_file.hpp"
 #include "io/store/fingerprint.hpp"
-#include "learn/attributes/model_file.hpp"
+#include "learn/attributes/model.hpp"
 #include "support/every_offer.hpp"
 #include "support/planted.hpp"
 
@@ -20,8 +20,8 @@ class Resuming : public testing::Test {
 
   std::string train(Checkpoint& checkpoint) {
     const TrainedBinaryModel trained =
-        train_attribute_model(*backend, set, numbers_between(0, set.features.rows()), {}, options,
-                              Random(1), quiet, checkpoint);
+        train_attribute_model(set, numbers_between(0, set.features.rows()), {}, options, Random(1),
+                              {*backend, quiet, alone(), checkpoint});
     write_model(folder / "model", to_stored(trained.model));
     std::string bytes = read_bytes(folder / "model");
     for (const Terms& terms : trained.history) bytes += fmt::format(" {}", terms.total());
@@ -104,9 +104,7 @@ TEST_F(Resuming, RefusesASnapshotThatDoesNotFit) {
 TEST_F(Resuming, DivergenceStopsTrainingAndWritesNoModel) {
   const ObjectiveOptions wild{.gamma = 1e307};
   EXPECT_THAT(
-      [&] {
-        learn_dictionary(*backend, set.features, set.targets, nullptr, wild, Random(1), quiet);
-      },
+      [&] { learn_dictionary(set.features, set.targets, nullptr, wild, Random(1), {*backend}); },
       IsRefusedWith("training diverged", "objective.gamma"));
 
   EveryOffer checkpoint;

@@ -58,8 +58,7 @@ class DictionaryLearner : public testing::Test {
                          const ObjectiveOptions& options) {
     const auto relatedness = make_relatedness({}, {}, targets, samples.rows(),
                                               numbers_between(0, samples.rows()), samples);
-    return learn_dictionary(*backend, samples, targets, relatedness.get(), options, Random(1),
-                            quiet);
+    return learn_dictionary(samples, targets, relatedness.get(), options, Random(1), {*backend});
   }
 
   static FeatureSet centred_classes(Index count, Random random) {
@@ -69,7 +68,6 @@ class DictionaryLearner : public testing::Test {
   }
 
   const std::unique_ptr<Backend> backend = make_cpu_backend();
-  Monitor quiet;
 };
 
 TEST_F(DictionaryLearner, LogsEachTermAsItIsDefined) {

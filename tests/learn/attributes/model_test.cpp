@@ -1,6 +1,6 @@
+#include "learn/attributes/model.hpp"
 #include "backend/cpu/cpu_backend.hpp"
 #include "core/parallel.hpp"
-#include "learn/attributes/model_file.hpp"
 #include "linalg/vectors.hpp"
 #include "support/planted.hpp"
 
@@ -11,8 +11,7 @@ class AttributeModels : public testing::Test {
   AttributeModels() { options.objective.max_atoms = 20; }
 
   BinaryModel train() {
-    return train_attribute_model(*backend, set, numbers_between(0, 600), {}, options, Random(1),
-                                 quiet)
+    return train_attribute_model(set, numbers_between(0, 600), {}, options, Random(1), {*backend})
         .model;
   }
 
@@ -20,7 +19,6 @@ class AttributeModels : public testing::Test {
   const FeatureSet set = noisy_classes(900, 6, 20, 0.2F, Random(2));
   const std::vector<Index> held_out = numbers_between(600, 900);
   AttributeOptions options;
-  Monitor quiet;
 };
 
 TEST_F(AttributeModels, EncodingFindsPlantedCodes) {

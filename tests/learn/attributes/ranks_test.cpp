@@ -29,8 +29,8 @@ class AttributeRanks : public testing::Test {
       own.rows_elsewhere = set.samples() - own.features.rows();
       const std::unique_ptr<Backend> backend = make_cpu_backend();
       const auto [model, history, codes] =
-          train_attribute_model(*backend, own, numbers_between(set.samples() / 5, set.samples()),
-                                folder.path(), options, Random(1), quiet, no_checkpoint(), ranks);
+          train_attribute_model(own, numbers_between(set.samples() / 5, set.samples()),
+                                folder.path(), options, Random(1), {*backend, quiet, ranks});
       Matrix<double> objective(std::ssize(history), 1);
       std::ranges::transform(history, objective.data(), &Terms::total);
       const Bits encoded = encode_features(*backend, model, set.features);
@@ -97,8 +97,8 @@ TEST_F(AttributeRanks, AgreeInThePreprocessingOfWideFeatures) {
   embedded.embedding = {.landmarks = band_height + 1, .bandwidth = 0.3, .ridge = 1};
   for (const PreprocessOptions& steps : {whitened, embedded}) {
     expect_as_on_one_rank(2, 1e-4, [&](Communicator& ranks) {
-      const Matrix<float> own = fit_preprocessor(*make_cpu_backend(), share_of(set.features, ranks),
-                                                 set.targets, steps, Random(1), quiet, ranks)
+      const Matrix<float> own = fit_preprocessor(share_of(set.features, ranks), set.targets, steps,
+                                                 Random(1), {*make_cpu_backend(), quiet, ranks})
                                     .training;
       // Unlike the axes, these products cannot turn.
       const Matrix<float> some =
@@ -146,16 +146,14 @@ TEST_F(AttributeRanks, AgreeForEveryTargetAndPredictor) {
 }
 
 TEST_F(AttributeRanks, AgreeInANewPredictorOnAnEarlierDictionary) {
-  const BinaryModel earlier =
-      train_attribute_model(*make_cpu_backend(), set, numbers_between(0, 150), {}, options,
-                            Random(1), quiet)
-          .model;
+  const BinaryModel earlier = train_attribute_model(set, numbers_between(0, 150), {}, options,
+                                                    Random(1), {*make_cpu_backend()})
+                                  .model;
   const FeatureSet novel = noisy_classes(60, 3, 12, 0.3F, Random(2));
   expect_as_on_one_rank(3, 1e-5, [&](Communicator& ranks) {
-    return std::vector{with_new_predictor(*make_cpu_backend(), earlier,
-                                          share_of(novel.features, ranks), novel.targets, {},
-                                          Random(1), ranks)
-                           .predictor.weights};
+    return std::vector{with_new_predictor(earlier, share_of(novel.features, ranks), novel.targets,
+                                          {}, Random(1), {*make_cpu_backend(), no_monitor(), ranks})
+                           .model.predictor.weights};
   });
 }
 

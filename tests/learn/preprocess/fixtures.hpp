@@ -17,8 +17,7 @@ inline Backend& cpu_backend() {
 
 inline FittedPreprocessor fit(Matrix<float> features, const PreprocessOptions& options,
                               const TargetSet& targets = {}) {
-  Monitor quiet;
-  return fit_preprocessor(cpu_backend(), std::move(features), targets, options, Random(1), quiet);
+  return fit_preprocessor(std::move(features), targets, options, Random(1), {cpu_backend()});
 }
 
 /// Sample i has class i mod `classes`.

@@ -56,11 +56,10 @@ struct Problem {
   std::vector<Index> all() const { return draw_subset(samples.rows(), samples.rows(), Random(0)); }
 
   Regression regress() const {
-    Monitor quiet;
     return std::ssize(landmarks) == samples.rows()
                ? regress_exactly(samples, targets, smoothing)
-               : regress_on_landmarks(cpu_backend(), samples, targets.cast<float>(), landmarks,
-                                      smoothing, quiet);
+               : regress_on_landmarks(samples, targets.cast<float>(), landmarks, smoothing,
+                                      {cpu_backend()});
   }
 
   Matrix<float> samples;

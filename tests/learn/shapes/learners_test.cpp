@@ -1,6 +1,4 @@
 #include "backend/cpu/cpu_backend.hpp"
-#include "learn/dictionary/fitting.hpp"
-#include "learn/dictionary/kmeans.hpp"
 #include "learn/dictionary/unsupervised.hpp"
 #include "support/support.hpp"
 #include "support/synthetic.hpp"
@@ -54,21 +52,19 @@ class Learners : public testing::Test {
   const std::unique_ptr<Backend> backend = make_cpu_backend();
   const CodingOptions coding;
   Random random{4};
-  Monitor quiet;
 };
 
 TEST_F(Learners, KMeansFindsPlantedClustersAndTheirRadius) {
   const Matrix<float> planted = random_unit_rows(6, 9, random);
   const Matrix<float> samples = noisy_copies(planted, 1200);
-  const Clusters found =
-      k_means(*backend, samples, spread_seeds(samples, 6, random), 10, random, quiet);
+  const Clusters found = k_means(samples, spread_seeds(samples, 6, random), 10, random, {*backend});
   EXPECT_LT(worst_miss(planted, found.centres), 0.01);
   EXPECT_NEAR(found.radius, 0.02 * 3, 0.002);
 }
 
 TEST_F(Learners, KMeansReseedsACentreWithoutSamples) {
   const Matrix<float> samples(4, 1, {0, 0, 0, 8});
-  const Clusters found = k_means(*backend, samples, {2, 1, {1, 1000}}, 3, random, quiet);
+  const Clusters found = k_means(samples, {2, 1, {1, 1000}}, 3, random, {*backend});
   EXPECT_EQ(found.centres, Matrix<float>(2, 1, {0, 8}));
 }
 
@@ -77,7 +73,7 @@ TEST_F(Learners, UnsupervisedLowersItsObjectiveAtEveryPass) {
   Matrix<float> dictionary = spread_seeds(samples, 10, random);
   for (int pass = 0; pass < 8; ++pass) {
     const double before = objective(samples, dictionary);
-    dictionary = learn_unsupervised(*backend, samples, dictionary, coding, 1, random, quiet);
+    dictionary = learn_unsupervised(samples, dictionary, coding, 1, random, {*backend});
     EXPECT_LT(objective(samples, dictionary), before);
   }
   for (Index k = 0; k < 10; ++k) EXPECT_NEAR(squared_norm(dictionary.row(k)), 1, 1e-6);
@@ -90,7 +86,7 @@ TEST_F(Learners, UnsupervisedRecoversPlantedAtomsFromADeadStart) {
   for (Index k = 0; k < 4; ++k) planted(k, k) = 1;
   for (Index k = 0; k < 8; ++k) dead(k, 4 + k % 4) = 1;
   const Matrix<float> found =
-      learn_unsupervised(*backend, noisy_copies(planted, 800), dead, coding, 20, random, quiet);
+      learn_unsupervised(noisy_copies(planted, 800), dead, coding, 20, random, {*backend});
   EXPECT_LT(worst_miss(planted, found), 0.05);
   EXPECT_LT(worst_miss(found, planted), 0.15);
 }
@@ -98,8 +94,8 @@ TEST_F(Learners, UnsupervisedRecoversPlantedAtomsFromADeadStart) {
 TEST_F(Learners, UnsupervisedSaysWhenLambdaLeavesNoCode) {
   const Matrix<float> samples = smooth_descriptors(50, 8, random);
   const auto learn = [&] {
-    learn_unsupervised(*backend, samples, spread_seeds(samples, 4, random), {.lambda = 2}, 3,
-                       random, quiet);
+    learn_unsupervised(samples, spread_seeds(samples, 4, random), {.lambda = 2}, 3, random,
+                       {*backend});
   };
   EXPECT_THAT(learn, IsRefusedWith("coding.lambda = 2", "every code is zero"));
 }
@@ -113,11 +109,9 @@ TEST_F(Learners, SupervisionHelpsOnUnseenShapesWithEitherOptimiserAndPooling) {
       options.pooling = pooling;
       options.training.optimiser = optimiser;
       options.training.vertices = 200;
-      const BagModel start =
-          train_shape_model(*backend, training.set, options, random, quiet).model;
+      const BagModel start = train_shape_model(training.set, options, random, {*backend}).model;
       options.dictionary.method = ShapeMethod::supervised;
-      const auto [model, history] =
-          train_shape_model(*backend, training.set, options, random, quiet);
+      const auto [model, history] = train_shape_model(training.set, options, random, {*backend});
       EXPECT_LT(history.back().loss, 0.75 * history.front().loss);
       EXPECT_GT(unseen.mean_average_precision(*backend, model),
                 unseen.mean_average_precision(*backend, start) + 0.1);

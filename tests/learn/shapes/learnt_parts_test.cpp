@@ -4,7 +4,7 @@
 #include "learn/shapes/bags.hpp"
 #include "learn/shapes/filters.hpp"
 #include "learn/shapes/keys.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "learn/shapes/parameter.hpp"
 #include "linalg/algebra.hpp"
 #include "support/support.hpp"
@@ -16,7 +16,7 @@ class LearntParts : public testing::Test {
  protected:
   TrainedBagModel train() {
     Monitor quiet;
-    return train_shape_model(*backend, training.set, options, Random(1), quiet);
+    return train_shape_model(training.set, options, Random(1), {*backend});
   }
   double score(const BagModel& model) { return unseen.mean_average_precision(*backend, model); }
 
@@ -151,7 +151,7 @@ TEST_F(LearntParts, DivergenceStopsTraining) {
       4, make_shape({2, 2, {3e38F, 1e38F, -1e38F, 3e38F}}, std::vector<double>{1, 1}));
   const auto learn = [&] {
     Monitor quiet;
-    train_shape_model(*backend, {pointers_to(huge), {0, 0, 1, 1}}, options, random, quiet);
+    train_shape_model({pointers_to(huge), {0, 0, 1, 1}}, options, random, {*backend});
   };
   EXPECT_THAT(learn, IsRefusedWith("diverged"));
 }

@@ -1,4 +1,4 @@
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 
 #include "io/archive.hpp"
 #include "learn/shapes/keys.hpp"

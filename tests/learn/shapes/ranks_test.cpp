@@ -1,11 +1,11 @@
 // The shape learners on several ranks, against themselves on one.
 #include "backend/cpu/cpu_backend.hpp"
 #include "core/partition.hpp"
-#include "learn/dictionary/fitting.hpp"
+#include "learn/dictionary/unsupervised.hpp"
 #include "learn/shapes/batch.hpp"
 #include "learn/shapes/filters.hpp"
-#include "learn/shapes/hash_learner.hpp"
 #include "learn/shapes/lista.hpp"
+#include "learn/shapes/model.hpp"
 #include "support/support.hpp"
 #include "support/synthetic.hpp"
 #include "support/thread_ranks.hpp"
@@ -15,7 +15,7 @@ namespace taskdict {
 class ShapeRanks : public testing::Test {
  protected:
   TrainingSet share_of(Communicator& ranks) const {
-    TrainingSet set = {{9, &elsewhere}, all.set.labels, &ranks};
+    TrainingSet set = {{9, &elsewhere}, all.set.labels};
     for (Index s = ranks.first_of(ranks.own(), 9); s < ranks.first_of(ranks.own() + 1, 9); ++s)
       set.shapes[s] = all.set.shapes[s];
     return set;
@@ -33,7 +33,7 @@ TEST_F(ShapeRanks, AgreeInTheSumsOfOneStep) {
     Random random(2);
     const Matrix<float> samples = sample_descriptors(set.shapes, 3000, random);
     const Matrix<float> atoms = spread_seeds(samples, 12, random, ranks);
-    Fitting fitting(*backend, samples, 12, ranks);
+    Fitting fitting(samples, 12, {*backend, quiet, ranks});
     fitting.code(atoms, {});
     Matrix<float> reseeded = atoms;
     fitting.reseed(numbers_between(3, 6), reseeded, random);
@@ -77,9 +77,9 @@ TEST_F(ShapeRanks, LearnTheModelOfOneRank) {
     const auto learn = [&](Communicator& ranks) {
       const std::unique_ptr<Backend> backend = make_cpu_backend();
       const TrainingSet set = share_of(ranks);
-      BagModel model = train_shape_model(*backend, set, options, Random(1), quiet).model;
-      add_hash(*backend, set, model, Random(1), quiet);
-      return std::vector{training_bags(*backend, model, set),
+      BagModel model = train_shape_model(set, options, Random(1), {*backend, quiet, ranks}).model;
+      add_hash(set, model, Random(1), {*backend, quiet, ranks});
+      return std::vector{training_bags(set, model, {*backend, quiet, ranks}),
                          model.dictionary,
                          model.filters,
                          model.log_weights,
@@ -95,7 +95,7 @@ TEST_F(ShapeRanks, SendOnlyBagsAndGradientsInAStep) {
   ThreadRanks::run(2, [&](ThreadRanks& ranks) {
     const auto bytes_for = [&](const ShapeOptions& options) {
       const std::size_t before = ranks.bytes_sent();
-      train_shape_model(*make_cpu_backend(), share_of(ranks), options, Random(1), quiet);
+      train_shape_model(share_of(ranks), options, Random(1), {*make_cpu_backend(), quiet, ranks});
       return ranks.bytes_sent() - before;
     };
     ShapeOptions options = brief_training_of_every_part();

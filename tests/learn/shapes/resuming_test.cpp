@@ -1,5 +1,5 @@
 #include "backend/cpu/cpu_backend.hpp"
-#include "learn/shapes/model_file.hpp"
+#include "learn/shapes/model.hpp"
 #include "support/every_offer.hpp"
 #include "support/support.hpp"
 #include "support/synthetic.hpp"
@@ -10,8 +10,8 @@ class ShapeResuming : public testing::Test {
  protected:
   TrainedBagModel train(Checkpoint& checkpoint) {
     Monitor quiet;
-    return train_shape_model(*make_cpu_backend(), shapes.set, options, Random(1), quiet,
-                             checkpoint);
+    return train_shape_model(shapes.set, options, Random(1),
+                             {*make_cpu_backend(), quiet, alone(), checkpoint});
   }
 
   /// Returns the number of snapshots.
