@@ -22,7 +22,7 @@ void assign_bits(const Stream& stream, Assignment problem, BitView bits, View ch
   if (problem.hinge.weight == 0) problem.hinge = {};
   const Index atoms = problem.gram.rows;
   const Columns by_class(stream, problem.hinge.classifier);
-  const Buffer<float> diagonal(stream, atoms);
+  const DeviceBuffer<float> diagonal(stream, atoms);
   const Launch copy_diagonal(stream, "diagonal", kernels::diagonal, blocks_for_entries(atoms));
   copy_diagonal(problem.gram, diagonal.data());
 

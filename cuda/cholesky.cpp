@@ -36,9 +36,10 @@ void Cholesky::solve(View matrix, View right, int* failed_row) const {
   factorise(matrix, failed_row);
   if (right.size() == 0) return;
   const int order = static_cast<int>(matrix.rows);
-  const Buffer<float> values(stream_, right.size());
+  const DeviceBuffer<float> values(stream_, right.size());
   const View columns{values.data(), right.cols, right.rows};
-  const Buffer<int> info(stream_, 1);  // Only names a bad argument, which the status reports too.
+  const DeviceBuffer<int> info(stream_,
+                               1);  // Only names a bad argument, which the status reports too.
   transpose(stream_, right, columns);
   check(cusolverDnSpotrs(handle_.get(), triangle, order, static_cast<int>(right.cols), matrix.data,
                          order, columns.data, order, info.data()),
@@ -51,8 +52,8 @@ void Cholesky::factorise(View matrix, int* failed_row) const {
   int floats = 0;
   check(cusolverDnSpotrf_bufferSize(handle_.get(), triangle, order, matrix.data, order, &floats),
         "cusolverDnSpotrf_bufferSize");
-  const Buffer<float> workspace(stream_, floats);
-  const Buffer<int> info(stream_, 1);
+  const DeviceBuffer<float> workspace(stream_, floats);
+  const DeviceBuffer<int> info(stream_, 1);
   stream_.clear(info.data(), sizeof(int));
   check(cusolverDnSpotrf(handle_.get(), triangle, order, matrix.data, order, workspace.data(),
                          floats, info.data()),

@@ -10,7 +10,7 @@ namespace taskdict::gpu {
 namespace {
 
 /// The passes over one batch of signals.
-struct Coder {
+struct CodingPasses {
   const Stream& stream;
   const Limits& limits;
   kernels::ElasticNet net;
@@ -42,11 +42,11 @@ struct Coder {
   }
 
   template <Memory memory>
-  void run_active_set(const kernels::Rows& rows, Start start, Index capacity,
+  void run_active_set(const kernels::LaunchRows& rows, Start start, Index capacity,
                       const kernels::RowList& deferred) const {
     const SolverLaunch active_set(stream, limits, "active_set", kernels::active_set<memory>, rows,
-                                  kernels::ActiveSet::doubles(capacity));
-    const Buffer<double> correlations(stream, active_set.warps() * codes.cols);
+                                  kernels::WarpActiveSet::doubles(capacity));
+    const DeviceBuffer<double> correlations(stream, active_set.warps() * codes.cols);
     const kernels::ActiveSetPass pass{.start = start,
                                       .capacity = static_cast<int>(capacity),
                                       .steps = limits.steps_an_atom * codes.cols,
@@ -56,8 +56,8 @@ struct Coder {
     active_set(net, pass, signals, codes);
   }
 
-  void run_ista(const kernels::Rows& rows, kernels::IstaPass pass) const {
-    const Buffer<double> step(stream, 1);
+  void run_ista(const kernels::LaunchRows& rows, kernels::IstaPass pass) const {
+    const DeviceBuffer<double> step(stream, 1);
     find_step_size(rows, step.data());
     pass.step = step.data();
     const Index doubles = kernels::Ista::doubles(codes.cols);
@@ -72,8 +72,8 @@ struct Coder {
     }
   }
 
-  void find_step_size(const kernels::Rows& rows, double* step) const {
-    const Buffer<double> vectors(stream, 2 * codes.cols);
+  void find_step_size(const kernels::LaunchRows& rows, double* step) const {
+    const DeviceBuffer<double> vectors(stream, 2 * codes.cols);
     const BlockShape block{kernels::step_size_warps * kernels::warp_size, kernels::step_size_warps};
     const Launch step_size(stream, "step_size", kernels::step_size, 1, block);
     step_size(rows, net.hessian.matrix, {vectors.data(), 2, codes.cols}, step);
@@ -88,7 +88,7 @@ void code(const Stream& stream, const Limits& limits, ConstView signals, ConstVi
   const kernels::ElasticNet net{
       tables.columns(), {tables.hessian(), tables.ridges()}, options.lambda, options.nonnegative};
   for_each_chunk(limits, signals, codes, [&](ConstView some_signals, View some_codes) {
-    const Coder coder{stream, limits, net, some_signals, some_codes, failures};
+    const CodingPasses coder{stream, limits, net, some_signals, some_codes, failures};
     if (options.solver == Solver::exact) {
       coder.solve_exactly(start);
     } else {

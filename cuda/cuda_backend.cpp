@@ -195,7 +195,7 @@ class CudaBackend final : public Backend {
   Arrays arrays_;
   Staging staging_;
   std::optional<Cholesky> cholesky_;  ///< Made at its first use, since shapes have none.
-  Buffer<Failures> device_failures_;
+  DeviceBuffer<Failures> device_failures_;
   Failures failures_;
   bool may_have_failed_ = false;
 };

@@ -12,7 +12,7 @@ class Columns {
   ConstView view() const { return view_; }
 
  private:
-  Buffer<float> values_;
+  DeviceBuffer<float> values_;
   View view_;
 };
 
@@ -26,7 +26,7 @@ class DictionaryTables {
   ConstView columns() const { return columns_; }
 
  private:
-  Buffer<double> values_;
+  DeviceBuffer<double> values_;
   MatrixSpan<double> hessian_;
   View columns_;
 };

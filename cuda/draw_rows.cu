@@ -36,8 +36,8 @@ void call_thrust(const char* algorithm, const Call& call) {
 }
 
 void draw_rows(const Stream& stream, ConstView rows, const float* points, View drawn) {
-  const Buffer<double> weights(stream, rows.rows);
-  const Buffer<Index> choices(stream, drawn.rows);
+  const DeviceBuffer<double> weights(stream, rows.rows);
+  const DeviceBuffer<Index> choices(stream, drawn.rows);
   constexpr int warps = kernels::round_weights_warps;
   const Launch norms(stream, "squared_norms", kernels::squared_norms, blocks_for_rows(rows.rows));
   const Launch round_weights(stream, "round_weights", kernels::round_weights, 1,

@@ -25,7 +25,7 @@ struct Propagator {
 
   void in_one_pass(View gradient) const {
     const Index count = count_parts(forward.codes.rows, gradient.size());
-    const Buffer<double> values(stream, count * gradient.size());
+    const DeviceBuffer<double> values(stream, count * gradient.size());
     const MatrixSpan<double> parts{values.data(), count, gradient.size()};
     const Index warps = fused_warps();
     const Launch launch(stream, "small_gradient", kernels::small_gradient, divide_up(count, warps),
@@ -39,7 +39,7 @@ struct Propagator {
   void by_products(const Blas& blas, View gradient) const {
     const auto [codes, rows, atoms] = forward.codes;
     const Index chunk = std::clamp<Index>(limits.chunk_entries / atoms, 1, rows);
-    const Buffer<float> values(stream, (atoms + chunk) * atoms);
+    const DeviceBuffer<float> values(stream, (atoms + chunk) * atoms);
     const View beta_codes{values.data(), atoms, atoms};
     for (Index first = 0; first < rows; first += chunk) {
       const View betas{beta_codes.row(atoms), std::min(chunk, rows - first), atoms};
@@ -58,7 +58,7 @@ struct Propagator {
 
   void solve_on_supports(Index first, View betas) const {
     const DeferredRows deferred(stream, betas.rows);
-    const auto run = [&](auto kernel, const kernels::Rows& rows, Index capacity) {
+    const auto run = [&](auto kernel, const kernels::LaunchRows& rows, Index capacity) {
       const SolverLaunch solve(stream, limits, "support_solve", kernel, rows,
                                kernels::support_solve_doubles(capacity));
       solve(hessian, {first, static_cast<int>(capacity), deferred.list()}, forward, sum_slopes,

@@ -27,7 +27,7 @@ class ChunkMatrices {
  private:
   Index rows_;
   Index atoms_;
-  Buffer<float> values_;
+  DeviceBuffer<float> values_;
 };
 
 struct Layers {
@@ -112,7 +112,7 @@ class NetworkGradient {
   ChunkMatrices scratch_;
   Index rows_ = 0;  ///< Of the present chunk.
   Index cuts_;
-  Buffer<double> values_;
+  DeviceBuffer<double> values_;
   MatrixSpan<double> parts_;  ///< Of the gradient in θ: `cuts_` rows for each layer.
 };
 

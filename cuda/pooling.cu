@@ -8,7 +8,7 @@ namespace taskdict::gpu {
 void pool(const Stream& stream, ConstView codes, const Segments& segments, Activation activation,
           View sums) {
   const Index cuts = count_parts(codes.rows / segments.count, sums.size());
-  const Buffer<double> values(stream, cuts * sums.size());
+  const DeviceBuffer<double> values(stream, cuts * sums.size());
   const MatrixSpan<double> parts{values.data(), cuts * sums.rows, sums.cols};
   const Index tiles = parts.rows * kernels::tiles_for(parts.cols);
   const Launch launch(stream, "pool", kernels::pool, blocks_for_rows(tiles));

@@ -13,10 +13,10 @@ using kernels::Memory;
 template <Memory memory, class... Parameters>
 class SolverLaunch {
  public:
-  using Kernel = void (*)(kernels::Workspace<memory>, kernels::Rows, Parameters...);
+  using Kernel = void (*)(kernels::Workspace<memory>, kernels::LaunchRows, Parameters...);
 
   SolverLaunch(const Stream& stream, const Limits& limits, const char* name, Kernel kernel,
-               const kernels::Rows& rows, Index warp_doubles)
+               const kernels::LaunchRows& rows, Index warp_doubles)
       : rows_(rows),
         warp_doubles_(warp_doubles),
         launch_(stream, name, kernel, useful_blocks(limits),
@@ -38,16 +38,16 @@ class SolverLaunch {
     return is_shared ? blocks : std::min(blocks, limits.workspace_bytes / block_bytes);
   }
 
-  kernels::Rows rows_;
+  kernels::LaunchRows rows_;
   Index warp_doubles_;
-  Launch<kernels::Workspace<memory>, kernels::Rows, Parameters...> launch_;
-  Buffer<double> global_;
+  Launch<kernels::Workspace<memory>, kernels::LaunchRows, Parameters...> launch_;
+  DeviceBuffer<double> global_;
 };
 
 template <Memory memory, class... Parameters>
 SolverLaunch(const Stream&, const Limits&, const char*,
-             void (*)(kernels::Workspace<memory>, kernels::Rows, Parameters...),
-             const kernels::Rows&, Index) -> SolverLaunch<memory, Parameters...>;
+             void (*)(kernels::Workspace<memory>, kernels::LaunchRows, Parameters...),
+             const kernels::LaunchRows&, Index) -> SolverLaunch<memory, Parameters...>;
 
 /// The rows of a chunk that one pass leaves for the next. Only the GPU learns their number, so the
 /// second pass is launched whenever there could be any.
@@ -58,14 +58,14 @@ class DeferredRows {
   }
 
   kernels::RowList list() const { return {values_.data(), values_.data() + limit_}; }
-  kernels::Rows rows() const { return {limit_, list()}; }
+  kernels::LaunchRows rows() const { return {limit_, list()}; }
 
  private:
   Index limit_;
-  Buffer<int> values_;
+  DeviceBuffer<int> values_;
 };
 
-inline kernels::Rows all_rows(ConstView matrix) {
+inline kernels::LaunchRows all_rows(ConstView matrix) {
   return {matrix.rows, {}};
 }
 

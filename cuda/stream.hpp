@@ -47,13 +47,13 @@ Pinned allocate_pinned(std::size_t bytes, unsigned flags);
 
 /// An uninitialised array on the GPU. It may go out of scope while kernels that use it are queued.
 template <class T>
-class Buffer {
+class DeviceBuffer {
  public:
-  Buffer(const Stream& stream, Index count)
+  DeviceBuffer(const Stream& stream, Index count)
       : stream_(stream), data_(static_cast<T*>(stream.allocate(count * sizeof(T)))) {}
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
-  ~Buffer() { stream_.release(data_); }
+  DeviceBuffer(const DeviceBuffer&) = delete;
+  DeviceBuffer& operator=(const DeviceBuffer&) = delete;
+  ~DeviceBuffer() { stream_.release(data_); }
 
   T* data() const { return data_; }
 

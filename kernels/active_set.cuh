@@ -10,7 +10,7 @@
 namespace taskdict::kernels {
 
 /// One warp's solver. An entry of 0 keeps its atom's sign in its sign bit.
-class ActiveSet {
+class WarpActiveSet {
  public:
   enum class Outcome { optimal, out_of_room, out_of_steps };
 
@@ -18,7 +18,7 @@ class ActiveSet {
     return Support::doubles(capacity) + Factor::doubles(capacity) + capacity;
   }
 
-  __device__ ActiveSet(const ElasticNet& net, Arena arena, int capacity, double* correlations)
+  __device__ WarpActiveSet(const ElasticNet& net, Arena arena, int capacity, double* correlations)
       : net_(net),
         code_(arena, capacity),
         factor_(net.hessian, arena, capacity),
@@ -130,14 +130,14 @@ struct ActiveSetPass {
 
 template <Memory memory>
 __global__ void __launch_bounds__(block_size, solver_blocks<memory>)
-    active_set(Workspace<memory> workspace, Rows rows, ElasticNet net, ActiveSetPass pass,
+    active_set(Workspace<memory> workspace, LaunchRows rows, ElasticNet net, ActiveSetPass pass,
                ConstView signals, View codes) {
-  ActiveSet solver(net, Arena(workspace.slice()), pass.capacity, pass.correlations.slice());
+  WarpActiveSet solver(net, Arena(workspace.slice()), pass.capacity, pass.correlations.slice());
   for (Index i = warp_in_grid(); i < rows.count(); i += warps_in_grid()) {
     const Index row = rows[i];
     const auto outcome = solver.solve(signals.row(row), pass.start, pass.steps, codes.row(row));
-    if (outcome == ActiveSet::Outcome::out_of_room) pass.deferred.add(row);
-    if (outcome == ActiveSet::Outcome::out_of_steps && lane() == 0) atomicAdd(pass.failures, 1);
+    if (outcome == WarpActiveSet::Outcome::out_of_room) pass.deferred.add(row);
+    if (outcome == WarpActiveSet::Outcome::out_of_steps && lane() == 0) atomicAdd(pass.failures, 1);
   }
 }
 

@@ -18,9 +18,9 @@ struct AssignmentTables {
 };
 
 /// One warp's solver. Lane l alone touches the slopes l, l + 32 …
-class Flipper {
+class WarpBitFlipSolver {
  public:
-  __device__ Flipper(const Assignment& problem, const AssignmentTables& tables)
+  __device__ WarpBitFlipSolver(const Assignment& problem, const AssignmentTables& tables)
       : problem_(problem), diagonal_(tables.diagonal), hinge_(problem.hinge, tables.by_class) {}
 
   /// Returns the total change. `slopes` and `scores` are where to keep those, and may be the
@@ -125,7 +125,7 @@ constexpr Index assign_bits_doubles(Index atoms, Index classes) {
 template <Memory memory>
 __global__ void __launch_bounds__(block_size, solver_blocks<Memory::shared>)
     assign_bits(Assignment problem, AssignmentTables tables, BitView bits, View changes) {
-  Flipper flipper(problem, tables);
+  WarpBitFlipSolver flipper(problem, tables);
   for (Index i = warp_in_grid(); i < bits.rows; i += warps_in_grid()) {
     float* slopes = problem.slopes.row(i);
     float* scores = problem.hinge.scores.row(i);

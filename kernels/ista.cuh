@@ -93,8 +93,8 @@ class Ista {
 
 template <Memory memory>
 __global__ void __launch_bounds__(block_size, solver_blocks<memory>)
-    ista(Workspace<memory> workspace, Rows rows, ElasticNet net, IstaPass pass, ConstView signals,
-         View codes) {
+    ista(Workspace<memory> workspace, LaunchRows rows, ElasticNet net, IstaPass pass,
+         ConstView signals, View codes) {
   Ista solver(net, pass, Arena(workspace.slice()));
   for (Index i = warp_in_grid(); i < rows.count(); i += warps_in_grid()) {
     solver.solve(signals.row(rows[i]), codes.row(rows[i]));

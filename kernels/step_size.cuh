@@ -12,7 +12,8 @@ constexpr int step_size_warps = 16;
 ///
 /// For one block, with a double of shared memory a warp. `vectors` is 2 × v.
 __global__ void __launch_bounds__(step_size_warps* warp_size)
-    step_size(Rows rows, MatrixView<double> hessian, MatrixSpan<double> vectors, double* step) {
+    step_size(LaunchRows rows, MatrixView<double> hessian, MatrixSpan<double> vectors,
+              double* step) {
   if (rows.count() == 0) return;
   double* x = vectors.row(0);
   double* image = vectors.row(1);

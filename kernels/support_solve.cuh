@@ -18,8 +18,8 @@ struct SupportSolvePass {
 /// Writes each row's β, with β_Λ = H_ΛΛ⁻¹(∂ℓ/∂z)_Λ on the support of its code.
 template <Memory memory>
 __global__ void __launch_bounds__(block_size, solver_blocks<memory>)
-    support_solve(Workspace<memory> workspace, Rows rows, Hessian hessian, SupportSolvePass pass,
-                  Forward forward, ConstView sum_slopes, View betas) {
+    support_solve(Workspace<memory> workspace, LaunchRows rows, Hessian hessian,
+                  SupportSolvePass pass, Forward forward, ConstView sum_slopes, View betas) {
   Arena arena(workspace.slice());
   Support support(arena, pass.capacity);
   Factor factor(hessian, arena, pass.capacity);

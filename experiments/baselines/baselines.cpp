@@ -1,8 +1,7 @@
 #include "baselines/baselines.hpp"
 
 #include "baselines/class_attributes.hpp"
-#include "baselines/itq.hpp"
-#include "baselines/unsupervised.hpp"
+#include "baselines/hashing.hpp"
 #include "learn/predict/agreement.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/vectors.hpp"
@@ -58,8 +57,8 @@ Hash Baselines::sklsh(Index bits, Random random) {
   const auto fit = [&](double gamma) {
     return random_waves(samples.cols(), bits, gamma / mean_square, random);
   };
-  return fit(
-      choose(kernel_gammas, [&](Baselines& on, double gamma) { return on.merit_of(fit(gamma)); }));
+  return fit(choose(kernel_gammas,
+                    [&](Baselines& on, double gamma) { return on.validation_score(fit(gamma)); }));
 }
 
 Hash Baselines::spectral_hashing(Index bits) {
@@ -81,12 +80,13 @@ Hash Baselines::cca_itq(Index bits, Random random) {
     const Matrix<float> mixtures = canonical_mixtures(outputs, on.labels_, bits, power);
     return quantise(outputs, mixtures, bits, random, iterations).directions.transposed();
   };
-  const auto merit = [&](Baselines& on, double ridge, double power) {
-    return on.merit_of(on.predict_attributes(table(on, ridge, power, rough_iterations), ridge));
+  const auto score = [&](Baselines& on, double ridge, double power) {
+    return on.validation_score(
+        on.predict_attributes(table(on, ridge, power, rough_iterations), ridge));
   };
-  const double ridge = choose(ridges, [&](Baselines& on, double r) { return merit(on, r, 1); });
+  const double ridge = choose(ridges, [&](Baselines& on, double r) { return score(on, r, 1); });
   const double power =
-      choose(correlation_powers, [&](Baselines& on, double p) { return merit(on, ridge, p); });
+      choose(correlation_powers, [&](Baselines& on, double p) { return score(on, ridge, p); });
   return with_left_out_codes(table(*this, ridge, power, itq_iterations), ridge);
 }
 
@@ -96,28 +96,28 @@ Hash Baselines::designed(Index bits, Random random) {
     return designed_attributes(proximity_laplacian(samples, targets), bits, novelty, random);
   };
   const double novelty = choose(novelties, [&](Baselines& on, double setting) {
-    return on.merit_of(on.predict_attributes(table(on, setting), ridges.front()));
+    return on.validation_score(on.predict_attributes(table(on, setting), ridges.front()));
   });
   return class_attributes(table(*this, novelty));
 }
 
-Hash Baselines::class_attributes(const Matrix<float>& table) {
+Hash Baselines::class_attributes(ConstView table) {
   return with_left_out_codes(table, choose(ridges, [&](Baselines& on, double ridge) {
-                               return on.merit_of(on.predict_attributes(table, ridge));
+                               return on.validation_score(on.predict_attributes(table, ridge));
                              }));
 }
 
-double Baselines::choose(std::span<const double> settings, const Merit& merit) {
+double Baselines::choose(std::span<const double> settings, const SettingScore& score) {
   constexpr Index least_to_divide = 20;
   const bool validates = validation_.samples.rows() > 0;
   if (!validates && training_.samples.rows() < least_to_divide) return settings.front();
-  Baselines& on = validates ? *this : rehearsal();
-  std::vector<double> merits;
-  for (const double setting : settings) merits.push_back(merit(on, setting));
-  return settings[std::ranges::max_element(merits) - merits.begin()];
+  Baselines& on = validates ? *this : inner_split();
+  std::vector<double> scores;
+  for (const double setting : settings) scores.push_back(score(on, setting));
+  return settings[std::ranges::max_element(scores) - scores.begin()];
 }
 
-double Baselines::merit_of(const Hash& hash) const {
+double Baselines::validation_score(const Hash& hash) const {
   const Bits codes = hash_samples(hash, training_.samples);
   const Bits held_out = hash_samples(hash, validation_.samples);
   if (training_.targets.kind != TargetKind::classes) {
@@ -128,19 +128,19 @@ double Baselines::merit_of(const Hash& hash) const {
   return accuracy(predict(predictor, held_out), validation_.targets);
 }
 
-Baselines& Baselines::rehearsal() {
-  if (rehearsal_) return *rehearsal_;
+Baselines& Baselines::inner_split() {
+  if (inner_split_) return *inner_split_;
   const auto& [samples, targets] = training_;
   const std::vector<Index> held = some_of(samples.rows(), samples.rows() / 4, Random(0));
   std::vector<Index> kept = numbers_between(0, samples.rows());
   std::erase_if(kept, [&](Index i) { return std::ranges::binary_search(held, i); });
   LabelledSamples fitting{samples.select_rows(kept), targets.select(kept)};
-  LabelledSamples judging{samples.select_rows(held), targets.select(held)};
+  LabelledSamples held_out{samples.select_rows(held), targets.select(held)};
   const std::vector<double> mean = column_means(fitting.samples);
   subtract_from_rows(fitting.samples, mean);
-  subtract_from_rows(judging.samples, mean);
-  rehearsal_ = std::make_unique<Baselines>(std::move(fitting), std::move(judging));
-  return *rehearsal_;
+  subtract_from_rows(held_out.samples, mean);
+  inner_split_ = std::make_unique<Baselines>(std::move(fitting), std::move(held_out));
+  return *inner_split_;
 }
 
 const LeastSquares& Baselines::least_squares() {
@@ -148,12 +148,12 @@ const LeastSquares& Baselines::least_squares() {
 }
 
 // Least squares onto the attributes YT is that onto the labels Y, times T.
-Hash Baselines::predict_attributes(const Matrix<float>& table, double ridge) {
+Hash Baselines::predict_attributes(ConstView table, double ridge) {
   const LeastSquares& regression = least_squares();
   return {regression.directions(product_of(regression.weights(labels_, ridge), table)), {}};
 }
 
-Hash Baselines::with_left_out_codes(const Matrix<float>& table, double ridge) {
+Hash Baselines::with_left_out_codes(ConstView table, double ridge) {
   Hash hash = predict_attributes(table, ridge);
   hash.left_out = positive_entries(product_of(least_squares().left_out(labels_, ridge), table));
   return hash;

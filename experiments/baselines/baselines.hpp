@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "baselines/hash.hpp"
+#include "baselines/hashing.hpp"
 #include "baselines/real_features.hpp"
 #include "learn/predict/predictor.hpp"
 
@@ -16,13 +16,13 @@ Predictor fit_code_predictor(const Bits& codes, const TargetSet& targets,
                              const PredictorOptions& options, Random random);
 
 struct LabelledSamples {
-  Matrix<float> samples;
+  Matrix<float> samples;  ///< Samples × dimensions.
   TargetSet targets;
 };
 
 /// Fits the baselines to one training set, and keeps the work that they share. A setting that a
 /// method leaves open is chosen on the validation samples or, if there are none, by fitting to
-/// three quarters of the training samples and judging on the rest.
+/// three quarters of the training samples and scoring on the rest.
 class Baselines {
  public:
   /// The training samples are centred, and their targets are classes or label sets. Both sets have
@@ -41,25 +41,25 @@ class Baselines {
   Hash designed(Index bits, Random random);
   /// A bit for each column of `table`, which has a row for each name: whether a linear predictor
   /// of that attribute is above its mean.
-  Hash class_attributes(const Matrix<float>& table);
+  Hash class_attributes(ConstView table);
 
  private:
   /// How well a setting does when fitted to the training samples of the first argument.
-  using Merit = std::function<double(Baselines&, double)>;
+  using SettingScore = std::function<double(Baselines&, double)>;
 
-  double choose(std::span<const double> settings, const Merit& merit);
+  double choose(std::span<const double> settings, const SettingScore& score);
   /// Accuracy by the nearest mean code of a class; for label sets, the mAP of Hamming ranking.
-  double merit_of(const Hash& hash) const;
-  Baselines& rehearsal();
+  double validation_score(const Hash& hash) const;
+  Baselines& inner_split();
   const LeastSquares& least_squares();
-  Hash predict_attributes(const Matrix<float>& table, double ridge);
-  Hash with_left_out_codes(const Matrix<float>& table, double ridge);
+  Hash predict_attributes(ConstView table, double ridge);
+  Hash with_left_out_codes(ConstView table, double ridge);
 
   LabelledSamples training_;
   LabelledSamples validation_;
   Matrix<float> labels_;  // Y: a centred column of 0 and 1 for each name.
   std::optional<LeastSquares> least_squares_;
-  std::unique_ptr<Baselines> rehearsal_;
+  std::unique_ptr<Baselines> inner_split_;
 };
 
 }  // namespace taskdict

@@ -14,10 +14,10 @@ double dot(std::span<const double> a, std::span<const double> b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-Matrix<double> label_means(const Matrix<float>& samples, const TargetSet& targets) {
-  Matrix<double> means(std::ssize(targets.names), samples.cols());
+Matrix<double> label_means(ConstView samples, const TargetSet& targets) {
+  Matrix<double> means(std::ssize(targets.names), samples.cols);
   std::vector<double> counts(means.rows());
-  for (Index i = 0; i < samples.rows(); ++i) {
+  for (Index i = 0; i < samples.rows; ++i) {
     for (const int c : targets.labels[i]) {
       ++counts[c];
       for (Index j = 0; j < means.cols(); ++j) means(c, j) += samples(i, j);
@@ -68,7 +68,7 @@ Matrix<float> random_attributes(Index classes, Index count, Random random) {
   return table;
 }
 
-Matrix<double> proximity_laplacian(const Matrix<float>& samples, const TargetSet& targets) {
+Matrix<double> proximity_laplacian(ConstView samples, const TargetSet& targets) {
   constexpr Index neighbours = 5;
   const Matrix<double> means = label_means(samples, targets);
   const Matrix<double> gram = product_of(means, means, {.b = Transpose::yes});

@@ -11,7 +11,7 @@ Matrix<float> random_attributes(Index classes, Index count, Random random);
 
 /// The Laplacian L of the graph that joins each label to those whose mean samples are nearest, with
 /// the weights exp(−distance² / its mean). It is scaled to a mean degree of 1.
-Matrix<double> proximity_laplacian(const Matrix<float>& samples, const TargetSet& targets);
+Matrix<double> proximity_laplacian(ConstView samples, const TargetSet& targets);
 
 /// The designed attributes of Yu et al. (2013). Each new column is the unit vector a that maximises
 /// aᵀ(P − λL − η AAᵀ)a, where P separates classes, L keeps similar ones together, and the earlier

@@ -1,5 +1,4 @@
 #include "baselines/real_features.hpp"
-
 #include "core/error.hpp"
 #include "learn/predict/nearest.hpp"
 #include "linalg/algebra.hpp"
@@ -15,6 +14,51 @@ void add_biases(Matrix<float>& outputs, const std::vector<double>& biases) {
 }
 
 }  // namespace
+
+LeastSquares::LeastSquares(const Matrix<float>& samples)
+    : components_(principal_components(samples, samples.cols())) {
+  // Samples that are all equal get one coordinate, which is 0.
+  if (components_.variances.empty()) components_ = {{1}, {1, samples.cols()}};
+  coordinates_ = product_of(samples, components_.directions, {.b = Transpose::yes});
+}
+
+double LeastSquares::penalty(double ridge) const {
+  const std::vector<double>& variances = components_.variances;
+  const double total = std::accumulate(variances.begin(), variances.end(), 0.0);
+  return ridge * total * coordinates_.rows() / coordinates_.cols();
+}
+
+Matrix<float> LeastSquares::weights(ConstView targets, double ridge) const {
+  const double rho = penalty(ridge);
+  Matrix<float> result = product_of(coordinates_, targets, {.a = Transpose::yes});
+  for (Index j = 0; j < result.rows(); ++j) {
+    const double scatter = components_.variances[j] * coordinates_.rows();
+    for (float& entry : result.row(j)) entry = static_cast<float>(entry / (scatter + rho));
+  }
+  return result;
+}
+
+// (ŷ − hy) / (1 − h), with the leverage h = uᵀ(UᵀU + ρI)⁻¹u.
+Matrix<float> LeastSquares::left_out(ConstView targets, double ridge) const {
+  const double rho = penalty(ridge);
+  Matrix<float> outputs = product_of(coordinates_, weights(targets, ridge));
+  for (Index i = 0; i < outputs.rows(); ++i) {
+    double leverage = 0;
+    for (Index j = 0; j < coordinates_.cols(); ++j) {
+      const double u = coordinates_(i, j);
+      leverage += u * u / (components_.variances[j] * outputs.rows() + rho);
+    }
+    for (Index c = 0; c < outputs.cols(); ++c) {
+      outputs(i, c) =
+          static_cast<float>((outputs(i, c) - leverage * targets(i, c)) / (1 - leverage));
+    }
+  }
+  return outputs;
+}
+
+Matrix<float> LeastSquares::directions(ConstView weights) const {
+  return product_of(weights, components_.directions, {.a = Transpose::yes});
+}
 
 // The loss at any outputs is at most their squared distance from a target: the present output where
 // it has its margin, and otherwise y. So each step is a ridge regression, here with momentum.
@@ -54,7 +98,7 @@ RealClassifier fit_real_clusters(const Matrix<float>& samples, Index clusters, R
   return classifier;
 }
 
-TargetSet classify(const RealClassifier& classifier, const Matrix<float>& samples) {
+TargetSet classify(const RealClassifier& classifier, ConstView samples) {
   Matrix<float> outputs = product_of(samples, classifier.directions, {.b = Transpose::yes});
   add_biases(outputs, classifier.biases);
   TargetSet answers{classifier.kind, classifier.names, {}, {}};

@@ -1,18 +1,112 @@
 // A figure is a blend of tapered capsules round a skeleton. It is meshed with its limbs spread, so
 // that they never fuse, and then bent at the joints as a skinned model is.
 #include "datasets/figures.hpp"
-
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <numbers>
-
+#include <set>
 #include "core/random.hpp"
-#include "datasets/isosurface.hpp"
 #include "geometry/mesh/decimate.hpp"
 #include "geometry/mesh/topology.hpp"
 #include "geometry/mesh/vector3.hpp"
+#include "io/mesh/mesh.hpp"
 
 namespace taskdict {
 namespace {
+
+// Marching tetrahedra, which follows the surface from cube to cube.
+
+using GridNode = std::array<int, 3>;
+
+/// The six tetrahedra round a cube's diagonal. A corner's bits are its offsets in x, y and z.
+constexpr std::array<std::array<int, 4>, 6> tetrahedra = {
+    {{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7}, {0, 2, 6, 7}, {0, 4, 5, 7}, {0, 4, 6, 7}}};
+
+struct GridSample {
+  GridNode node;
+  Point position;
+  double value;
+};
+
+class MarchingTetrahedra {
+ public:
+  void add_tetrahedron(std::array<GridSample, 4> corners) {
+    const auto outside =
+        std::ranges::partition(corners, [](const GridSample& s) { return s.value < 0; });
+    const auto& [a, b, c, d] = corners;
+    const Point outward = d.position - a.position;
+    if (outside.size() == 3) {
+      add_triangle({crossing(a, b), crossing(a, c), crossing(a, d)}, outward);
+    } else if (outside.size() == 1) {
+      add_triangle({crossing(a, d), crossing(b, d), crossing(c, d)}, outward);
+    } else if (outside.size() == 2) {
+      add_triangle({crossing(a, c), crossing(a, d), crossing(b, c)}, outward);
+      add_triangle({crossing(a, d), crossing(b, d), crossing(b, c)}, outward);
+    }
+  }
+
+  TriangleMesh& mesh() { return mesh_; }
+
+ private:
+  int crossing(const GridSample& in, const GridSample& out) {
+    const auto [entry, is_new] = crossings_.try_emplace({in.node, out.node}, mesh_.vertices.size());
+    if (is_new) {
+      // Away from the nodes, so that no triangle degenerates.
+      const double share = std::clamp(in.value / (in.value - out.value), 0.02, 0.98);
+      mesh_.vertices.push_back(in.position + share * (out.position - in.position));
+    }
+    return entry->second;
+  }
+
+  void add_triangle(Triangle corners, const Point& outward) {
+    if (dot(area_vector(mesh_, corners), outward) < 0) std::swap(corners[1], corners[2]);
+    mesh_.triangles.push_back(corners);
+  }
+
+  TriangleMesh mesh_;
+  std::map<std::pair<GridNode, GridNode>, int> crossings_;
+};
+
+/// The zero set of a field, followed from where a ray along x from the point `inside` meets it
+/// first, as a closed oriented manifold. The field must be negative at that point and in a bounded
+/// region only. It is sampled on a cubic grid through the point, `spacing` apart.
+TriangleMesh isosurface(const std::function<double(const Point&)>& field, const Point& inside,
+                        double spacing) {
+  std::map<GridNode, double> values;
+  const auto sample = [&](const GridNode& node) {
+    const Point position = inside + Point{spacing * node[0], spacing * node[1], spacing * node[2]};
+    const auto [entry, is_new] = values.try_emplace(node);
+    if (is_new) entry->second = field(position);
+    return GridSample{node, position, entry->second};
+  };
+  GridNode start = {0, 0, 0};
+  while (sample({start[0] + 1, 0, 0}).value < 0) ++start[0];
+
+  MarchingTetrahedra tracer;
+  std::set<GridNode> seen = {start};
+  for (std::vector<GridNode> pending = {start}; !pending.empty();) {
+    const GridNode cube = pending.back();
+    pending.pop_back();
+    std::array<GridSample, 8> corners;
+    for (int i = 0; i < 8; ++i) {
+      corners[i] = sample({cube[0] + (i & 1), cube[1] + (i >> 1 & 1), cube[2] + (i >> 2)});
+    }
+    for (const auto& [a, b, c, d] : tetrahedra) {
+      tracer.add_tetrahedron({corners[a], corners[b], corners[c], corners[d]});
+    }
+    // The surface goes on through each face that has corners on both sides of it.
+    for (int face = 0; face < 6; ++face) {
+      const int axis = face / 2;
+      int inner = 0;
+      for (int i = 0; i < 8; ++i) inner += (i >> axis & 1) == face % 2 && corners[i].value < 0;
+      GridNode neighbour = cube;
+      neighbour[axis] += 2 * (face % 2) - 1;
+      if (inner % 4 != 0 && seen.insert(neighbour).second) pending.push_back(neighbour);
+    }
+  }
+  return std::move(tracer.mesh());
+}
 
 // How hard the figures are to tell apart. Each is the largest change either way.
 constexpr double length_variation = 0.10;  ///< Of a bone's length, between identities.

@@ -1,4 +1,4 @@
-#include "report/axis.hpp"
+#include "report/plot.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ constexpr double least_log_ratio = 8;
 constexpr double tiny = 1e-150;
 
 // Twelve digits hide the rounding of a multiple of the step.
-Axis::Tick tick_at(double value) {
+PlotAxis::Tick tick_at(double value) {
   const double size = std::abs(value);
   std::string label = fmt::format("{:.12g}", size);
   if (const std::size_t e = label.find('e'); e != std::string::npos) {
@@ -34,9 +34,9 @@ double round_step(double least) {
 }
 
 // With equally many decimals, where they are few.
-std::vector<Axis::Tick> multiples(double step, double low, double high) {
+std::vector<PlotAxis::Tick> multiples(double step, double low, double high) {
   const int decimals = -static_cast<int>(std::floor(std::log10(step) + 1e-9));
-  std::vector<Axis::Tick> ticks;
+  std::vector<PlotAxis::Tick> ticks;
   for (auto i = std::llround(std::ceil(low / step - 1e-6)); i <= high / step + 1e-6; ++i) {
     ticks.push_back(tick_at(i * step));
     if (decimals < 1 || decimals > 4) continue;
@@ -46,10 +46,10 @@ std::vector<Axis::Tick> multiples(double step, double low, double high) {
 }
 
 // Linear, from the least value to the greatest, or about them if they are as good as equal.
-Axis spanning(std::vector<double> values) {
+PlotAxis spanning(std::vector<double> values) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
-  Axis axis;
+  PlotAxis axis;
   axis.values = std::move(values);
   if (axis.values.empty()) return axis;
   axis.low = axis.values.front();
@@ -61,8 +61,8 @@ Axis spanning(std::vector<double> values) {
   return axis;
 }
 
-bool labels_fit(const Axis& axis, double room) {
-  const auto collide = [&](const Axis::Tick& a, const Axis::Tick& b) {
+bool labels_fit(const PlotAxis& axis, double room) {
+  const auto collide = [&](const PlotAxis::Tick& a, const PlotAxis::Tick& b) {
     const double gap = room * (axis.fraction(b.value) - axis.fraction(a.value));
     return gap < (text_width(a.label) + text_width(b.label)) / 2 + 0.35;
   };
@@ -87,8 +87,8 @@ bool suits_log(const std::vector<double>& values) {
 }
 
 // 1, 2 and 5 in each decade at stride 0, and otherwise every so many powers of ten.
-std::vector<Axis::Tick> decades(const Axis& axis, int stride) {
-  std::vector<Axis::Tick> ticks;
+std::vector<PlotAxis::Tick> decades(const PlotAxis& axis, int stride) {
+  std::vector<PlotAxis::Tick> ticks;
   if (axis.has_break()) ticks.push_back(tick_at(0));
   const double first = axis.values[axis.has_break() ? 1 : 0];
   for (int e = static_cast<int>(std::floor(std::log10(first))); e <= std::log10(axis.high) + 1e-9;
@@ -110,14 +110,14 @@ bool is_drawable(double value) {
   return std::abs(value) < 1 / tiny;
 }
 
-double Axis::fraction(double value) const {
+double PlotAxis::fraction(double value) const {
   if (scale == Scale::linear) return (value - low) / (high - low);
   if (scale == Scale::log) return std::log(std::max(value, low) / low) / std::log(high / low);
   return (std::ranges::lower_bound(values, value) - values.begin() + 0.5) / values.size();
 }
 
-Axis vertical_axis(std::vector<double> values) {
-  Axis axis = spanning(std::move(values));
+PlotAxis vertical_axis(std::vector<double> values) {
+  PlotAxis axis = spanning(std::move(values));
   const double step = round_step((axis.high - axis.low) / 6);
   // A band that strays just past 100% does not earn a tick at 120.
   axis.low = std::max(step * std::floor(axis.low / step + 1e-6), axis.low - 0.6 * step);
@@ -126,18 +126,18 @@ Axis vertical_axis(std::vector<double> values) {
   return axis;
 }
 
-Axis horizontal_axis(std::vector<double> values, double room) {
-  Axis axis = spanning(std::move(values));
+PlotAxis horizontal_axis(std::vector<double> values, double room) {
+  PlotAxis axis = spanning(std::move(values));
   if (suits_log(axis.values)) {
-    axis.scale = Axis::Scale::log;
+    axis.scale = PlotAxis::Scale::log;
     if (axis.has_break()) axis.low = axis.values[1] * std::pow(axis.values[1] / axis.high, 0.25);
   }
   if (!axis.values.empty() && axis.values.size() <= few_values) {
     for (const double value : axis.values) axis.ticks.push_back(tick_at(value));
-    const auto is_short = [](const Axis::Tick& tick) { return tick.label.size() <= 7; };
+    const auto is_short = [](const PlotAxis::Tick& tick) { return tick.label.size() <= 7; };
     if (std::ranges::all_of(axis.ticks, is_short) && labels_fit(axis, room)) return axis;
   }
-  if (axis.scale == Axis::Scale::log) {
+  if (axis.scale == PlotAxis::Scale::log) {
     int stride = 0;
     do axis.ticks = decades(axis, stride++);
     while (axis.ticks.size() > few_values || !labels_fit(axis, room));
@@ -153,14 +153,14 @@ Axis horizontal_axis(std::vector<double> values, double room) {
   return axis;
 }
 
-Axis slot_axis(std::vector<double> values, double room) {
-  Axis axis = spanning(std::move(values));
+PlotAxis slot_axis(std::vector<double> values, double room) {
+  PlotAxis axis = spanning(std::move(values));
   if (axis.values.empty()) return axis;
-  axis.scale = Axis::Scale::slots;
+  axis.scale = PlotAxis::Scale::slots;
   for (std::size_t stride = 1;; stride = std::lround(round_step(1.5 * stride))) {
     axis.ticks.clear();
     for (std::size_t i = stride - 1; i < axis.values.size(); i += stride) {
-      const Axis::Tick tick = tick_at(axis.values[i]);
+      const PlotAxis::Tick tick = tick_at(axis.values[i]);
       if (axis.ticks.empty() || axis.ticks.back().label != tick.label) axis.ticks.push_back(tick);
     }
     if (axis.ticks.size() <= few_values + 3 && labels_fit(axis, room)) return axis;

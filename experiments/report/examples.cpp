@@ -30,7 +30,7 @@ std::map<ShapeMethod, Matrix<double>> all_bags(Backend& backend, const TestedSha
 
 }  // namespace
 
-Examples::Examples(Backend& backend, const TestedShapes& tested)
+ExampleShapes::ExampleShapes(Backend& backend, const TestedShapes& tested)
     : shapes_(tested.shapes), bags_(all_bags(backend, tested)) {
   for (const auto& [method, rows] : bags_) metrics_[method] = Metric::l1;
   for (const auto& [method, model] : tested.models) metrics_[method] = model.options.loss.metric;
@@ -47,20 +47,20 @@ Examples::Examples(Backend& backend, const TestedShapes& tested)
   std::ranges::sort(queries_, {}, [&](Index query) { return std::pair(classes_[query], query); });
 }
 
-bool Examples::is_relevant(Index query, Index shape) const {
+bool ExampleShapes::is_relevant(Index query, Index shape) const {
   return shape != query && classes_[shape] == classes_[query] && !shapes_[query].label.empty();
 }
 
-Index Examples::relevant_count(Index query) const {
+Index ExampleShapes::relevant_count(Index query) const {
   return std::ranges::count_if(database_, [&](Index shape) { return is_relevant(query, shape); });
 }
 
-double Examples::distance_between(ShapeMethod method, Index a, Index b) const {
+double ExampleShapes::distance_between(ShapeMethod method, Index a, Index b) const {
   const Matrix<double>& rows = bags_.at(method);
   return distance(rows.row(a), rows.row(b), metrics_.at(method));
 }
 
-std::vector<Match> Examples::top_matches(ShapeMethod method, Index query) const {
+std::vector<Match> ExampleShapes::top_matches(ShapeMethod method, Index query) const {
   std::vector<Match> matches;
   for (const Index shape : database_) {
     if (shape != query) matches.push_back({shape, distance_between(method, query, shape)});
@@ -71,7 +71,7 @@ std::vector<Match> Examples::top_matches(ShapeMethod method, Index query) const 
   return {matches.begin(), end};
 }
 
-std::vector<Index> Examples::spaced_queries() const {
+std::vector<Index> ExampleShapes::spaced_queries() const {
   std::vector<Index> spaced(std::min(spaced_count, std::ssize(queries_)));
   for (std::size_t k = 0; k < spaced.size(); ++k) {
     spaced[k] = queries_[(2 * k + 1) * queries_.size() / (2 * spaced.size())];
@@ -79,7 +79,7 @@ std::vector<Index> Examples::spaced_queries() const {
   return spaced;
 }
 
-std::optional<Index> Examples::hardest_query() const {
+std::optional<Index> ExampleShapes::hardest_query() const {
   std::vector<Index> misses(queries_.size());
   parallel_for(std::ssize(queries_), [&](Index i) {
     const Index query = queries_[i];
@@ -95,7 +95,7 @@ std::optional<Index> Examples::hardest_query() const {
   return queries_[most - misses.begin()];
 }
 
-std::optional<std::array<Index, 3>> Examples::triplet() const {
+std::optional<std::array<Index, 3>> ExampleShapes::triplet() const {
   if (queries_.empty()) return std::nullopt;
   const Index anchor = spaced_queries().front();
   std::vector<Index> next = database_;

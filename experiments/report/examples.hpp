@@ -11,9 +11,9 @@ namespace taskdict::report {
 constexpr Index matches_shown = 5;
 
 /// Test shapes with the bags of every method, and with their queries and database spelt out.
-class Examples {
+class ExampleShapes {
  public:
-  Examples(Backend& backend, const TestedShapes& tested);
+  ExampleShapes(Backend& backend, const TestedShapes& tested);
 
   const ShapeEntry& entry(Index shape) const { return shapes_[shape]; }
   const std::map<ShapeMethod, Matrix<double>>& bags() const { return bags_; }
@@ -44,16 +44,5 @@ class Examples {
 };
 
 std::string method_name(ShapeMethod method);
-
-/// Figure 8. It is a table unless all the shapes in it are meshes.
-Section matches_section(const Examples& examples);
-
-/// Figures 2 and 3, of three meshes.
-Section atoms_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
-                      const std::array<Index, 3>& triplet);
-
-/// Figure 4.
-Section triplet_section(Backend& backend, const TestedShapes& tested, const Examples& examples,
-                        const std::array<Index, 3>& triplet);
 
 }  // namespace taskdict::report

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "core/parallel.hpp"
-#include "report/raster.hpp"
+#include "report/render.hpp"
 #include "report/text.hpp"
 
 namespace taskdict::report {

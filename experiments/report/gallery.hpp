@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "report/document.hpp"
-#include "report/view.hpp"
+#include "report/render.hpp"
 
 namespace taskdict::report {
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "report/marks.hpp"
 #include "report/text.hpp"
 
 namespace taskdict::report {
@@ -31,7 +30,7 @@ Frame frame_of(const Plot& plot, double top) {
   std::vector<double> xs;
   std::vector<double> ys(has_bars ? 1 : 0, 0.0);
   for (const Plot::Line& line : plot.lines) {
-    for (const Dot& dot : dots_of(line)) {
+    for (const DataPoint& dot : drawable_points(line)) {
       xs.push_back(dot.x);
       ys.insert(ys.end(), {dot.low, dot.high});
     }
@@ -39,7 +38,8 @@ Frame frame_of(const Plot& plot, double top) {
   Frame frame;
   frame.y = vertical_axis(std::move(ys));
   double widest = 2;
-  for (const Axis::Tick& tick : frame.y.ticks) widest = std::max(widest, text_width(tick.label));
+  for (const PlotAxis::Tick& tick : frame.y.ticks)
+    widest = std::max(widest, text_width(tick.label));
   frame.left = 26 + widest * em + inset;
   frame.right = plot_width - 14 - inset;
   frame.top = top;
@@ -78,7 +78,7 @@ std::string axes_svg(const Frame& frame) {
 }
 
 std::string axis_names_svg(const Plot& plot, const Frame& frame) {
-  const std::string scale = frame.x.scale == Axis::Scale::log ? " (log scale)" : "";
+  const std::string scale = frame.x.scale == PlotAxis::Scale::log ? " (log scale)" : "";
   std::string svg;
   for (const auto& name : wrapped(plot.x_label + scale, (frame.right - frame.left) / em, 1)) {
     svg += label_svg((frame.left + frame.right) / 2, frame.bottom + 35, "middle", name);
@@ -90,19 +90,20 @@ std::string axis_names_svg(const Plot& plot, const Frame& frame) {
   return svg;
 }
 
-std::string key_svg(Plot::Style style, const LineStyle& pen, double x, double y) {
-  if (style == Plot::Style::bars) return pen.bar(x + 14, y - 5, 11, 10);
-  return pen.stroke(fmt::format("M{:.1f} {:.1f}h26", x, y)) + pen.marker(x + 13, y, 3);
+std::string key_svg(Plot::Style style, const LineStyle& line_style, double x, double y) {
+  if (style == Plot::Style::bars) return line_style.bar(x + 14, y - 5, 11, 10);
+  return line_style.stroke(fmt::format("M{:.1f} {:.1f}h26", x, y)) +
+         line_style.marker(x + 13, y, 3);
 }
 
-struct Entry {
-  LineStyle pen;
+struct LegendEntry {
+  LineStyle line_style;
   std::vector<std::string> lines;
   double width = 0;
 };
 
 // Of as many columns as fit, for entries that fill them row by row.
-std::vector<double> column_widths(const std::vector<Entry>& entries) {
+std::vector<double> column_widths(const std::vector<LegendEntry>& entries) {
   for (std::size_t count = entries.size();; --count) {
     std::vector<double> widths(count);
     for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -113,13 +114,13 @@ std::vector<double> column_widths(const std::vector<Entry>& entries) {
 }
 
 // `y` moves past it.
-std::string legend_svg(const Plot& plot, const LineStyles& pens, double& y) {
-  std::vector<Entry> entries;
+std::string legend_svg(const Plot& plot, const LineStyles& styles, double& y) {
+  std::vector<LegendEntry> entries;
   for (const Plot::Line& line : plot.lines) {
     const std::string name = line.name + (line.is_quoted ? " (quoted)" : "");
     if (name.empty()) continue;
     entries.push_back(
-        {pens.of(line), wrapped(name, (legend_width - key_width) / small_em, 3),
+        {styles.of(line), wrapped(name, (legend_width - key_width) / small_em, 3),
          std::min(key_width + small_em * (text_width(printable(name)) + 0.8), legend_width)});
   }
   const std::vector<double> widths = column_widths(entries);
@@ -132,7 +133,7 @@ std::string legend_svg(const Plot& plot, const LineStyles& pens, double& y) {
       x = (plot_width - legend_width) / 2 + std::min(spare / 2 + 24, spare);
       y += leading + 1;
     }
-    svg += key_svg(plot.style, entries[i].pen, x, y - 4);
+    svg += key_svg(plot.style, entries[i].line_style, x, y - 4);
     for (std::size_t k = 0; k < entries[i].lines.size(); ++k) {
       svg += label_svg(x + key_width, y += k > 0 ? leading : 0, "start", entries[i].lines[k]);
     }
@@ -142,7 +143,7 @@ std::string legend_svg(const Plot& plot, const LineStyles& pens, double& y) {
 
 }  // namespace
 
-std::string plot_svg(const Plot& plot, const LineStyles& pens, Heading heading) {
+std::string plot_svg(const Plot& plot, const LineStyles& styles, Heading heading) {
   std::string svg;
   double y = 0;
   if (heading == Heading::drawn) {
@@ -152,9 +153,9 @@ std::string plot_svg(const Plot& plot, const LineStyles& pens, Heading heading) 
     }
   }
   const Frame frame = frame_of(plot, y + 12);
-  svg += axes_svg(frame) + axis_names_svg(plot, frame) + '\n' + marks_svg(plot, frame, pens);
+  svg += axes_svg(frame) + axis_names_svg(plot, frame) + '\n' + marks_svg(plot, frame, styles);
   y = frame.bottom + 41;
-  svg += legend_svg(plot, pens, y);
+  svg += legend_svg(plot, styles, y);
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
       R"(role="img" aria-label="{2}" font-family="Helvetica, Arial, sans-serif" font-size="{3}" )"

@@ -12,18 +12,25 @@ namespace taskdict {
 template <class T>
 void multiply_into(MatrixView<T> a, MatrixView<T> b, const Product& product, MatrixSpan<T> c);
 
-/// scale · op(A) op(B).
+/// A Matrix or a view of one, as a view. A template cannot deduce T through that conversion, so
+/// those below take either and call this.
 template <class T>
-Matrix<T> product_of(const Matrix<T>& a, const Matrix<T>& b, Product product = {}) {
-  Matrix<T> c(product.a == Transpose::yes ? a.cols() : a.rows(),
-              product.b == Transpose::yes ? b.rows() : b.cols());
-  multiply_into(a.view(), b.view(), product, c.view());
-  return c;
+MatrixView<T> view_of(const Matrix<T>& matrix) {
+  return matrix;
 }
 
-inline Matrix<float> product_of(ConstView a, ConstView b, Product product = {}) {
-  Matrix<float> c(product.a == Transpose::yes ? a.cols : a.rows,
-                  product.b == Transpose::yes ? b.rows : b.cols);
+template <class T>
+MatrixView<T> view_of(MatrixSpan<T> view) {
+  return view;
+}
+
+/// scale · op(A) op(B).
+template <class Left, class Right>
+auto product_of(const Left& left, const Right& right, Product product = {}) {
+  const auto a = view_of(left);
+  const auto b = view_of(right);
+  Matrix<std::remove_cvref_t<decltype(*a.data)>> c(product.a == Transpose::yes ? a.cols : a.rows,
+                                                   product.b == Transpose::yes ? b.rows : b.cols);
   multiply_into(a, b, product, c.view());
   return c;
 }
@@ -46,33 +53,34 @@ template <class T>
 void solve_in_place(MatrixSpan<T> matrix, MatrixSpan<T> right);
 
 /// For each column j, the mean of term(entry, j) over the rows.
-template <class T, class Term>
-std::vector<double> column_means(const Matrix<T>& matrix, const Term& term) {
+template <class Rows, class Term>
+std::vector<double> column_means(const Rows& rows, const Term& term) {
+  const auto matrix = view_of(rows);
   constexpr Index block = 4096;
-  Matrix<double> parts(block_count(matrix.rows(), block), matrix.cols());
-  parallel_blocks(matrix.rows(), block, [&](Index first, Index count) {
+  Matrix<double> parts(block_count(matrix.rows, block), matrix.cols);
+  parallel_blocks(matrix.rows, block, [&](Index first, Index count) {
     const std::span<double> sums = parts.row(first / block);
     for (Index i = first; i < first + count; ++i) {
-      for (Index j = 0; j < matrix.cols(); ++j) sums[j] += term(matrix(i, j), j);
+      for (Index j = 0; j < matrix.cols; ++j) sums[j] += term(matrix(i, j), j);
     }
   });
-  std::vector<double> means(matrix.cols());
+  std::vector<double> means(matrix.cols);
   for (Index p = 0; p < parts.rows(); ++p) {
-    for (Index j = 0; j < matrix.cols(); ++j) means[j] += parts(p, j);
+    for (Index j = 0; j < matrix.cols; ++j) means[j] += parts(p, j);
   }
-  for (double& mean : means) mean /= static_cast<double>(matrix.rows());
+  for (double& mean : means) mean /= static_cast<double>(matrix.rows);
   return means;
 }
 
-template <class T>
-std::vector<double> column_means(const Matrix<T>& matrix) {
-  return column_means(matrix, [](T entry, Index /*column*/) { return entry; });
+template <class Rows>
+std::vector<double> column_means(const Rows& matrix) {
+  return column_means(matrix, [](auto entry, Index /*column*/) { return entry; });
 }
 
-template <class T>
-std::vector<double> column_variances(const Matrix<T>& matrix, const std::vector<double>& means) {
+template <class Rows>
+std::vector<double> column_variances(const Rows& matrix, const std::vector<double>& means) {
   return column_means(matrix,
-                      [&](T entry, Index j) { return (entry - means[j]) * (entry - means[j]); });
+                      [&](auto entry, Index j) { return (entry - means[j]) * (entry - means[j]); });
 }
 
 template <class T>

@@ -30,10 +30,10 @@ constexpr Index vectors = strip / lanes;
 struct alignas(64) Strip {
   std::array<float, strip> entries;
 };
-using Table = std::array<Strip, 16>;
+using NibbleTable = std::array<Strip, 16>;
 
 // Of rows first … first + 3, which count as 0 past the end of B.
-void tabulate(ConstView b, Index first, Index column, Index width, Table& table) {
+void tabulate(ConstView b, Index first, Index column, Index width, NibbleTable& table) {
   for (Index bit = 0; bit < 4; ++bit) {
     Strip row{};
     if (first + bit < b.rows) std::copy_n(&b(first + bit, column), width, row.entries.data());
@@ -50,7 +50,8 @@ void tabulate(ConstView b, Index first, Index column, Index width, Table& table)
   }
 }
 
-HWY_INLINE void add_look_ups(const std::array<Table, nibbles>& tables, Word bits, Strip& sum) {
+HWY_INLINE void add_look_ups(const std::array<NibbleTable, nibbles>& tables, Word bits,
+                             Strip& sum) {
   hn::Vec<decltype(floats)> parts[vectors];  // NOLINT(*-avoid-c-arrays)
   for (Index v = 0; v < vectors; ++v) parts[v] = hn::Load(floats, &sum.entries[v * lanes]);
   for (Index n = 0; n < nibbles; ++n) {
@@ -66,7 +67,7 @@ void multiply_strip(ConstBitView by_word, ConstView b, Index column, float scale
                     View c) {
   const Index width = std::min(strip, c.cols - column);
   std::vector<Strip> sums(c.rows);
-  std::array<Table, nibbles> tables{};
+  std::array<NibbleTable, nibbles> tables{};
   for (Index first = 0; first < b.rows; first += 4 * nibbles) {
     for (Index n = 0; n < nibbles; ++n) tabulate(b, first + 4 * n, column, width, tables[n]);
     const Word* words = by_word.row(first / 64);

@@ -8,7 +8,7 @@ namespace taskdict {
 
 struct Eigenpairs {
   std::vector<double> values;  ///< In rising order.
-  Matrix<double> vectors;      ///< One a row.
+  Matrix<double> vectors;      ///< Eigenpairs × dimensions: one a row.
 };
 
 /// All eigenpairs of a symmetric matrix, of which only the lower triangle is read.

@@ -20,9 +20,9 @@ Matrix<std::uint8_t> unpacked_bytes(const Bits& codes) {
   return bytes;
 }
 
-Bits from_packed_bytes(const Matrix<std::uint8_t>& bytes, Index bits) {
-  Bits codes(bytes.rows(), bits);
-  for (Index i = 0; i < bytes.rows(); ++i) {
+Bits from_packed_bytes(MatrixView<std::uint8_t> bytes, Index bits) {
+  Bits codes(bytes.rows, bits);
+  for (Index i = 0; i < bytes.rows; ++i) {
     for (Index k = 0; k < bits; k += 8) {
       const Word used = (Word{1} << std::min<Index>(8, bits - k)) - 1;
       codes.words()(i, k / 64) |= (bytes(i, k / 8) & used) << k % 64;

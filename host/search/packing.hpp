@@ -7,12 +7,12 @@
 
 namespace taskdict {
 
-/// The last byte is padded with zeros.
+/// n × ⌈bits / 8⌉. The last byte is padded with zeros.
 Matrix<std::uint8_t> packed_bytes(const Bits& codes);
-/// A byte for each bit, 0 or 1.
+/// n × bits: a byte for each bit, 0 or 1.
 Matrix<std::uint8_t> unpacked_bytes(const Bits& codes);
 
 /// The first `bits` bits of each row.
-Bits from_packed_bytes(const Matrix<std::uint8_t>& bytes, Index bits);
+Bits from_packed_bytes(MatrixView<std::uint8_t> bytes, Index bits);
 
 }  // namespace taskdict

@@ -1,4 +1,4 @@
-#include "search/real_scans.hpp"
+#include "search/scans.hpp"
 
 #include <algorithm>
 #include <cfloat>

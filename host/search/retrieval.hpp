@@ -1,3 +1,4 @@
+// Retrieval measures. `vectors` is samples × dimensions, and is read in place.
 #pragma once
 
 #include <array>
@@ -38,10 +39,10 @@ struct Match {
 };
 
 /// The `gallery` rows, nearest to the `query` row first, and in their own order among equals.
-std::vector<Match> rank_gallery(const Matrix<double>& vectors, Index query,
+std::vector<Match> rank_gallery(MatrixView<double> vectors, Index query,
                                 std::span<const Index> gallery, Metric metric);
 /// Likewise for all rows but the query.
-std::vector<Match> rank_others(const Matrix<double>& vectors, Index query, Metric metric);
+std::vector<Match> rank_others(MatrixView<double> vectors, Index query, Metric metric);
 
 struct PrecisionCurve {
   std::vector<double> at;
@@ -65,17 +66,17 @@ enum class Relevance {
   excluded,    ///< Left out of this query's ranking, as the query itself or a copy of it must be.
 };
 
-/// Each of the `queries` rows ranks the `gallery` rows. `judge` is given two row numbers of
+/// Each of the `queries` rows ranks the `gallery` rows. `relevance_of` is given two row numbers of
 /// `vectors`, from several threads at once.
-Retrieval gallery_retrieval(const Matrix<double>& vectors, std::span<const Index> queries,
-                            std::span<const Index> gallery, Metric metric,
-                            const std::function<Relevance(Index query, Index sample)>& judge);
+Retrieval gallery_retrieval(
+    MatrixView<double> vectors, std::span<const Index> queries, std::span<const Index> gallery,
+    Metric metric, const std::function<Relevance(Index query, Index sample)>& relevance_of);
 
-/// Each row queries all the others.
-Retrieval leave_one_out(const Matrix<double>& vectors, std::span<const int> labels, Metric metric);
+/// Each row queries all the others, and those with its label are relevant.
+Retrieval leave_one_out(MatrixView<double> vectors, std::span<const int> labels, Metric metric);
 
 /// Likewise, where a sample is relevant if it has at least `shared_labels` of the query's labels.
-Retrieval leave_one_out(const Matrix<double>& vectors, const TargetSet& targets, Metric metric,
+Retrieval leave_one_out(MatrixView<double> vectors, const TargetSet& targets, Metric metric,
                         Index shared_labels);
 
 /// Each query ranks the whole database by Hamming distance, with relevance as above. The two sides

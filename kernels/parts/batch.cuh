@@ -17,7 +17,7 @@ struct RowList {
 };
 
 /// The rows that a launch works on: those of `list` if it has one, and otherwise 0 … limit − 1.
-struct Rows {
+struct LaunchRows {
   Index limit = 0;
   RowList list;
 

@@ -1,7 +1,7 @@
 // What the contract suite's small batches do not reach: landmarks, the table of inverses, threads.
 #include "backend/cpu/cpu_backend.hpp"
 
-#include "backend/cpu/pivoting.hpp"
+#include "backend/cpu/regions.hpp"
 #include "contract/fixture.hpp"
 #include "core/parallel.hpp"
 #include "learn/dictionary/sparse_coding.hpp"

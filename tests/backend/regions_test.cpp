@@ -1,5 +1,5 @@
 // The solvers that work from a table of regions, on each instruction set that this processor has.
-#include "backend/cpu/pivoting.hpp"
+#include "backend/cpu/regions.hpp"
 #include "backend/instruction_sets.hpp"
 #include "learn/dictionary/sparse_coding.hpp"
 #include "support/synthetic.hpp"

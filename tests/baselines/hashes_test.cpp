@@ -3,9 +3,8 @@
 
 #include <numbers>
 
-#include "baselines/itq.hpp"
+#include "baselines/hashing.hpp"
 #include "baselines/samples.hpp"
-#include "baselines/unsupervised.hpp"
 
 namespace taskdict {
 namespace {

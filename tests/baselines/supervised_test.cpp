@@ -1,5 +1,5 @@
 #include "baselines/class_attributes.hpp"
-#include "baselines/itq.hpp"
+#include "baselines/hashing.hpp"
 #include "baselines/samples.hpp"
 #include "core/parallel.hpp"
 #include "learn/predict/agreement.hpp"

@@ -58,7 +58,7 @@ class Emulator : public testing::Test {
 
   std::vector<float> ramp = std::vector<float>(64);
   gpu::Stream stream;
-  gpu::Buffer<float> data{stream, 64};
+  gpu::DeviceBuffer<float> data{stream, 64};
 };
 
 TEST_F(Emulator, SharesMemoryAcrossABarrier) {
@@ -82,7 +82,7 @@ TEST_F(Emulator, OrdersThreadsByTheSeed) {
 }
 
 TEST_F(Emulator, FillsNewMemoryWithNaN) {
-  const gpu::Buffer<float> fresh(stream, 64);
+  const gpu::DeviceBuffer<float> fresh(stream, 64);
   EXPECT_THAT(download(fresh.data()), testing::Each(testing::IsNan()));
 }
 
@@ -108,7 +108,7 @@ TEST_F(Emulator, TrapsBadAccesses) {
   EXPECT_DEATH(run(samples::write_past_shared_memory), "out of bounds");
   EXPECT_DEATH(run(samples::read_new_shared_memory), "uninitialised data.* in shared memory");
   EXPECT_DEATH(run(samples::write_misaligned), "misaligned");
-  const gpu::Buffer<float> fresh(stream, 64);
+  const gpu::DeviceBuffer<float> fresh(stream, 64);
   EXPECT_DEATH(launch(samples::reverse, fresh.data()), "uninitialised data.* in global memory");
   EXPECT_DEATH(download(data.data() + 1), "cudaMemcpyAsync is out of bounds");
 }

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "geometry/descriptors/descriptors.hpp"
 #include "support/meshes.hpp"
 #include "support/support.hpp"
 

@@ -2,10 +2,9 @@
 
 #include <hwy/targets.h>
 
-#include "geometry/spectral/cuts.hpp"
-#include "geometry/spectral/krylov_basis.hpp"
 #include "geometry/spectral/lanczos.hpp"
-#include "linalg/sparse/block_kernels.hpp"
+#include "geometry/spectral/slicing.hpp"
+#include "linalg/sparse/blocks.hpp"
 #include "support/meshes.hpp"
 #include "support/support.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "io/mesh/mesh_file.hpp"
-#include "report/image.hpp"
+#include "report/render.hpp"
 #include "report/table.hpp"
 #include "support/meshes.hpp"
 #include "support/support.hpp"

@@ -2,15 +2,14 @@
 
 #include <rapidcheck/gtest.h>
 
-#include "report/marks.hpp"
 #include "support/support.hpp"
 
 namespace taskdict::report {
 namespace {
 
-std::string labels_of(const Axis& axis) {
+std::string labels_of(const PlotAxis& axis) {
   std::string labels;
-  for (const Axis::Tick& tick : axis.ticks) labels += (labels.empty() ? "" : " ") + tick.label;
+  for (const PlotAxis::Tick& tick : axis.ticks) labels += (labels.empty() ? "" : " ") + tick.label;
   return labels;
 }
 
@@ -30,12 +29,12 @@ TEST(PlotAxis, TicksAreRound) {
 
 TEST(PlotAxis, DecadesAreEvenlySpacedAndZeroStandsApart) {
   EXPECT_NEAR(horizontal_axis({16, 32, 64, 128, 256}, 24).fraction(64), 0.5, 1e-12);
-  const Axis axis = horizontal_axis({0, 0.001, 0.01, 0.1, 1, 10}, 24);
+  const PlotAxis axis = horizontal_axis({0, 0.001, 0.01, 0.1, 1, 10}, 24);
   EXPECT_TRUE(axis.has_break());
   EXPECT_EQ(axis.fraction(0), 0);
   EXPECT_NEAR(axis.fraction(0.001), 0.2, 1e-12);
   EXPECT_NEAR(axis.fraction(0.1), 0.6, 1e-12);
-  EXPECT_EQ(horizontal_axis({-1, 1, 10, 100}, 24).scale, Axis::Scale::linear);
+  EXPECT_EQ(horizontal_axis({-1, 1, 10, 100}, 24).scale, PlotAxis::Scale::linear);
 }
 
 RC_GTEST_PROP(PlotAxis, CoversAnyValuesWithDistinctTicks, (std::uint64_t seed)) {
@@ -50,14 +49,14 @@ RC_GTEST_PROP(PlotAxis, CoversAnyValuesWithDistinctTicks, (std::uint64_t seed)) 
   for (double& value : values) value = offset + scale * magnitude(decades);
   if (*rc::gen::arbitrary<bool>()) values.push_back(0);
 
-  for (const Axis& axis :
+  for (const PlotAxis& axis :
        {vertical_axis(values), horizontal_axis(values, 24), slot_axis(values, 24)}) {
     for (const double value : values) RC_ASSERT(std::abs(axis.fraction(value) - 0.5) < 0.501);
     RC_ASSERT(!axis.ticks.empty());
     RC_ASSERT(axis.ticks.size() <= 12U);
-    for (const Axis::Tick& tick : axis.ticks) {
+    for (const PlotAxis::Tick& tick : axis.ticks) {
       RC_ASSERT(std::abs(axis.fraction(tick.value) - 0.5) < 0.501);
-      RC_ASSERT(std::ranges::count(axis.ticks, tick.label, &Axis::Tick::label) == 1);
+      RC_ASSERT(std::ranges::count(axis.ticks, tick.label, &PlotAxis::Tick::label) == 1);
     }
   }
 }
@@ -79,22 +78,22 @@ TEST(PlotPens, ANameKeepsItsPenAndADozenDifferWithoutColour) {
   for (int i = 0; i < 12; ++i) dozen.lines.push_back({std::to_string(i), {}, {}, {}});
   const Plot earlier = {"", "", "", {}, {dozen.lines[7], {"other", {}, {}, {}}}};
   const Plot alone = {"", "", "", {}, {dozen.lines[3]}};
-  const LineStyles pens(std::array<const Plot*, 3>{&earlier, &alone, &dozen});
+  const LineStyles styles(std::array<const Plot*, 3>{&earlier, &alone, &dozen});
 
   std::set<std::string_view> colours;
   std::set<std::string> shapes;
   for (const Plot::Line& line : dozen.lines) {
-    const LineStyle pen = pens.of(line);
-    std::string svg = pen.stroke("") + pen.marker(0, 0, 3);
+    const LineStyle line_style = styles.of(line);
+    std::string svg = line_style.stroke("") + line_style.marker(0, 0, 3);
     while (svg.find('#') != std::string::npos) svg.erase(svg.find('#'), 7);
     shapes.insert(svg);
-    colours.insert(pen.colour());
+    colours.insert(line_style.colour());
   }
   EXPECT_EQ(colours.size(), 12U);
   EXPECT_EQ(shapes.size(), 12U);
   for (const Plot* plot : std::array<const Plot*, 2>{&earlier, &dozen}) {
-    EXPECT_THAT(plot_svg(*plot, pens, Heading::omitted),
-                testing::HasSubstr(std::string(pens.of(dozen.lines[7]).colour())));
+    EXPECT_THAT(plot_svg(*plot, styles, Heading::omitted),
+                testing::HasSubstr(std::string(styles.of(dozen.lines[7]).colour())));
   }
 }
 

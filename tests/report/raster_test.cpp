@@ -1,9 +1,8 @@
-#include "report/raster.hpp"
+#include "report/render.hpp"
 
 #include <rapidcheck/gtest.h>
 
 #include "geometry/mesh/vector3.hpp"
-#include "report/view.hpp"
 #include "support/meshes.hpp"
 #include "support/support.hpp"
 

@@ -78,11 +78,11 @@ TEST(ShapePictures, TheChoiceOfQueriesTreatsMethodsAlike) {
   const auto backend = make_cpu_backend();
   for (const auto& [first, second] : {std::pair{perfect, flawed}, {flawed, perfect}}) {
     tested.bags = {{ShapeMethod::vq, first}, {ShapeMethod::supervised, second}};
-    EXPECT_THAT(Examples(*backend, tested).spaced_queries(), testing::ElementsAre(12, 13, 14));
-    EXPECT_EQ(Examples(*backend, tested).hardest_query(), 13);
+    EXPECT_THAT(ExampleShapes(*backend, tested).spaced_queries(), testing::ElementsAre(12, 13, 14));
+    EXPECT_EQ(ExampleShapes(*backend, tested).hardest_query(), 13);
   }
   tested.bags = {{ShapeMethod::vq, perfect}};
-  EXPECT_EQ(Examples(*backend, tested).hardest_query(), std::nullopt);
+  EXPECT_EQ(ExampleShapes(*backend, tested).hardest_query(), std::nullopt);
 }
 
 TEST(ShapePictures, QueriesSearchOnlyTheDatabaseAndDistractorsAreNoClass) {
@@ -90,7 +90,7 @@ TEST(ShapePictures, QueriesSearchOnlyTheDatabaseAndDistractorsAreNoClass) {
   tested.shapes[7].label = tested.shapes[8].label = "";
   tested.queries = {0, 6, 7};
   tested.database = {8, 2, 4};
-  const Examples examples(*make_cpu_backend(), tested);
+  const ExampleShapes examples(*make_cpu_backend(), tested);
   EXPECT_THAT(examples.spaced_queries(), testing::ElementsAre(0));
   EXPECT_EQ(examples.top_matches(ShapeMethod::vq, 0).size(), 3U);
   EXPECT_THAT(*examples.triplet(), testing::ElementsAre(0, 2, 4));
@@ -102,7 +102,7 @@ TEST(ShapePictures, AShapeIsLoadedOnceForAllMethodsAndNotAtAllForGivenBags) {
   tested.load = [&, load = tested.load](Index i) { return ++loads, load(i); };
   tested.models[ShapeMethod::unsupervised].dictionary = Matrix<float>(2, 2, {1, 0, 0, 1});
   const auto backend = make_cpu_backend();
-  tested.bags = Examples(*backend, tested).bags();
+  tested.bags = ExampleShapes(*backend, tested).bags();
   EXPECT_EQ(loads, 9);
   illustrate_shapes(*backend, tested);
   EXPECT_EQ(loads, 9 + 3);

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/image.hpp"
+#include "report/render.hpp"
 #include "support/support.hpp"
 
 namespace taskdict::report {

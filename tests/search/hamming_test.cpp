@@ -1,4 +1,4 @@
-#include "search/hamming.hpp"
+#include "search/nearest.hpp"
 
 #include <hwy/targets.h>
 #include <rapidcheck.h>

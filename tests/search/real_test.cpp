@@ -1,4 +1,4 @@
-#include "search/real.hpp"
+#include "search/nearest.hpp"
 
 #include <hwy/targets.h>
 #include <rapidcheck.h>
@@ -92,7 +92,7 @@ TEST(RealSearch, ReranksOnlyTheCandidatesWhateverTheirOrder) {
     some.resize(random.below(50));
     const Index count = random.below(60);
     const Neighbours<double> nearest =
-        rerank(query.view(), vectors.view(), {1, std::ssize(some), some}, Metric::l1, count);
+        rerank(query.view(), vectors.view(), {some.data(), 1, std::ssize(some)}, Metric::l1, count);
     RC_ASSERT(is_ranked_fully(nearest, query, vectors, some, Metric::l1, count));
   }));
 }

@@ -152,7 +152,7 @@ TEST(Retrieval, AGalleryWithExclusionsMatchesTheMeanOverAllOrders) {
 // With 20 relevant samples, the levels of recall are the very ranks that average precision takes.
 TEST(Retrieval, TheCurvesOfOneLargeTieAreThoseOfChance) {
   const Retrieval result = gallery_retrieval(
-      {5000, 1}, std::vector<Index>{0}, numbers_between(0, 5000), Metric::l2,
+      Matrix<double>(5000, 1), std::vector<Index>{0}, numbers_between(0, 5000), Metric::l2,
       [](Index, Index i) { return i < 20 ? Relevance::relevant : Relevance::irrelevant; });
   const std::vector<double>& precisions = result.by_recall.precision;
   EXPECT_NEAR(std::reduce(precisions.begin(), precisions.end()) / 20, result.scores.map, 1e-12);
@@ -178,7 +178,8 @@ TEST(Retrieval, RanksByEachMetric) {
 }
 
 TEST(Retrieval, ALoneSampleIsADistractorAndNoQuery) {
-  const Retrieval result = leave_one_out({3, 1, {0, 1, 2}}, std::vector{0, 1, 0}, Metric::l1);
+  const Retrieval result =
+      leave_one_out(Matrix<double>{3, 1, {0, 1, 2}}, std::vector{0, 1, 0}, Metric::l1);
   EXPECT_EQ(result.queries, 2);
   EXPECT_EQ(result.scores.map, 0.5);
 }

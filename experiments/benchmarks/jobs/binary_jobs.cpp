@@ -2,7 +2,7 @@
 
 #include "job.hpp"
 #include "learn/attributes/model.hpp"
-#include "search/hamming.hpp"
+#include "search/nearest.hpp"
 
 namespace taskdict::benchmarks {
 namespace {

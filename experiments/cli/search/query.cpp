@@ -4,8 +4,7 @@
 #include "core/error.hpp"
 #include "learn/shapes/model.hpp"
 #include "report/text.hpp"
-#include "search/hamming.hpp"
-#include "search/real.hpp"
+#include "search/nearest.hpp"
 
 namespace taskdict::commands {
 namespace {

@@ -1,16 +1,17 @@
 // With uₖ = +1 for a bit that is clear and −1 for one that is set, and gₖ = (c − Hz)ₖ − ½ its
 // relatedness cost, flipping bit k changes all but the hinge by Hₖₖ − 2uₖgₖ, and then g by −uₖHₖ.
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
 #include "backend/cpu/simd.hpp"
-#include "backend/cpu/workspaces.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict::cpu {
 namespace {
 
-class Flipper {
+class BitFlipSolver {
  public:
-  Flipper(const Assignment& problem, const std::vector<float>& bars, const Matrix<float>& by_class)
+  BitFlipSolver(const Assignment& problem, const std::vector<float>& bars,
+                const Matrix<float>& by_class)
       : problem_(problem),
         bars_(bars),
         by_class_(by_class),
@@ -126,10 +127,10 @@ void assign_bits(const Assignment& problem, BitView bits, View changes) {
                              {classifier.data, classifier.data + classifier.size()})
                    .transposed();
   }
-  const auto task = [&](Flipper& flipper, Index i) {
+  const auto task = [&](BitFlipSolver& flipper, Index i) {
     changes(i, 0) = flipper.assign(i, bits.row(i));
   };
-  for_each_row<Flipper>(bits.rows, task, problem, bars, by_class);
+  for_each_row<BitFlipSolver>(bits.rows, task, problem, bars, by_class);
 }
 
 }  // namespace taskdict::cpu

@@ -1,7 +1,7 @@
 #include "backend/cpu/float64.hpp"
 
 #include "backend/cpu/active_set.hpp"
-#include "backend/cpu/workspaces.hpp"
+#include "backend/cpu/memory.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict::cpu {

@@ -1,8 +1,7 @@
 // The gradient of the pooled sums in the dictionary, in one pass over the signals and their codes.
+#include "backend/cpu/active_set.hpp"
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
-#include "backend/cpu/region_gradient.hpp"
-#include "backend/cpu/updated_system.hpp"
-#include "backend/cpu/workspaces.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict::cpu {

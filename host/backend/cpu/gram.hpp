@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backend/cpu/aligned.hpp"
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/simd.hpp"
 
 namespace taskdict::cpu {
@@ -28,10 +28,10 @@ class Gram {
   }
 
   /// G.
-  Rows matrix() const { return {matrix_.data(), width(), width()}; }
+  PaddedRows matrix() const { return {matrix_.data(), width(), width()}; }
   double operator()(Index i, Index j) const { return matrix_[i * width() + j]; }
   /// Dᵀ, whose rows combine to c with the entries of x as weights.
-  Rows transposed_dictionary() const { return {transposed_.data(), width(), width()}; }
+  PaddedRows transposed_dictionary() const { return {transposed_.data(), width(), width()}; }
 
   /// D in float32, with rows padded to whole vectors.
   const float* atom(Index k) const { return &by_atom_[k * atom_stride()]; }

@@ -18,7 +18,7 @@ constexpr hn::CappedTag<double, 8> doubles;
 constexpr hn::CappedTag<float, 16> floats;
 constexpr Index lanes = hn::MaxLanes(doubles);
 constexpr Index float_lanes = hn::MaxLanes(floats);
-using Doubles = hn::Vec<decltype(doubles)>;
+using DoubleLanes = hn::Vec<decltype(doubles)>;
 using Floats = hn::Vec<decltype(floats)>;
 
 template <class Tag>

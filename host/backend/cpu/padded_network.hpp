@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backend/cpu/aligned.hpp"
+#include "backend/cpu/memory.hpp"
 #include "contract/network.hpp"
 #include "core/parallel.hpp"
 

@@ -1,4 +1,4 @@
-#include "backend/cpu/pivoting.hpp"
+#include "backend/cpu/regions.hpp"
 
 #include <numeric>
 
@@ -84,12 +84,12 @@ class Pivoting {
 
   /// Those whose codes have the right signs become candidates.
   template <int Width>
-  HWY_NOINLINE void run(std::span<const Member> members) {
+  HWY_NOINLINE void run(std::span<const GroupMember> members) {
     const Index terms = maps_.padded_dimension;
     const double lambda = options_.lambda;
     const int first = candidate_count_;
     int count = first;
-    for (const Member& member : members) {
+    for (const GroupMember& member : members) {
       const double* map = member.region->matrix();
       auto code = ShortVector<Width>::combine(map, &wide_[member.signal * stride_], terms);
       code.add(-lambda, map + terms * Width);
@@ -120,7 +120,7 @@ class Pivoting {
 
   struct Candidate {
     float code[largest_tabulated_support];
-    Member member;
+    GroupMember member;
   };
 
   HWY_NOINLINE void load_signals(ConstView signals) {
@@ -130,9 +130,9 @@ class Pivoting {
     for (Index i = 0; i < signals.rows; ++i) {
       copy_floats(signals.row(i), signals.cols, narrow + i * stride);
     }
-    Doubles largest = hn::Zero(doubles);
+    DoubleLanes largest = hn::Zero(doubles);
     for (Index i = 0; i < signals.rows; ++i, narrow += stride, wide += stride) {
-      Doubles squares = hn::Zero(doubles);
+      DoubleLanes squares = hn::Zero(doubles);
       for (Index at = 0; at < stride; at += lanes) {
         const auto entries =
             hn::PromoteTo(doubles, hn::Load(hn::Rebind<float, decltype(doubles)>(), narrow + at));
@@ -200,7 +200,7 @@ class Pivoting {
   }
 
   // False if no slope is beyond λ after all.
-  HWY_INLINE bool add_steepest(Member member, const SignedSupport::Bits& steep,
+  HWY_INLINE bool add_steepest(GroupMember member, const SignedSupport::Bits& steep,
                                const float* slopes) {
     const auto add_above = [&](double bar, const auto& slope_of) {
       int steepest = -1;

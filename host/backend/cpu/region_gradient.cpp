@@ -1,4 +1,4 @@
-#include "backend/cpu/region_gradient.hpp"
+#include "backend/cpu/operations.hpp"
 
 #include <numeric>
 
@@ -25,9 +25,10 @@ struct Inverses {
   }
 };
 
-class GradientSum {
+class RegionGradient {
  public:
-  GradientSum(const Forward& forward, const float* sum_slope, const Gram& gram, RegionTable& table)
+  RegionGradient(const Forward& forward, const float* sum_slope, const Gram& gram,
+                 RegionTable& table)
       : forward_(forward),
         sum_slope_(sum_slope),
         gram_(gram),
@@ -59,7 +60,7 @@ class GradientSum {
   }
 
   template <int Width>
-  HWY_NOINLINE void run(std::span<const Member> members) {
+  HWY_NOINLINE void run(std::span<const GroupMember> members) {
     // Each pass reads what the one before wrote long enough ago not to wait for it.
     const int count = std::ssize(members);
     for (int i = 0; i < count; ++i) gather<Width>(members[i], terms_[i]);
@@ -78,7 +79,7 @@ class GradientSum {
   };
 
   template <int Width>
-  HWY_INLINE void gather(Member member, Terms& terms) const {
+  HWY_INLINE void gather(GroupMember member, Terms& terms) const {
     const float* code = forward_.codes.row(first_ + member.signal);
     for (int i = 0; i < Width; ++i) {
       const int atom = member.region->atoms[i];
@@ -89,7 +90,7 @@ class GradientSum {
 
   // β = G_ΛΛ⁻¹ (weight · activation′(z) ⊙ sum_slope)
   template <int Width>
-  HWY_INLINE void solve(Member member, Terms& terms) const {
+  HWY_INLINE void solve(GroupMember member, Terms& terms) const {
     using Vector = ShortVector<Width>;
     const hn::Rebind<float, decltype(Vector::tag)> tag;
     const bool squashes = forward_.activation == Activation::atan;
@@ -108,7 +109,7 @@ class GradientSum {
   // Atom k gains βₖ(x − Dᵀz) − zₖDᵀβ. The products leave the memory idle, so a row of the next
   // group is fetched meanwhile.
   template <int Width>
-  HWY_INLINE void accumulate(Member member, const Terms& terms) {
+  HWY_INLINE void accumulate(GroupMember member, const Terms& terms) {
     if (const Index ahead = first_ + group_size + member.signal; ahead < forward_.codes.rows) {
       prefetch(forward_.signals.row(ahead), forward_.signals.cols);
       prefetch(forward_.codes.row(ahead), forward_.codes.cols);
@@ -173,7 +174,7 @@ class GradientSum {
 std::vector<Index> sum_gradient(const Forward& forward, const Piece& piece, const float* sum_slope,
                                 const Gram& gram, RegionTable& table, View gradient,
                                 View signal_slopes) {
-  return GradientSum(forward, sum_slope, gram, table).add_up(piece, gradient, signal_slopes);
+  return RegionGradient(forward, sum_slope, gram, table).add_up(piece, gradient, signal_slopes);
 }
 
 }  // namespace taskdict::cpu::HWY_NAMESPACE

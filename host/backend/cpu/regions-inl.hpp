@@ -20,7 +20,7 @@ namespace taskdict::cpu::HWY_NAMESPACE {
 constexpr int group_size = 96;
 
 /// A signal of the group, and the region that it is in or is trying.
-struct Member {
+struct GroupMember {
   const Region* region;
   int signal;
 };
@@ -105,7 +105,7 @@ class Sorter {
   /// Hands each list to `stage.run<Width>`, and those with no usable region to `stage.give_up`.
   template <class Stage>
   HWY_INLINE void drain(Stage& stage) {
-    for (const Member& member : take(0)) stage.give_up(member.signal);
+    for (const GroupMember& member : take(0)) stage.give_up(member.signal);
     stage.template run<4>(take(1));
     stage.template run<8>(take(2));
     stage.template run<12>(take(3));
@@ -116,7 +116,7 @@ class Sorter {
  private:
   Index room(int width) const { return Region::room(matrices_.rows(width) * width); }
 
-  std::span<const Member> take(int list) {
+  std::span<const GroupMember> take(int list) {
     return std::span(members_[list]).first(std::exchange(sizes_[list], 0));
   }
 
@@ -154,7 +154,7 @@ class Sorter {
   RegionTable& table_;
   Untouched<Region> fresh_;  // Those worked out for this group, for which the table may be full.
   Index fresh_used_ = 0;
-  Member members_[5][group_size];
+  GroupMember members_[5][group_size];
   int sizes_[5] = {};
 };
 

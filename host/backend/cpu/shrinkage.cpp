@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "backend/cpu/gram.hpp"
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
-#include "backend/cpu/workspaces.hpp"
 
 namespace taskdict::cpu {
 namespace {

@@ -19,18 +19,18 @@ namespace taskdict::cpu::HWY_NAMESPACE {
 // Sums rows from column `at` on. Each strip of N vectors stays in registers while the rows go by,
 // and what is left of the width goes to narrower strips.
 template <int N, bool subtracting>
-HWY_INLINE void sum_strips(const double* base, Rows rows, const int* chosen, const double* weights,
-                           Index count, Index at, double* out) {
+HWY_INLINE void sum_strips(const double* base, PaddedRows rows, const int* chosen,
+                           const double* weights, Index count, Index at, double* out) {
   for (; at + N * lanes <= rows.width; at += N * lanes) {
-    Doubles sums[N];
+    DoubleLanes sums[N];
     for (int j = 0; j < N; ++j) {
       sums[j] = subtracting ? hn::LoadU(doubles, base + at + j * lanes) : hn::Zero(doubles);
     }
     for (Index i = 0; i < count; ++i) {
       const double* row = rows.data + (subtracting ? chosen[i] : i) * rows.stride + at;
-      const Doubles weight = hn::Set(doubles, weights[i]);
+      const DoubleLanes weight = hn::Set(doubles, weights[i]);
       for (int j = 0; j < N; ++j) {
-        const Doubles entries = hn::LoadU(doubles, row + j * lanes);
+        const DoubleLanes entries = hn::LoadU(doubles, row + j * lanes);
         sums[j] = subtracting ? hn::NegMulAdd(weight, entries, sums[j])
                               : hn::MulAdd(weight, entries, sums[j]);
       }
@@ -42,19 +42,19 @@ HWY_INLINE void sum_strips(const double* base, Rows rows, const int* chosen, con
   }
 }
 
-void combine(Rows rows, const double* weights, Index count, double* out) {
+void combine(PaddedRows rows, const double* weights, Index count, double* out) {
   sum_strips<8, false>(nullptr, rows, nullptr, weights, count, 0, out);
 }
 
-void subtract(const double* base, Rows rows, std::span<const int> chosen, const double* weights,
-              double* out) {
+void subtract(const double* base, PaddedRows rows, std::span<const int> chosen,
+              const double* weights, double* out) {
   sum_strips<8, true>(base, rows, chosen.data(), weights, std::ssize(chosen), 0, out);
 }
 
-void dots(Rows rows, const double* vector, Index count, double* out) {
+void dots(PaddedRows rows, const double* vector, Index count, double* out) {
   for (Index i = 0; i < count; ++i) {
     const double* row = rows.data + i * rows.stride;
-    Doubles sum = hn::Zero(doubles);
+    DoubleLanes sum = hn::Zero(doubles);
     for (Index j = 0; j < rows.width; j += lanes) {
       sum = hn::MulAdd(hn::LoadU(doubles, row + j), hn::LoadU(doubles, vector + j), sum);
     }
@@ -63,17 +63,17 @@ void dots(Rows rows, const double* vector, Index count, double* out) {
 }
 
 void add_scaled(double weight, const double* source, Index width, double* target) {
-  const Doubles factor = hn::Set(doubles, weight);
+  const DoubleLanes factor = hn::Set(doubles, weight);
   for (Index j = 0; j < width; j += lanes) {
-    const Doubles sum =
+    const DoubleLanes sum =
         hn::MulAdd(factor, hn::LoadU(doubles, source + j), hn::LoadU(doubles, target + j));
     hn::StoreU(sum, doubles, target + j);
   }
 }
 
 int largest_above(const double* values, Index width, bool magnitude, double threshold) {
-  const Doubles cleared = hn::Set(doubles, magnitude ? -0.0 : 0.0);
-  Doubles largest = hn::Zero(doubles);
+  const DoubleLanes cleared = hn::Set(doubles, magnitude ? -0.0 : 0.0);
+  DoubleLanes largest = hn::Zero(doubles);
   for (Index j = 0; j < width; j += lanes) {
     largest = hn::Max(largest, hn::AndNot(cleared, hn::LoadU(doubles, values + j)));
   }
@@ -161,7 +161,7 @@ void pool(ConstView codes, const float* weights, Activation activation, float* s
 // In float64, where no product of two float32 numbers overflows or vanishes.
 HWY_INLINE double wide_dot(const float* a, const float* b, Index size) {
   const hn::Rebind<float, decltype(doubles)> narrow;
-  Doubles sums = hn::Zero(doubles);
+  DoubleLanes sums = hn::Zero(doubles);
   Index j = 0;
   for (; j + lanes <= size; j += lanes) {
     sums = hn::MulAdd(hn::PromoteTo(doubles, hn::LoadU(narrow, a + j)),

@@ -17,7 +17,7 @@ constexpr Index padded(Index width) {
 }
 
 /// Padded rows, `stride` apart, of which the first `width` entries are in use.
-struct Rows {
+struct PaddedRows {
   const double* data;
   Index stride;
   Index width;
@@ -27,12 +27,12 @@ struct Simd {
   const char* instruction_set;
 
   /// out = Σᵢ weights[i] · rows[i], for i < count.
-  void (*combine)(Rows rows, const double* weights, Index count, double* out);
+  void (*combine)(PaddedRows rows, const double* weights, Index count, double* out);
   /// out = base − Σᵢ weights[i] · rows[chosen[i]].
-  void (*subtract)(const double* base, Rows rows, std::span<const int> chosen,
+  void (*subtract)(const double* base, PaddedRows rows, std::span<const int> chosen,
                    const double* weights, double* out);
   /// out[i] = rows[i] · vector, for i < count.
-  void (*dots)(Rows rows, const double* vector, Index count, double* out);
+  void (*dots)(PaddedRows rows, const double* vector, Index count, double* out);
   /// target += weight · source, over a padded width.
   void (*add_scaled)(double weight, const double* source, Index width, double* target);
   /// The position of the largest value, or magnitude; −1 if that is not above `threshold` ≥ 0.

@@ -1,7 +1,7 @@
 // A network's codes: each block of rows passes through all the layers before the next is read.
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
 #include "backend/cpu/padded_network.hpp"
-#include "backend/cpu/workspaces.hpp"
 #include "core/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE

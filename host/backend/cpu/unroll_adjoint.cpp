@@ -2,9 +2,9 @@
 // and δₗ the slope in it:
 //
 //   ∂W = xᵀ Σₗ δₗ,   ∂Sₗ = zₗ₋₁ᵀ δₗ,   and the slope in zₗ₋₁ is δₗ Sₗᵀ.
+#include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
 #include "backend/cpu/padded_network.hpp"
-#include "backend/cpu/workspaces.hpp"
 #include "core/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE

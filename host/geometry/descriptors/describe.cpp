@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "geometry/descriptors/descriptors.hpp"
 #include "geometry/mesh/slivers.hpp"
 #include "geometry/mesh/surface.hpp"
 #include "geometry/mesh/topology.hpp"

@@ -1,8 +1,9 @@
+// From a mesh to a spectral descriptor for each vertex (docs/geometry.md).
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
-
 #include "core/bytes.hpp"
 #include "geometry/options.hpp"
 #include "io/mesh/mesh.hpp"
@@ -13,9 +14,9 @@ namespace taskdict {
 /// A mesh's local descriptors, with a row and an area for each vertex of its file. A vertex that
 /// is no part of the surface in use, after repairs and decimation, has area 0.
 struct MeshDescription {
-  std::vector<double> eigenvalues;
-  std::vector<double> areas;
-  Matrix<float> descriptors;  ///< Of unit norm wherever the area is above 0.
+  std::vector<double> eigenvalues;  ///< Rising, of the scaled surface, in 1 / area.
+  std::vector<double> areas;        ///< They add up to the scaled area.
+  Matrix<float> descriptors;        ///< Vertices × entries, of unit norm where there is area.
 };
 
 /// What `describe` would find in a mesh, without the long work.
@@ -34,5 +35,10 @@ MeshDescription describe(const TriangleMesh& mesh, const DescribeOptions& option
 
 /// The number of entries in each descriptor of a mesh.
 Index descriptor_dimension(const DescriptorOptions& options);
+
+/// A row of unit norm for each vertex. The eigenvalues rise; the eigenvectors are eigenpairs ×
+/// vertices, and may share any factor. Where a descriptor vanishes, all its entries are made equal.
+Matrix<float> spectral_descriptors(std::span<const double> eigenvalues, ConstView eigenvectors,
+                                   const DescriptorOptions& options);
 
 }  // namespace taskdict

@@ -10,7 +10,6 @@
 #include <queue>
 #include <ranges>
 
-#include "geometry/mesh/manifold.hpp"
 #include "geometry/mesh/topology.hpp"
 #include "geometry/mesh/vector3.hpp"
 

@@ -3,7 +3,6 @@
 
 #include <span>
 #include <vector>
-
 #include "core/disjoint_sets.hpp"
 #include "io/mesh/mesh.hpp"
 
@@ -38,5 +37,14 @@ void for_each_edge(const TriangleMesh& mesh, const Visit& visit) {
 /// Removes the vertices that no triangle names, and keeps the order of the rest. Returns the new
 /// index of each old vertex, or −1.
 std::vector<int> remove_unused_vertices(TriangleMesh& mesh);
+
+struct Manifold {
+  TriangleMesh mesh;         ///< The same triangles in the same order, some turned over.
+  std::vector<int> origins;  ///< For each vertex, the one that it is a copy of.
+};
+
+/// An oriented manifold, as a half-edge structure needs. The mesh is cut wherever more than two
+/// triangles share an edge, fans meet in a vertex, or no orientation fits.
+Manifold cut_to_manifold(const TriangleMesh& mesh);
 
 }  // namespace taskdict

@@ -45,7 +45,7 @@ inline Point area_vector(const TriangleMesh& mesh, const Triangle& corners) {
                      mesh.vertices[corners[2]]);
 }
 
-/// Turned about a unit axis through the origin.
+/// Turned by `angle` radians about a unit axis through the origin (Rodrigues' formula).
 inline Point rotated(const Point& a, const Point& axis, double angle) {
   const Point along = dot(a, axis) * axis;
   return along + std::cos(angle) * (a - along) + std::sin(angle) * cross(axis, a);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "geometry/mesh/topology.hpp"
-#include "geometry/perturb/disc.hpp"
+#include "geometry/perturb/edge_graph.hpp"
 #include "geometry/perturb/edits.hpp"
 
 namespace taskdict {
@@ -19,9 +19,9 @@ constexpr double cut_tolerance = 0.05;
 constexpr double thread = 0.03;
 
 /// The connected pieces of a growing set of triangles.
-class Pieces {
+class GrowingComponents {
  public:
-  explicit Pieces(const EdgeGraph& graph)
+  explicit GrowingComponents(const EdgeGraph& graph)
       : graph_(graph), sets_(std::ssize(graph.around)), areas_(graph.around.size()) {}
 
   void add(int triangle) {
@@ -57,7 +57,7 @@ std::vector<int> towards(const TriangleMesh& mesh, const Landmark& tip) {
   return triangles;
 }
 
-struct Cut {
+struct RemovedPart {
   std::vector<int> triangles;
   /// The area by which it misses, and that of the limbs which it leaves hanging by a thread.
   double flaw = unreachable;
@@ -65,11 +65,11 @@ struct Cut {
 
 /// A ball about a landmark, with whatever it severs from the rest of its component. Putting the
 /// triangles back from the far end gives the area that is left for every radius at once.
-Cut cut_around(const EdgeGraph& graph, const Landmark& tip, double area_left) {
+RemovedPart cut_around(const EdgeGraph& graph, const Landmark& tip, double area_left) {
   const std::vector<int> order = towards(graph.mesh, tip);
   std::vector<double> outside = {0};  // With the first i triangles: their area,
   std::vector<double> left = {0};     // and that of their largest piece.
-  Pieces trial(graph);
+  GrowingComponents trial(graph);
   for (const int triangle : order) {
     trial.add(triangle);
     outside.push_back(outside.back() + graph.areas[triangle]);
@@ -80,8 +80,8 @@ Cut cut_around(const EdgeGraph& graph, const Landmark& tip, double area_left) {
   const Index deeper = std::ranges::lower_bound(outside, outside[kept] - thread) - outside.begin();
   const double hanging = (outside[deeper] - left[deeper]) - (outside[kept] - left[kept]);
 
-  Cut cut = {.triangles = {}, .flaw = miss(left[kept]) + std::max(hanging, 0.0)};
-  Pieces rest(graph);
+  RemovedPart cut = {.triangles = {}, .flaw = miss(left[kept]) + std::max(hanging, 0.0)};
+  GrowingComponents rest(graph);
   for (Index i = 0; i < kept; ++i) rest.add(order[i]);
   for (Index i = 0; i < std::ssize(order); ++i) {
     const int corner = graph.mesh.triangles[order[i]][0];
@@ -95,7 +95,7 @@ Cut cut_around(const EdgeGraph& graph, const Landmark& tip, double area_left) {
 void cut_away(TriangleMesh& mesh, double area, Random& random) {
   split_large_triangles(mesh);
   const EdgeGraph graph(mesh);
-  Pieces components(graph);
+  GrowingComponents components(graph);
   for (int triangle = 0; triangle < std::ssize(mesh.triangles); ++triangle) {
     components.add(triangle);
   }
@@ -108,9 +108,9 @@ void cut_away(TriangleMesh& mesh, double area, Random& random) {
   const int start = body[random.below(std::ssize(body))];
   std::vector<Landmark> tips = farthest_points(graph, body, start, extremities);
   random.shuffle(tips);
-  Cut best;
+  RemovedPart best;
   for (const Landmark& tip : tips) {
-    Cut cut = cut_around(graph, tip, components.largest_area() - area);
+    RemovedPart cut = cut_around(graph, tip, components.largest_area() - area);
     if (cut.flaw < best.flaw) best = std::move(cut);
     if (best.flaw < cut_tolerance * area) break;
   }

@@ -12,11 +12,11 @@ namespace taskdict {
 
 /// Of the repaired and decimated surface at unit area, so that it serves every scale.
 struct Spectrum {
-  double file_area = 0;  ///< In the file's units.
-  std::vector<double> eigenvalues;
-  Matrix<float> eigenvectors;  ///< One a row, over the surface's vertices.
-  std::vector<int> stand_ins;  ///< For each vertex of the file, its column there, or −1.
-  std::vector<double> areas;   ///< For each vertex of the file.
+  double file_area = 0;             ///< In the file's units.
+  std::vector<double> eigenvalues;  ///< Rising.
+  Matrix<float> eigenvectors;       ///< Eigenpairs × the surface's vertices.
+  std::vector<int> stand_ins;       ///< For each vertex of the file, its column there, or −1.
+  std::vector<double> areas;        ///< For each vertex of the file; they add up to 1.
 };
 
 Spectrum compute_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options);

@@ -1,4 +1,4 @@
-#include "linalg/sparse/block_kernels.hpp"
+#include "linalg/sparse/blocks.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Row i of F has an entry wherever a path in the elimination tree leads from one of A's up to i.
-#include "linalg/sparse/factor_pattern.hpp"
+#include "linalg/sparse/ldlt.hpp"
 
 #include <algorithm>
 #include <numeric>

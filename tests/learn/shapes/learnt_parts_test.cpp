@@ -1,6 +1,5 @@
 #include "backend/cpu/cpu_backend.hpp"
 #include "geometry/descriptors/describe.hpp"
-#include "geometry/descriptors/descriptors.hpp"
 #include "learn/shapes/bags.hpp"
 #include "learn/shapes/filters.hpp"
 #include "learn/shapes/keys.hpp"

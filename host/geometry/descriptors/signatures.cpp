@@ -1,5 +1,6 @@
-// Each descriptor starts from sums Σₗ f(λₗ)·φₗ(x)² for a bank of filters f: one matrix product.
-#include "geometry/descriptors/descriptors.hpp"
+// The heat, scale-invariant heat and wave kernel signatures. Each starts from sums Σₗ f(λₗ)·φₗ(x)²
+// for a bank of filters f: one matrix product.
+#include "geometry/descriptors/describe.hpp"
 
 #include <cblas.h>
 
@@ -154,7 +155,7 @@ void store_unit(std::span<const double> row, std::span<float> unit) {
   }
 }
 
-Matrix<float> of_one_kind(std::span<const double> eigenvalues, const Matrix<float>& eigenvectors,
+Matrix<float> of_one_kind(std::span<const double> eigenvalues, ConstView eigenvectors,
                           const DescriptorOptions& options) {
   const Filters filters = make_filters(eigenvalues, options);
   const std::vector<Index> depths = filter_depths(filters);
@@ -162,13 +163,13 @@ Matrix<float> of_one_kind(std::span<const double> eigenvalues, const Matrix<floa
   const Matrix<double> basis =
       is_sihks ? fourier_basis(options.sihks_times.count, options.sihks_frequencies)
                : Matrix<double>();
-  Matrix<float> descriptors(eigenvectors.cols(),
+  Matrix<float> descriptors(eigenvectors.cols,
                             is_sihks ? options.sihks_frequencies : filters.cols());
 
   parallel_blocks(descriptors.rows(), vertex_block, [&](Index first, Index count) {
-    Matrix<double> squares(eigenvectors.rows(), count);
+    Matrix<double> squares(eigenvectors.rows, count);
     for (Index l = 0; l < squares.rows(); ++l) {
-      std::ranges::transform(eigenvectors.row(l).subspan(first, count), squares.row(l).begin(),
+      std::ranges::transform(std::span(eigenvectors.row(l) + first, count), squares.row(l).begin(),
                              [](double phi) { return phi * phi; });
     }
     Matrix<double> rows = filtered_sums(squares, filters, depths);
@@ -180,8 +181,7 @@ Matrix<float> of_one_kind(std::span<const double> eigenvalues, const Matrix<floa
 
 }  // namespace
 
-Matrix<float> spectral_descriptors(std::span<const double> eigenvalues,
-                                   const Matrix<float>& eigenvectors,
+Matrix<float> spectral_descriptors(std::span<const double> eigenvalues, ConstView eigenvectors,
                                    const DescriptorOptions& options) {
   Matrix<float> descriptors = of_one_kind(eigenvalues, eigenvectors, options);
   if (options.joined.empty()) return descriptors;

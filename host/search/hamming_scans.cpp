@@ -9,7 +9,7 @@
 #include "core/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "search/scans.cpp"
+#define HWY_TARGET_INCLUDE "search/hamming_scans.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/aligned_allocator.h>
@@ -26,19 +26,19 @@ constexpr Index line_words = 8;
 // `width` is 0 if it is not known until run time. `next` is a whole block, or null.
 template <Index width>
 void scan_block(const Word* query, ConstBitView codes, Index first_row, const Word* next,
-                Shortlist<int>& shortlist) {
+                TopK<int>& top) {
   const Index words = width > 0 ? width : codes.cols;
   std::array<Word, width> held{};
   std::copy_n(query, width, held.begin());
   if (width > 0) query = held.data();
-  int bound = shortlist.bound();
+  int bound = top.bound();
   const auto offer = [&](Index i) HWY_ATTR {
     const Word* code = codes.data + i * words;
     int distance = 0;
     for (Index w = 0; w < words; ++w) distance += __builtin_popcountll(query[w] ^ code[w]);
     if (HWY_LIKELY(distance >= bound)) return;
-    shortlist.add(distance, first_row + i);
-    bound = shortlist.bound();
+    top.add(distance, first_row + i);
+    bound = top.bound();
   };
   Index first = 0;
   for (; first + line_words <= codes.rows; first += line_words) {
@@ -53,8 +53,7 @@ void scan_block(const Word* query, ConstBitView codes, Index first_row, const Wo
   for (; first < codes.rows; ++first) offer(first);
 }
 
-void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row,
-               Shortlist<int>* shortlists) {
+void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row, TopK<int>* tops) {
   constexpr std::array by_width = {scan_block<0>, scan_block<1>, scan_block<2>, scan_block<3>,
                                    scan_block<4>};
   const auto scan_one = by_width[codes.cols < std::ssize(by_width) ? codes.cols : 0];
@@ -63,7 +62,7 @@ void scan_rows(ConstBitView queries, ConstBitView codes, Index first_row,
     const Word* next =
         first + 2 * block_rows <= codes.rows ? codes.row(first + block_rows) : nullptr;
     for (Index q = 0; q < queries.rows; ++q) {
-      scan_one(queries.row(q), block, first_row + first, q == 0 ? next : nullptr, shortlists[q]);
+      scan_one(queries.row(q), block, first_row + first, q == 0 ? next : nullptr, tops[q]);
     }
   }
 }
@@ -130,14 +129,14 @@ HWY_INLINE void add_run(const Word* query, Index first, Index end, const std::ui
 }
 
 void scan_tile(const Word* query, Index words, const std::uint8_t* tile, Index first_row,
-               Shortlist<int>& shortlist) {
+               TopK<int>& top) {
   HWY_ALIGN std::array<std::int16_t, tile_rows> distances;
   for (Index at = 0; at < tile_rows; at += strip_vectors * lanes) {
     for (Index first = 0; first < 8 * words; first += run_bytes) {
       add_run(query, first, std::min(first + run_bytes, 8 * words), tile + at, &distances[at]);
     }
   }
-  const auto bound = hn::Set(shorts, std::min(shortlist.bound(), INT16_MAX));
+  const auto bound = hn::Set(shorts, std::min(top.bound(), INT16_MAX));
   auto least = bound;
   for (Index at = 0; at < tile_rows; at += lanes / 2) {
     least = hn::Min(least, hn::Load(shorts, &distances[at]));
@@ -146,21 +145,20 @@ void scan_tile(const Word* query, Index words, const std::uint8_t* tile, Index f
   for (Index at = 0; at < tile_rows; at += lanes / 2) {
     if (hn::AllFalse(shorts, hn::Lt(hn::Load(shorts, &distances[at]), bound))) continue;
     for (Index i = at; i < at + lanes / 2; ++i) {
-      if (distances[i] < shortlist.bound()) shortlist.add(distances[i], first_row + i);
+      if (distances[i] < top.bound()) top.add(distances[i], first_row + i);
     }
   }
 }
 
 // Scans the whole tiles if that pays, and returns how many codes it has scanned.
-Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row,
-                 Shortlist<int>* shortlists) {
+Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row, TopK<int>* tops) {
   if (queries.rows < least_queries || codes.cols == 0 || codes.cols > most_words) return 0;
   const auto tile = hwy::AllocateAligned<std::uint8_t>(16 * codes.cols * tile_rows);
   Index first = 0;
   for (; first + tile_rows <= codes.rows; first += tile_rows) {
     fill_tile(codes.slice(first, tile_rows), tile.get());
     for (Index q = 0; q < queries.rows; ++q) {
-      scan_tile(queries.row(q), codes.cols, tile.get(), first_row + first, shortlists[q]);
+      scan_tile(queries.row(q), codes.cols, tile.get(), first_row + first, tops[q]);
     }
   }
   return first;
@@ -168,14 +166,13 @@ Index scan_tiles(ConstBitView queries, ConstBitView codes, Index first_row,
 
 #endif
 
-void scan_codes(ConstBitView queries, ConstBitView codes, Index first_row,
-                Shortlist<int>* shortlists) {
+void scan_codes(ConstBitView queries, ConstBitView codes, Index first_row, TopK<int>* tops) {
 #if HWY_TARGET != HWY_SCALAR
-  const Index done = scan_tiles(queries, codes, first_row, shortlists);
+  const Index done = scan_tiles(queries, codes, first_row, tops);
   codes = codes.slice(done, codes.rows - done);
   first_row += done;
 #endif
-  scan_rows(queries, codes, first_row, shortlists);
+  scan_rows(queries, codes, first_row, tops);
 }
 
 }  // namespace taskdict::search::HWY_NAMESPACE
@@ -186,8 +183,8 @@ namespace taskdict::search {
 
 HWY_EXPORT(scan_codes);
 
-void scan(ConstBitView queries, ConstBitView codes, Index first_row, Shortlist<int>* shortlists) {
-  HWY_DYNAMIC_DISPATCH(scan_codes)(queries, codes, first_row, shortlists);
+void scan(ConstBitView queries, ConstBitView codes, Index first_row, TopK<int>* tops) {
+  HWY_DYNAMIC_DISPATCH(scan_codes)(queries, codes, first_row, tops);
 }
 
 }  // namespace taskdict::search

@@ -1,7 +1,7 @@
-#include "baselines/itq.hpp"
-
+#include "baselines/hashing.hpp"
 #include <cmath>
-
+#include <numbers>
+#include "core/parallel.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/eigenpairs.hpp"
 #include "linalg/vectors.hpp"
@@ -34,6 +34,74 @@ Matrix<float> polar_factor(const Matrix<float>& wide) {
 }
 
 }  // namespace
+
+Bits hash_samples(const Hash& hash, ConstView samples) {
+  Matrix<float> outputs = product_of(samples, hash.directions, {.b = Transpose::yes});
+  parallel_for(outputs.rows(), [&](Index i) {
+    for (Index k = 0; k < std::ssize(hash.waves); ++k) {
+      const auto [phase, level] = hash.waves[k];
+      outputs(i, k) = static_cast<float>(std::cos(outputs(i, k) + phase) + level);
+    }
+  });
+  return positive_entries(outputs);
+}
+
+Matrix<float> normal_matrix(Index rows, Index cols, double deviation, Random& random) {
+  Matrix<float> matrix(rows, cols);
+  for (float& entry : matrix.values()) entry = static_cast<float>(deviation * random.normal());
+  return matrix;
+}
+
+std::vector<Index> some_of(Index count, Index most, Random random) {
+  std::vector<Index> chosen = numbers_between(0, count);
+  random.shuffle(chosen);
+  chosen.resize(std::min(count, most));
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+Matrix<float> first_directions(const Components& components, Index most) {
+  return components.directions.select_rows(
+      numbers_between(0, std::min(most, components.directions.rows())));
+}
+
+Hash random_hyperplanes(Index dimension, Index bits, Random random) {
+  return {normal_matrix(bits, dimension, 1, random), {}};
+}
+
+Hash random_waves(Index dimension, Index bits, double gamma, Random random) {
+  Hash hash{normal_matrix(bits, dimension, std::sqrt(gamma), random), {}};
+  for (Index k = 0; k < bits; ++k) {
+    hash.waves.push_back({random.uniform(0, 2 * std::numbers::pi), random.uniform(-1, 1)});
+  }
+  return hash;
+}
+
+// On an axis where the samples span a … b, mode m is cos(ω(u − a)) with ω = mπ / (b − a), and its
+// eigenvalue rises with ω.
+Hash spectral_hash(ConstView samples, const Components& components, Index bits) {
+  const Matrix<float> axes = first_directions(components, bits);
+  const Matrix<float> along = product_of(axes, samples, {.b = Transpose::yes});
+  std::vector<double> lows;
+  std::vector<double> steps;
+  for (Index j = 0; j < axes.rows(); ++j) {
+    const auto [low, high] = std::ranges::minmax(along.row(j));
+    lows.push_back(low);
+    steps.push_back(std::numbers::pi / (high - low));
+  }
+
+  Hash hash{{bits, axes.cols()}, {}};
+  std::vector<double> next = steps;
+  for (Index k = 0; k < bits; ++k) {
+    const Index j = std::ranges::min_element(next) - next.begin();
+    const double omega = std::exchange(next[j], next[j] + steps[j]);
+    for (Index d = 0; d < axes.cols(); ++d) {
+      hash.directions(k, d) = static_cast<float>(omega * axes(j, d));
+    }
+    hash.waves.push_back({-omega * lows[j], 0});
+  }
+  return hash;
+}
 
 Hash quantise(const Matrix<float>& samples, const Matrix<float>& directions, Index bits,
               Random random, Index iterations) {

@@ -1,4 +1,4 @@
-#include "report/view.hpp"
+#include "report/render.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -10,14 +10,14 @@ namespace taskdict::report {
 namespace {
 
 constexpr double degree = std::numbers::pi / 180;
-using Axes = std::array<Point, 3>;  // Right, up, and towards the eye.
+using CameraAxes = std::array<Point, 3>;  // Right, up, and towards the eye.
 
 // Of the triangles, since a vertex outside them may lie anywhere.
-struct Box {
+struct BoundingBox {
   Point low = {};
   Point high = {};
 
-  Box(std::span<const Point> vertices, std::span<const Triangle> triangles) {
+  BoundingBox(std::span<const Point> vertices, std::span<const Triangle> triangles) {
     if (!triangles.empty()) low = high = vertices[triangles[0][0]];
     for (const Triangle& corners : triangles) {
       for (const int vertex : corners) {
@@ -41,14 +41,14 @@ std::vector<Point> rescaled(std::vector<Point> vertices, const Point& centre, do
 
 // Within the unit cube, so that no square overflows or underflows.
 std::vector<Point> in_unit_cube(const TriangleMesh& mesh) {
-  const Box box(mesh.vertices, mesh.triangles);
+  const BoundingBox box(mesh.vertices, mesh.triangles);
   return rescaled(mesh.vertices, box.centre(), std::ranges::max(box.radii()));
 }
 
 // The surface as a mass at the middle of each triangle, about their centre.
-class Masses {
+class Moments {
  public:
-  Masses(std::span<const Point> vertices, std::span<const Triangle> triangles) {
+  Moments(std::span<const Point> vertices, std::span<const Triangle> triangles) {
     Point sum = {};
     double total = std::numeric_limits<double>::min();
     for (const auto& [a, b, c] : triangles) {
@@ -70,8 +70,8 @@ class Masses {
   double variance(const Point& axis) const { return covariance(axis, axis); }
 
   // Jacobi's rotations, each of which leaves the larger variance on the earlier axis.
-  Axes principal_axes() const {
-    Axes axes = {x_axis, y_axis, z_axis};
+  CameraAxes principal_axes() const {
+    CameraAxes axes = {x_axis, y_axis, z_axis};
     for (int sweep = 0; sweep < 8; ++sweep) {
       for (const auto& [i, j] : {std::pair{0, 1}, {0, 2}, {1, 2}}) {
         const Point a = axes[i];
@@ -93,15 +93,15 @@ class Masses {
 
  private:
   std::vector<std::pair<Point, double>> masses_;
-  Axes scatter_ = {};
+  CameraAxes scatter_ = {};
 };
 
 // From a little to the right and a little above, which shows depth.
-Axes camera(const Masses& masses, Upright upright) {
+CameraAxes camera(const Moments& masses, Upright upright) {
   Point right = x_axis;
   Point up = upright == Upright::y ? y_axis : z_axis;
   if (upright == Upright::unknown) {
-    const Axes principal = masses.principal_axes();
+    const CameraAxes principal = masses.principal_axes();
     right = masses.towards_bulk(principal[0]);
     up = masses.towards_bulk(principal[1]);
   }
@@ -117,8 +117,8 @@ Upright find_upright(std::span<const TriangleMesh* const> meshes) {
   std::array<std::size_t, 3> standing = {};
   std::array<std::size_t, 3> longest = {};
   for (const TriangleMesh* mesh : meshes) {
-    const Box box(mesh->vertices, mesh->triangles);
-    const Point axis = Masses(in_unit_cube(*mesh), mesh->triangles).principal_axes()[0];
+    const BoundingBox box(mesh->vertices, mesh->triangles);
+    const Point axis = Moments(in_unit_cube(*mesh), mesh->triangles).principal_axes()[0];
     for (const int k : {1, 2}) {
       standing[k] += std::abs(box.low[k]) < 0.1 * box.radii()[k] ? 1 : 0;
       longest[k] += std::abs(axis[k]) > std::cos(30 * degree) ? 1 : 0;
@@ -133,9 +133,9 @@ Upright find_upright(std::span<const TriangleMesh* const> meshes) {
 
 std::vector<Point> viewed(const TriangleMesh& mesh, Upright upright) {
   std::vector<Point> vertices = in_unit_cube(mesh);
-  const auto [right, up, out] = camera(Masses(vertices, mesh.triangles), upright);
+  const auto [right, up, out] = camera(Moments(vertices, mesh.triangles), upright);
   for (Point& point : vertices) point = {dot(point, right), dot(point, up), dot(point, out)};
-  const Box box(vertices, mesh.triangles);
+  const BoundingBox box(vertices, mesh.triangles);
   return rescaled(std::move(vertices), box.centre(), std::max(box.radii()[0], box.radii()[1]));
 }
 
