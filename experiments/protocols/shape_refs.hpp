@@ -6,7 +6,7 @@
 
 #include "core/run.hpp"
 #include "io/dataset/shape_folder.hpp"
-#include "learn/shapes/sampler.hpp"
+#include "learn/shapes/shape.hpp"
 #include "pipeline/config/shape_protocol.hpp"
 
 namespace taskdict {

@@ -36,8 +36,8 @@ TEST_F(AttributeTraining, OnePassIsTheCpus) {
                                                   objective.supervision());
     return propose_atoms(objective, state_of(codes), 3, true, Random(3));
   };
-  const State expected = pass(*cpu);
-  const State actual = pass(*backend);
+  const BinaryFactorisation expected = pass(*cpu);
+  const BinaryFactorisation actual = pass(*backend);
   EXPECT_GT(expected.terms.atoms, 6);
   EXPECT_TRUE(actual.codes == expected.codes);
   EXPECT_LT(relative_error(actual.fit.dictionary.atoms, expected.fit.dictionary.atoms), 1e-4);

@@ -50,6 +50,24 @@ TEST_F(Coding, MatchesTheReferenceWithSupportsLargerThanTheSignal) {
   }
 }
 
+// Each atom stands three times, and λ₂ shares its weight equally: z = soft(x, λ) / (3 + λ₂).
+TEST_F(Coding, FindsSupportsLargerThanTheSignal) {
+  const Matrix<float> signals = random_matrix(20, 4, random);
+  Matrix<float> dictionary(12, 4);
+  for (Index k = 0; k < 12; ++k) dictionary(k, k % 4) = 1;
+  for (const bool nonnegative : {false, true}) {
+    Matrix<double> expected(20, 12);
+    for (Index i = 0; i < 20; ++i) {
+      for (Index k = 0; k < 12; ++k) {
+        const double x = signals(i, k % 4);
+        expected(i, k) =
+            nonnegative && x < 0 ? 0 : sign(x) * std::max(std::abs(x) - 0.05, 0.0) / 3.2;
+      }
+    }
+    EXPECT_LT(relative_error(code(signals, dictionary, {0.05, 0.2, nonnegative}), expected), 1e-4);
+  }
+}
+
 TEST_F(Coding, IsOptimalAtAwkwardSizes) {
   using Sizes = std::array<Index, 3>;
   for (const auto [rows, dimension, atoms] :

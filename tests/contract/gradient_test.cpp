@@ -20,9 +20,9 @@ class Gradient : public BackendTest {
                        const CodingOptions& coding, Pooling pooling, const LossOptions& options,
                        const Matrix<float>* given = nullptr) {
     const auto device_dictionary = upload(dictionary);
-    Batch batch(*backend, pointers_to(shapes), dictionary.rows(), coding, pooling);
+    ShapeBatch batch(*backend, pointers_to(shapes), dictionary.rows(), coding, pooling);
     given != nullptr ? batch.codes().upload(*given) : batch.code(device_dictionary.view());
-    const Loss loss = triplet_loss(batch.pool(), std::vector<Triplet>{{0, 1, 2}}, options);
+    const TripletLoss loss = triplet_loss(batch.pool(), std::vector<Triplet>{{0, 1, 2}}, options);
     auto gradient = poisoned(dictionary.rows(), dictionary.cols());
     batch.back_propagate(loss.bag_slopes, device_dictionary.view(), gradient.view());
     return {loss.value, gradient.download()};

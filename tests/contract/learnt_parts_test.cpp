@@ -26,7 +26,7 @@ class WholePath : public BackendTest {
     EXPECT_LT(relative_error(gradient, differences), 0.01);
   }
 
-  Batch make_batch() {
+  ShapeBatch make_batch() {
     return {*backend, pointers_to(shapes), dictionary.rows(), coding, Pooling::atan};
   }
 
@@ -40,7 +40,7 @@ class WholePath : public BackendTest {
 };
 
 TEST_F(WholePath, GradientInTheFiltersMatchesFiniteDifferences) {
-  Batch batch = make_batch();
+  ShapeBatch batch = make_batch();
   const DeviceMatrix<> atoms(*backend, dictionary);
   const auto bags = [&](ConstView at) {
     batch.filter(at);
@@ -55,7 +55,7 @@ TEST_F(WholePath, GradientInTheFiltersMatchesFiniteDifferences) {
 }
 
 TEST_F(WholePath, GradientInTheEncoderMatchesFiniteDifferences) {
-  Batch batch = make_batch();
+  ShapeBatch batch = make_batch();
   batch.filter(DeviceMatrix<>(*backend, filters).view());
   const auto bags = [&](ConstView at) {
     batch.unroll({at, 2});

@@ -12,8 +12,8 @@
 #include "io/spelling.hpp"
 #include "io/store/stored_model.hpp"
 #include "learn/attributes/relatedness/class_table.hpp"
+#include "learn/attributes/relatedness/forms.hpp"
 #include "learn/attributes/relatedness/hierarchy.hpp"
-#include "learn/attributes/relatedness/pair_file.hpp"
 #include "pipeline/config/toml_nodes.hpp"
 
 namespace taskdict {

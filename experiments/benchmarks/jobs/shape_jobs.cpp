@@ -94,7 +94,7 @@ Figures take_steps(const Job& job) {
   DeviceMatrix<> gradient(backend, initial);
   DeviceMatrix<> mean(backend, initial);
   DeviceMatrix<> square(backend, initial);
-  Batch batch(backend, pointers_to(shapes), initial.rows(), options.coding, options.pooling);
+  ShapeBatch batch(backend, pointers_to(shapes), initial.rows(), options.coding, options.pooling);
   Figures figures = job.medians([&] {
     dictionary.upload(initial);
     batch.forget_codes();
@@ -102,7 +102,7 @@ Figures take_steps(const Job& job) {
     Figures last;
     for (Index step = 1; step <= job.count("steps"); ++step) {
       const double updating = job.time([&] {
-        const Loss loss = triplet_loss(batch.pool(), triplets, options.loss);
+        const TripletLoss loss = triplet_loss(batch.pool(), triplets, options.loss);
         batch.back_propagate(loss.bag_slopes, dictionary.view(), gradient.view());
         const AdamState adam{mean.view(), square.view(), step};
         backend.descend(gradient.view(), rate, &adam, dictionary.view());

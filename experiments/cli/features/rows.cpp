@@ -64,9 +64,9 @@ Bits encode_files(Backend& backend, const BinaryModel& model, const Arguments& a
   return {std::move(words), atoms};
 }
 
-Json passes_json(std::span<const Terms> history) {
+Json passes_json(std::span<const ObjectiveTerms> history) {
   Json passes = Json::array();
-  for (const Terms& terms : history) {
+  for (const ObjectiveTerms& terms : history) {
     Json pass = {{"atoms", terms.atoms}, {"objective", terms.total()}};
     for (const auto& [name, term] : objective_terms) pass[std::string(name)] = terms.*term;
     passes.push_back(pass);
@@ -74,7 +74,7 @@ Json passes_json(std::span<const Terms> history) {
   return passes;
 }
 
-std::string passes_table(std::span<const Terms> history) {
+std::string passes_table(std::span<const ObjectiveTerms> history) {
   std::string table = "pass,atoms,objective";
   for (const auto& [name, term] : objective_terms) table += fmt::format(",{}", name);
   for (Index pass = 0; pass < std::ssize(history); ++pass) {

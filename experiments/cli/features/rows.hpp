@@ -16,7 +16,7 @@ Bits encode_files(Backend& backend, const BinaryModel& model, const Arguments& a
                   Console& console);
 
 /// The objective after each pass: as objects, and as a table.
-Json passes_json(std::span<const Terms> history);
-std::string passes_table(std::span<const Terms> history);
+Json passes_json(std::span<const ObjectiveTerms> history);
+std::string passes_table(std::span<const ObjectiveTerms> history);
 
 }  // namespace taskdict

@@ -13,10 +13,10 @@ FeatureMethod feature_method(const std::string& name) {
       ->second;
 }
 
-std::vector<Trial::Curve> pass_curves(std::span<const Terms> history) {
+std::vector<Trial::Curve> pass_curves(std::span<const ObjectiveTerms> history) {
   Trial::Curve objective{"Objective", "Pass", "Objective", {}, {}};
   Trial::Curve size{"Size of the dictionary", "Pass", "Atoms", {}, {}};
-  for (const Terms& terms : history) {
+  for (const ObjectiveTerms& terms : history) {
     objective.x.push_back(static_cast<double>(objective.x.size() + 1));
     objective.y.push_back(terms.total());
     size.y.push_back(static_cast<double>(terms.atoms));

@@ -25,7 +25,7 @@ class DeviceEncoder {
 
  private:
   Backend& backend_;
-  Projector projector_;
+  ResidualProjector projector_;
   DeviceMatrix<> inverse_;  // Q = (AAᵀ + εI)⁻¹
   DeviceMatrix<> bias_;     // εQz̄ − ½
 };

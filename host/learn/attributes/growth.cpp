@@ -1,5 +1,7 @@
 #include "learn/attributes/growth.hpp"
 
+#include <algorithm>
+
 #include "linalg/algebra.hpp"
 #include "linalg/vectors.hpp"
 
@@ -21,7 +23,7 @@ Matrix<float> dual_directions(const Matrix<float>& atoms) {
 
 // At most how much the hinge and ‖W‖² rise without atom k: each sample that has the bit loses row k
 // of W from its scores.
-double classifier_stake(const Objective& objective, const State& state, Index k) {
+double classifier_stake(const Objective& objective, const BinaryFactorisation& state, Index k) {
   if (state.classifier.cols() == 0) return 0;
   const auto [least, most] = std::ranges::minmax(state.classifier.row(k));
   const double users = state.fit.usage(0, k) * static_cast<double>(state.codes.rows());
@@ -35,9 +37,47 @@ void subtract_multiple(double factor, std::span<const double> source, std::span<
 
 }  // namespace
 
-State propose_atoms(const Objective& objective, const State& state, Index count, bool keep_related,
-                    Random random) {
-  const Samples& samples = objective.samples();
+PassSchedule pass_schedule(Index samples, Index dimensions, Index atoms,
+                           const ObjectiveOptions& options) {
+  // N·K·(D + K), the multiplications of one assignment. A whole pass then takes a core a second.
+  constexpr Index large_problem = Index{1} << 32;
+  // Each proposal holds a float for every sample.
+  constexpr Index most_forced_proposals = 512;
+
+  const Index expected = std::max(atoms, options.min_atoms);
+  const bool is_forced = atoms < options.min_atoms;
+  PassSchedule schedule{std::max<Index>(atoms / 4, 2)};
+  if (samples * expected * (dimensions + expected) > large_problem) {
+    schedule = {schedule.proposals, false, 1, 5e-3, 1};
+    // These atoms are wanted whatever they pay, so nothing is gained by weighing a few at a time.
+    if (is_forced) {
+      schedule.proposals =
+          std::max(schedule.proposals,
+                   std::min(std::max(atoms, options.min_atoms / 12), most_forced_proposals));
+      // A pass costs nearly as much for a few atoms as for many.
+      const Index missing = options.min_atoms - atoms;
+      if (4 * missing <= 5 * schedule.proposals) schedule.proposals = missing;
+    }
+  }
+  schedule.proposals = std::min(schedule.proposals, (dimensions + 1) / 2);
+  const Index bound = is_forced ? options.min_atoms : options.max_atoms;
+  if (bound > 0) schedule.proposals = std::min(schedule.proposals, bound - atoms);
+  return schedule;
+}
+
+void StoppingState::add_pass(const ObjectiveTerms& before, const ObjectiveTerms& after,
+                             const PassSchedule& schedule) {
+  history.push_back(after);
+  passes_since_growth = after.atoms > most_atoms ? 0 : passes_since_growth + 1;
+  most_atoms = std::max(most_atoms, after.atoms);
+  const bool is_calm =
+      after.atoms == before.atoms && after.total() >= (1 - schedule.least_fall) * before.total();
+  calm_passes = is_calm ? calm_passes + 1 : 0;
+}
+
+BinaryFactorisation propose_atoms(const Objective& objective, const BinaryFactorisation& state,
+                                  Index count, bool keep_related, Random random) {
+  const DeviceSamples& samples = objective.samples();
   const RowPartition& share = samples.share();
   const Index old_count = state.terms.atoms;
   BinaryDictionary old_atoms = state.fit.dictionary;
@@ -68,7 +108,8 @@ State propose_atoms(const Objective& objective, const State& state, Index count,
 
 // Without atom k, and with the others refitted, the squared error and the ridge rise by
 // ‖aₖ‖² / (M⁻¹)ₖₖ. A and M⁻¹ then each change by a step of Gaussian elimination.
-State prune_atoms(const Objective& objective, State state, Index least) {
+BinaryFactorisation prune_atoms(const Objective& objective, BinaryFactorisation state,
+                                Index least) {
   const Index count = state.terms.atoms;
   if (count <= least) return state;
   Matrix<double> atoms = state.fit.dictionary.atoms.cast<double>();

@@ -1,13 +1,9 @@
+// Feng, Jegelka, Yan and Darrell 2014, Algorithm 1. Samples, codes and atoms are rows here, and
+// columns in the paper.
 #include "learn/attributes/learner.hpp"
 
-#include <optional>
-
 #include "core/error.hpp"
-#include "learn/attributes/growth.hpp"
-#include "learn/attributes/schedule.hpp"
 #include "learn/attributes/snapshots.hpp"
-#include "learn/attributes/unmixing.hpp"
-#include "learn/predict/svm.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {
@@ -16,220 +12,154 @@ namespace {
 constexpr Index most_refills = 10;
 constexpr std::string_view learner_stage = "dictionary";
 
-/// The steps of a pass. Each is kept only if the objective does not rise.
-class Learner {
- public:
-  Learner(Objective& objective, const ObjectiveOptions& options)
-      : objective_(objective),
-        options_(options),
-        state_(objective.evaluate(Bits(0, objective.samples().rows()),
-                                  Matrix<float>(0, objective.samples().cols()),
-                                  Matrix<float>(0, objective.class_count()))) {
-    if (objective.class_count() > 0)
-      svm_.emplace(objective.supervision().labels, objective.class_count());
+/// Takes `next` unless that raises the objective.
+bool accept(BinaryFactorisation next, BinaryFactorisation& current) {
+  if (next.terms.total() > current.terms.total()) return false;
+  current = std::move(next);
+  return true;
+}
+
+PassSchedule schedule_at(const Objective& objective, const BinaryFactorisation& current) {
+  const DeviceSamples& samples = objective.samples();
+  return pass_schedule(samples.rows(), samples.cols(), current.terms.atoms, objective.options());
+}
+
+/// The checkpoint's; or else no atoms, which leaves the mean sample as the offset a₀.
+LearnerState starting_state(Objective& objective, Checkpoint& checkpoint) {
+  const DeviceSamples& samples = objective.samples();
+  const Index classes = objective.class_count();
+  LearnerState state;
+  state.current = objective.evaluate(Bits(0, samples.rows()), {0, samples.cols()}, {0, classes});
+  if (classes > 0) state.svm.emplace(objective.supervision().labels, classes);
+  if (const std::optional<Snapshot> saved = checkpoint.recall(learner_stage))
+    restore(*saved, objective, state);
+  return state;
+}
+
+/// Starts again from unmixed codes, if a few passes take those below the present objective.
+void try_unmixing(const Objective& objective, BinaryFactorisation& current) {
+  const DeviceSamples& samples = objective.samples();
+  const Index least = objective.options().min_atoms;
+  const std::optional<Bits> unmixed = unmix(samples, current);
+  if (!unmixed || unmixed->cols() < least) return;
+  BinaryFactorisation next = objective.refit(*unmixed, {unmixed->cols(), objective.class_count()});
+  for (int pass = 0; pass < 3 && next.terms.atoms > 0; ++pass) {
+    const Bits codes =
+        samples.assign(next.codes, next.fit.dictionary, next.classifier, objective.supervision());
+    if (codes != next.codes) next = objective.refit(codes, next.classifier);
   }
+  next = prune_atoms(objective, std::move(next), least);
+  if (next.terms.atoms >= least) accept(std::move(next), current);
+}
 
-  const State& state() const { return state_; }
-  PassSchedule pace() const {
-    return pace_for(objective_.samples().rows(), objective_.samples().cols(), state_.terms.atoms,
-                    options_);
+/// The dictionary with those new atoms that pay, from the better kind of split. Empty if none are
+/// to be tried, or if `min_atoms` asks for more and none were found.
+std::optional<BinaryFactorisation> with_new_atoms(const Objective& objective, LearnerState& state,
+                                                  Random random) {
+  const Index atoms = state.current.terms.atoms;
+  const Index least = objective.options().min_atoms;
+  const PassSchedule schedule = schedule_at(objective, state.current);
+  const std::optional<bool> only = schedule.tries_both_splits ? std::nullopt : state.better_split;
+
+  std::optional<BinaryFactorisation> best;
+  for (const bool keep_related : {false, true}) {
+    if (schedule.proposals == 0 || only == !keep_related) continue;
+    if (keep_related && objective.supervision().relatedness_weight == 0) continue;
+    BinaryFactorisation grown = prune_atoms(
+        objective,
+        propose_atoms(objective, state.current, schedule.proposals, keep_related, random), least);
+    if (atoms < least && grown.terms.atoms == atoms) continue;
+    if (best && grown.terms.total() >= best->terms.total()) continue;
+    best = std::move(grown);
+    state.better_split = keep_related;
   }
+  if (!best || best->terms.atoms == atoms) state.better_split.reset();
+  return best;
+}
 
-  /// Z by greedy flips, then A.
-  void update_codes_and_atoms() {
-    // Related samples that flip in one block can undo each other's gain.
-    if (!accept(reassigned(state_)) && objective_.supervision().relatedness_weight > 0) {
-      objective_.samples().shrink_blocks();
-    }
-  }
-
-  void update_classifier(Random random) {
-    if (!svm_) return;
-    State next = state_;
-    objective_.set_classifier(
-        next,
-        svm_->fit(next.codes, {.gamma = options_.gamma, .epochs = pace().svm_epochs}, random));
-    accept(std::move(next));
-  }
-
-  /// Proposes atoms, more as the dictionary grows, and keeps those that pay.
-  void update_size(Random random) {
-    const Index atoms = state_.terms.atoms;
-    const bool is_forced = atoms < options_.min_atoms;
-    const PassSchedule now = pace();
-    const std::optional<bool> only = now.tries_both_splits ? std::nullopt : better_split_;
-
-    std::optional<State> best;
-    for (const bool keep_related : {false, true}) {
-      if (now.proposals == 0 || only == !keep_related) continue;
-      if (keep_related && objective_.supervision().relatedness_weight == 0) continue;
-      State grown = prune_atoms(
-          objective_, propose_atoms(objective_, state_, now.proposals, keep_related, random),
-          options_.min_atoms);
-      if (is_forced && grown.terms.atoms == atoms) continue;
-      if (best && grown.terms.total() >= best->terms.total()) continue;
-      best = std::move(grown);
-      better_split_ = keep_related;
-    }
-    if (!best || best->terms.atoms == atoms) better_split_.reset();
-    if (best && is_forced) {
-      state_ = std::move(*best);
-    } else if (!best || !accept(std::move(*best))) {
-      accept(prune_atoms(objective_, state_, options_.min_atoms));
-    }
-  }
-
-  /// Starts again from unmixed codes, if a few passes take those below the present objective.
-  void try_unmixing() {
-    const std::optional<Bits> codes = unmix(objective_.samples(), state_);
-    if (!codes || codes->cols() < options_.min_atoms) return;
-    State next = state_of(*codes, Matrix<float>(codes->cols(), objective_.class_count()));
-    for (int pass = 0; pass < 3 && next.terms.atoms > 0; ++pass) next = reassigned(next);
-    next = prune_atoms(objective_, std::move(next), options_.min_atoms);
-    if (next.terms.atoms >= options_.min_atoms) accept(std::move(next));
-  }
-
-  /// Meets `min_atoms` when the samples have too few different splits, as tight clusters do. The
-  /// copies of a bit share its atom, and new samples can set any number of them.
-  void repeat_bits() {
-    const Index distinct = state_.terms.atoms;
-    if (distinct == 0) throw input_error("the training samples are all equal");
-    std::vector<Index> atoms = numbers_between(0, options_.min_atoms);
-    for (Index& atom : atoms) atom %= distinct;
-    state_ = objective_.evaluate(
-        state_.by_atom.select_rows(atoms), state_.fit.sums.select_rows(atoms),
-        stacked(state_.classifier,
-                Matrix<float>(options_.min_atoms - distinct, objective_.class_count())));
-  }
-
-  /// Adds all that the next pass depends on.
-  void save(Snapshot& snapshot) const {
-    save_state(state_, objective_, snapshot);
-    if (svm_) save_duals(*svm_, snapshot);
-    save_count("block_rows", objective_.samples().block_rows(), snapshot);
-    if (better_split_) save_count("better_split", *better_split_ ? 1 : 0, snapshot);
-  }
-
-  void restore(const Snapshot& snapshot) {
-    state_ = saved_state(snapshot, objective_);
-    if (svm_) svm_->set_duals(saved_duals(snapshot, objective_));
-    objective_.samples().set_block_rows(saved_count(snapshot, "block_rows", 1));
-    if (snapshot.arrays.contains("better_split"))
-      better_split_ = saved_count(snapshot, "better_split") == 1;
-  }
-
- private:
-  // Without the bits that tell nothing.
-  State state_of(const Bits& codes, const Matrix<float>& classifier) const {
-    const Bits by_atom = codes.transposed();
-    const std::vector<Index> kept = informative_atoms(by_atom);
-    return objective_.evaluate(by_atom.select_rows(kept),
-                               objective_.samples().sums(codes).select_rows(kept),
-                               classifier.select_rows(kept));
-  }
-
-  State reassigned(const State& state) const {
-    const Bits codes = objective_.samples().assign(state.codes, state.fit.dictionary,
-                                                   state.classifier, objective_.supervision());
-    return codes == state.codes ? state : state_of(codes, state.classifier);
-  }
-
-  bool accept(State next) {
-    if (next.terms.total() > state_.terms.total()) return false;
-    state_ = std::move(next);
-    return true;
-  }
-
-  Objective& objective_;
-  const ObjectiveOptions& options_;
-  State state_;
-  std::optional<Svm> svm_;
-  std::optional<bool> better_split_;  // The `keep_related` that last added atoms.
-};
-
-/// The passes so far, as far as they decide when to stop.
-struct StoppingState {
-  std::vector<Terms> history;
-  Index most_atoms = 0;
-  Index passes_since_growth = 0;
-  Index calm_passes = 0;
-  Index refills = 0;
-
-  void add_pass(const Terms& before, const Terms& after, const PassSchedule& pace) {
-    history.push_back(after);
-    passes_since_growth = after.atoms > most_atoms ? 0 : passes_since_growth + 1;
-    most_atoms = std::max(most_atoms, after.atoms);
-    const bool is_calm =
-        after.atoms == before.atoms && after.total() >= (1 - pace.least_fall) * before.total();
-    calm_passes = is_calm ? calm_passes + 1 : 0;
-  }
-
-  void save(Snapshot& snapshot) const {
-    save_history(history, snapshot);
-    save_count("most_atoms", most_atoms, snapshot);
-    save_count("passes_since_growth", passes_since_growth, snapshot);
-    save_count("calm_passes", calm_passes, snapshot);
-    save_count("refills", refills, snapshot);
-  }
-
-  void restore(const Snapshot& snapshot) {
-    history = saved_history(snapshot);
-    most_atoms = saved_count(snapshot, "most_atoms");
-    passes_since_growth = saved_count(snapshot, "passes_since_growth");
-    calm_passes = saved_count(snapshot, "calm_passes");
-    refills = saved_count(snapshot, "refills");
-  }
-};
+/// Meets `min_atoms` when the samples have too few different splits, as tight clusters do. The
+/// copies of a bit share its atom, and new samples can set any number of them.
+BinaryFactorisation with_repeated_bits(const Objective& objective,
+                                       const BinaryFactorisation& current) {
+  const Index distinct = current.terms.atoms;
+  if (distinct == 0) throw input_error("the training samples are all equal");
+  std::vector<Index> atoms = numbers_between(0, objective.options().min_atoms);
+  for (Index& atom : atoms) atom %= distinct;
+  const Matrix<float> unused(std::ssize(atoms) - distinct, objective.class_count());
+  return objective.evaluate(current.by_atom.select_rows(atoms), current.fit.sums.select_rows(atoms),
+                            stacked(current.classifier, unused));
+}
 
 }  // namespace
 
-LearntDictionary learn_dictionary(const Matrix<float>& centred, const TargetSet& targets,
+LearntDictionary learn_dictionary(ConstView centred, const TargetSet& targets,
                                   const Relatedness* relatedness, const ObjectiveOptions& options,
                                   Random random, const Run& run) {
   Objective objective(run.backend, centred, targets, relatedness, options, run.ranks);
-  Learner learner(objective, options);
-  StoppingState course;
-  if (const std::optional<Snapshot> snapshot = run.checkpoint.recall(learner_stage)) {
-    learner.restore(*snapshot);
-    course.restore(*snapshot);
-  }
-  run.monitor.begin("dictionary", Monitor::unknown);
-  for (Index pass = std::ssize(course.history);; ++pass) {
-    const Terms before = learner.state().terms;
-    const PassSchedule pace = learner.pace();
-    const Index since_growth = course.passes_since_growth;
-    const bool is_settling = since_growth < options.passes && course.calm_passes < pace.calm_passes;
-    // Once the passes are spent, a few more replace the bits that were lost on the way.
-    if (!is_settling && (before.atoms >= options.min_atoms || ++course.refills > most_refills))
+  DeviceSamples& samples = objective.samples();
+  const SupervisedTerms& supervision = objective.supervision();
+  LearnerState state = starting_state(objective, run.checkpoint);
+  BinaryFactorisation& current = state.current;
+  StoppingState& stopping = state.stopping;
+
+  run.monitor.begin(learner_stage, Monitor::unknown);
+  for (Index pass = std::ssize(stopping.history);; ++pass) {
+    // While the objective (9) falls. Then a few more passes replace the bits lost on the way.
+    const ObjectiveTerms before = current.terms;
+    const PassSchedule schedule = schedule_at(objective, current);
+    const Index since_growth = stopping.passes_since_growth;
+    const bool is_falling =
+        since_growth < options.passes && stopping.calm_passes < schedule.calm_passes;
+    if (!is_falling && (before.atoms >= options.min_atoms || ++stopping.refills > most_refills))
       break;
 
-    if (is_settling && before.atoms > 0) {
-      if (since_growth == 1 || since_growth == 2) learner.try_unmixing();
-      learner.update_codes_and_atoms();
-      learner.update_classifier(random.fork("classifier", pass));
+    if (is_falling && before.atoms > 0) {
+      if (since_growth == 1 || since_growth == 2) try_unmixing(objective, current);
+
+      // Codes: set each zᵢₖ ∈ {0, 1} to lower the objective, greedily.
+      const Bits codes =
+          samples.assign(current.codes, current.fit.dictionary, current.classifier, supervision);
+
+      // Atoms: A ← (ZᵀZ + ρI)⁻¹ZᵀX, for centred Z
+      const bool has_risen =
+          codes != current.codes && !accept(objective.refit(codes, current.classifier), current);
+      // Related samples that flip in one block can undo each other's gain.
+      if (has_risen && supervision.relatedness_weight > 0) samples.shrink_blocks();
+
+      // Classifiers: W ← argmin ‖W‖² + γ Σ hinge(y, Wᵀz), a linear SVM
+      if (state.svm) {
+        const SvmOptions svm = {options.gamma, schedule_at(objective, current).svm_epochs};
+        BinaryFactorisation next = current;
+        objective.set_classifier(next,
+                                 state.svm->fit(next.codes, svm, random.fork("classifier", pass)));
+        accept(std::move(next), current);
+      }
     }
-    learner.update_size(random.fork("proposals", pass));
 
-    const Terms& after = learner.state().terms;
-    objective.samples().share().require_agreement(after.total());
-    course.add_pass(before, after, pace);
+    // New atoms: drawn with P(i) ∝ ‖xᵢ − a₀ − Aᵀzᵢ‖², and each kept if it saves more than λ².
+    std::optional<BinaryFactorisation> grown =
+        with_new_atoms(objective, state, random.fork("proposals", pass));
+    if (grown && current.terms.atoms < options.min_atoms) {
+      current = std::move(*grown);
+    } else if (!grown || !accept(std::move(*grown), current)) {
+      accept(prune_atoms(objective, current, options.min_atoms), current);
+    }
+
+    const ObjectiveTerms& after = current.terms;
+    samples.share().require_agreement(after.total());
+    stopping.add_pass(before, after, schedule);
     run.monitor.advance(fmt::format("{} atoms, objective {:.6g}", after.atoms, after.total()));
-    run.checkpoint.offer(learner_stage, [&] {
-      Snapshot snapshot;
-      learner.save(snapshot);
-      course.save(snapshot);
-      return snapshot;
-    });
+    run.checkpoint.offer(learner_stage, [&] { return snapshot_of(state, objective); });
   }
-  if (learner.state().terms.atoms < options.min_atoms) {
-    learner.repeat_bits();
-    course.history.push_back(learner.state().terms);
+  if (current.terms.atoms < options.min_atoms) {
+    current = with_repeated_bits(objective, current);
+    stopping.history.push_back(current.terms);
   }
 
-  const BinaryDictionary& whole = learner.state().fit.dictionary;
-  return {learner.state(),
-          {first_columns(whole.atoms, centred.cols()), first_columns(whole.offset, centred.cols())},
-          std::move(course.history)};
+  const auto& [atoms, offset] = current.fit.dictionary;
+  BinaryDictionary dictionary{first_columns(atoms, centred.cols),
+                              first_columns(offset, centred.cols)};
+  return {std::move(current), std::move(dictionary), std::move(stopping.history)};
 }
 
 }  // namespace taskdict

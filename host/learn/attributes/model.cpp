@@ -4,7 +4,7 @@
 #include "core/error.hpp"
 #include "learn/attributes/keys.hpp"
 #include "learn/attributes/snapshots.hpp"
-#include "learn/preprocess/arrays.hpp"
+#include "learn/preprocess/preprocessor.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {

@@ -3,7 +3,6 @@
 #include "io/dataset/feature_set.hpp"
 #include "io/store/stored_model.hpp"
 #include "learn/attributes/binary_encoder.hpp"
-#include "learn/preprocess/arrays.hpp"
 #include "learn/preprocess/preprocessor.hpp"
 
 namespace taskdict {
@@ -22,7 +21,7 @@ struct BinaryModel {
 
 struct TrainedBinaryModel {
   BinaryModel model;
-  std::vector<Terms> history;
+  std::vector<ObjectiveTerms> history;
   /// Of the training samples, each computed as if its own target were unknown. Under the embedding,
   /// `encode_features` would give them codes that carry their targets.
   Bits codes;

@@ -22,19 +22,26 @@ Matrix<float> regression_columns(const TargetSet& targets, double gamma,
   return columns.cast<float>();
 }
 
+Matrix<float> beside(ConstView left, ConstView right) {
+  Matrix<float> both(left.rows, left.cols + right.cols);
+  for (Index i = 0; i < left.rows; ++i)
+    std::copy_n(right.row(i), right.cols, std::copy_n(left.row(i), left.cols, both.view().row(i)));
+  return both;
+}
+
 }  // namespace
 
-Objective::Objective(Backend& backend, const Matrix<float>& centred, const TargetSet& targets,
+Objective::Objective(Backend& backend, ConstView centred, const TargetSet& targets,
                      const Relatedness* relatedness, const ObjectiveOptions& options,
                      Communicator& ranks)
     : options_(options),
-      share_(centred.rows(), ranks),
-      features_(centred.cols()),
+      share_(centred.rows, ranks),
+      features_(centred.cols),
       regressed_(regression_columns(targets, options.gamma, share_)),
-      feature_energy_(share_.sum(squared_norm(centred.values()))),
+      feature_energy_(share_.sum(squared_norm(std::span(centred.data, centred.size())))),
       regressed_energy_(share_.sum(squared_norm(regressed_.values()))),
-      widened_(regressed_.cols() == 0 ? Matrix<float>() : side_by_side(centred, regressed_)),
-      samples_(backend, regressed_.cols() == 0 ? centred : widened_, share_) {
+      widened_(regressed_.cols() == 0 ? Matrix<float>() : beside(centred, regressed_)),
+      samples_(backend, regressed_.cols() == 0 ? centred : ConstView(widened_), share_) {
   if (targets.kind == TargetKind::classes && targets.names.size() > 1 && options.gamma > 0) {
     classes_ = std::ssize(targets.names);
     supervision_.gamma = options.gamma;
@@ -46,15 +53,16 @@ Objective::Objective(Backend& backend, const Matrix<float>& centred, const Targe
   }
 }
 
-State Objective::evaluate(Bits by_atom, Matrix<float> sums, Matrix<float> classifier) const {
-  State state;
+BinaryFactorisation Objective::evaluate(Bits by_atom, Matrix<float> sums,
+                                        Matrix<float> classifier) const {
+  BinaryFactorisation state;
   state.codes = by_atom.transposed();
   state.fit = fit_atoms(samples_.backend(), by_atom, std::move(sums), rho());
   state.by_atom = std::move(by_atom);
   const Matrix<float>& atoms = state.fit.dictionary.atoms;
 
   // For the best atoms, the squared error and the ridge add up to ‖X‖² − A · ZᵀX, in each column.
-  Terms& terms = state.terms;
+  ObjectiveTerms& terms = state.terms;
   terms.atoms = atoms.rows();
   terms.atom_price = atom_price() * atoms.rows();
   terms.reconstruction = feature_energy_;
@@ -77,12 +85,20 @@ State Objective::evaluate(Bits by_atom, Matrix<float> sums, Matrix<float> classi
   return state;
 }
 
-State Objective::keep_atoms(const State& state, std::span<const Index> atoms) const {
+BinaryFactorisation Objective::refit(const Bits& codes, const Matrix<float>& classifier) const {
+  const Bits by_atom = codes.transposed();
+  const std::vector<Index> kept = informative_atoms(by_atom);
+  return evaluate(by_atom.select_rows(kept), samples_.sums(codes).select_rows(kept),
+                  classifier.select_rows(kept));
+}
+
+BinaryFactorisation Objective::keep_atoms(const BinaryFactorisation& state,
+                                          std::span<const Index> atoms) const {
   return evaluate(state.by_atom.select_rows(atoms), state.fit.sums.select_rows(atoms),
                   state.classifier.select_rows(atoms));
 }
 
-void Objective::set_classifier(State& state, Matrix<float> classifier) const {
+void Objective::set_classifier(BinaryFactorisation& state, Matrix<float> classifier) const {
   state.classifier = std::move(classifier);
   if (classes_ > 0) {
     state.terms.classifier_loss =

@@ -9,7 +9,7 @@
 namespace taskdict {
 
 /// The objective, term by term.
-struct Terms {
+struct ObjectiveTerms {
   Index atoms = 0;             ///< K
   double reconstruction = 0;   ///< Σ‖x − a₀ − Aᵀz‖²
   double atom_norm = 0;        ///< ρ‖A‖²
@@ -24,22 +24,22 @@ struct Terms {
   }
 };
 
-inline constexpr std::array<std::pair<std::string_view, double Terms::*>, 6> objective_terms = {
-    {{"reconstruction", &Terms::reconstruction},
-     {"atom_norm", &Terms::atom_norm},
-     {"atom_price", &Terms::atom_price},
-     {"classifier_loss", &Terms::classifier_loss},
-     {"classifier_norm", &Terms::classifier_norm},
-     {"relatedness", &Terms::relatedness}}};
+inline constexpr std::array<std::pair<std::string_view, double ObjectiveTerms::*>, 6>
+    objective_terms = {{{"reconstruction", &ObjectiveTerms::reconstruction},
+                        {"atom_norm", &ObjectiveTerms::atom_norm},
+                        {"atom_price", &ObjectiveTerms::atom_price},
+                        {"classifier_loss", &ObjectiveTerms::classifier_loss},
+                        {"classifier_norm", &ObjectiveTerms::classifier_norm},
+                        {"relatedness", &ObjectiveTerms::relatedness}}};
 
 /// Codes, with the best dictionary for them.
-struct State {
+struct BinaryFactorisation {
   Bits codes;    ///< Z
   Bits by_atom;  ///< Zᵀ
   AtomFit fit;
   Matrix<float> classifier;           ///< W of the hinge: K × C, or K × 0 without one.
   std::vector<double> disagreements;  ///< Each bit's share of the relatedness term.
-  Terms terms;
+  ObjectiveTerms terms;
 };
 
 /// Equation 9 in its working form, for one training set.
@@ -49,24 +49,28 @@ struct State {
 class Objective {
  public:
   /// `centred` is this rank's share of the samples. It must outlive this, as must `relatedness`,
-  /// which may be null. That and the `targets` are of all samples, and so is every State.
-  Objective(Backend& backend, const Matrix<float>& centred, const TargetSet& targets,
+  /// which may be null. That and the `targets` are of all samples, and so is every result.
+  Objective(Backend& backend, ConstView centred, const TargetSet& targets,
             const Relatedness* relatedness, const ObjectiveOptions& options,
             Communicator& ranks = alone());
 
-  Samples& samples() { return samples_; }
-  const Samples& samples() const { return samples_; }
-  const Supervision& supervision() const { return supervision_; }
+  DeviceSamples& samples() { return samples_; }
+  const DeviceSamples& samples() const { return samples_; }
+  const SupervisedTerms& supervision() const { return supervision_; }
   double rho() const { return options_.ridge * samples_.rows(); }
   double atom_price() const { return options_.lambda * options_.lambda; }
   Index class_count() const { return classes_; }
+  const ObjectiveOptions& options() const { return options_; }
 
   /// The state with these codes, as Zᵀ, whose sums ZᵀX are known. Throws InputError if its
   /// objective is not finite.
-  State evaluate(Bits by_atom, Matrix<float> sums, Matrix<float> classifier) const;
+  BinaryFactorisation evaluate(Bits by_atom, Matrix<float> sums, Matrix<float> classifier) const;
+  /// The same for codes Z, without the bits that tell nothing.
+  BinaryFactorisation refit(const Bits& codes, const Matrix<float>& classifier) const;
   /// The same, with only these atoms of `state`.
-  State keep_atoms(const State& state, std::span<const Index> atoms) const;
-  void set_classifier(State& state, Matrix<float> classifier) const;
+  BinaryFactorisation keep_atoms(const BinaryFactorisation& state,
+                                 std::span<const Index> atoms) const;
+  void set_classifier(BinaryFactorisation& state, Matrix<float> classifier) const;
 
  private:
   ObjectiveOptions options_;
@@ -77,8 +81,8 @@ class Objective {
   double feature_energy_;    // Σ‖x‖²
   double regressed_energy_;  // γ Σ‖y‖²
   Matrix<float> widened_;    // The samples beside those columns, if there are any.
-  Samples samples_;
-  Supervision supervision_;
+  DeviceSamples samples_;
+  SupervisedTerms supervision_;
 };
 
 }  // namespace taskdict

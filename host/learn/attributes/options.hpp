@@ -1,7 +1,7 @@
 // The settings of the attribute method. docs/config.md gives the key of each.
 #pragma once
 
-#include "learn/attributes/relatedness/sources.hpp"
+#include "learn/attributes/relatedness/relatedness.hpp"
 #include "learn/predict/predictor.hpp"
 #include "learn/preprocess/options.hpp"
 

@@ -18,17 +18,17 @@ DeviceMatrix<T> upload_column(Backend& backend, std::span<const T> values) {
 }
 
 /// Where a draw falls among the squared norms of a block's residuals, laid end to end.
-struct Draw {
+struct ResidualDraw {
   Index number;  ///< Its row in the result.
   float point;   ///< In [0, 1).
 };
 
 // Those that fall in the part of rank `own`, as points of that part. `weights` has each part's sum.
-std::vector<Draw> draws_in_part(std::span<const Draw> draws, std::span<const double> weights,
-                                Index own) {
+std::vector<ResidualDraw> draws_in_part(std::span<const ResidualDraw> draws,
+                                        std::span<const double> weights, Index own) {
   const double before = std::accumulate(weights.begin(), weights.begin() + own, 0.0);
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  std::vector<Draw> kept;
+  std::vector<ResidualDraw> kept;
   for (const auto& [number, point] : draws) {
     const double place = point * total;
     if (place < before || place >= before + weights[own]) continue;
@@ -40,17 +40,17 @@ std::vector<Draw> draws_in_part(std::span<const Draw> draws, std::span<const dou
 
 }  // namespace
 
-Samples::Samples(Backend& backend, const Matrix<float>& centred, const RowPartition& share)
+DeviceSamples::DeviceSamples(Backend& backend, ConstView centred, const RowPartition& share)
     : backend_(backend),
-      samples_(backend, centred.view()),
+      samples_(backend, centred),
       share_(share),
       block_(std::max(least_usual_rows, block_count(share.total(), usual_blocks))) {}
 
-void Samples::shrink_blocks() {
+void DeviceSamples::shrink_blocks() {
   block_ = std::max(std::min(block_, rows()) / 4, block_count(rows(), most_blocks));
 }
 
-Matrix<float> Samples::sums(const Bits& codes) const {
+Matrix<float> DeviceSamples::sums(const Bits& codes) const {
   DeviceMatrix<> total(backend_, codes.cols(), cols());
   for_each_block([&](Index first, ConstView samples) {
     const BlockCodes block(backend_, codes, first, samples.rows);
@@ -63,9 +63,10 @@ Matrix<float> Samples::sums(const Bits& codes) const {
   return sums;
 }
 
-Bits Samples::assign(Bits codes, const BinaryDictionary& dictionary,
-                     const Matrix<float>& classifier, const Supervision& supervision) const {
-  const Projector projector(backend_, dictionary, dictionary.atoms);
+Bits DeviceSamples::assign(Bits codes, const BinaryDictionary& dictionary,
+                           const Matrix<float>& classifier,
+                           const SupervisedTerms& supervision) const {
+  const ResidualProjector projector(backend_, dictionary, dictionary.atoms);
   const DeviceMatrix<> weights(backend_, classifier);
   const DeviceMatrix<int> labels = upload_column<int>(backend_, supervision.labels);
   const double weight = supervision.relatedness_weight;
@@ -97,12 +98,12 @@ Bits Samples::assign(Bits codes, const BinaryDictionary& dictionary,
                        scores.view()};
     }
 
-    const RelatednessCosts pulls =
-        weight > 0 ? supervision.relatedness->pulls(codes, first, samples.rows, weight)
+    const RelatednessCosts charged =
+        weight > 0 ? supervision.relatedness->flip_costs(codes, first, samples.rows, weight)
                    : RelatednessCosts();
-    const DeviceMatrix<> costs(backend_, pulls.costs);
-    const DeviceMatrix<> own = upload_column<float>(backend_, pulls.own);
-    const DeviceMatrix<int> groups = upload_column<int>(backend_, pulls.groups);
+    const DeviceMatrix<> costs(backend_, charged.costs);
+    const DeviceMatrix<> own = upload_column<float>(backend_, charged.own);
+    const DeviceMatrix<int> groups = upload_column<int>(backend_, charged.groups);
     problem.relatedness = {costs.view(), own.data(), groups.data()};
 
     DeviceMatrix<> changes(backend_, samples.rows, 1);
@@ -117,16 +118,16 @@ Bits Samples::assign(Bits codes, const BinaryDictionary& dictionary,
   return codes;
 }
 
-Matrix<float> Samples::draw_residuals(const Bits& codes, const BinaryDictionary& dictionary,
-                                      Index count, Random& random) const {
-  std::vector<std::vector<Draw>> draws(block_count(rows(), block_));
+Matrix<float> DeviceSamples::draw_residuals(const Bits& codes, const BinaryDictionary& dictionary,
+                                            Index count, Random& random) const {
+  std::vector<std::vector<ResidualDraw>> draws(block_count(rows(), block_));
   for (Index j = 0; j < count; ++j) {
     const Index block = random.below(rows()) / block_;
     draws[block].push_back({0, static_cast<float>(random.below(1 << 24)) * 0x1p-24F});
   }
   Index numbered = 0;
-  for (std::vector<Draw>& in_block : draws) {
-    for (Draw& draw : in_block) draw.number = numbered++;
+  for (std::vector<ResidualDraw>& in_block : draws) {
+    for (ResidualDraw& draw : in_block) draw.number = numbered++;
   }
 
   const DeviceMatrix<> atoms(backend_, dictionary.atoms);
@@ -159,7 +160,7 @@ Matrix<float> Samples::draw_residuals(const Bits& codes, const BinaryDictionary&
     const Index block = first / block_;
     const Index filled = std::ssize(numbers);
     std::vector<float> points;
-    for (const Draw& draw : draws_in_part(draws[block], weights.row(block), ranks.own())) {
+    for (const ResidualDraw& draw : draws_in_part(draws[block], weights.row(block), ranks.own())) {
       numbers.push_back(draw.number);
       points.push_back(draw.point);
     }
@@ -176,9 +177,10 @@ Matrix<float> Samples::draw_residuals(const Bits& codes, const BinaryDictionary&
   return all;
 }
 
-Matrix<float> Samples::project_residuals(const Bits& codes, const BinaryDictionary& dictionary,
-                                         const Matrix<float>& directions) const {
-  const Projector projector(backend_, dictionary, directions);
+Matrix<float> DeviceSamples::project_residuals(const Bits& codes,
+                                               const BinaryDictionary& dictionary,
+                                               const Matrix<float>& directions) const {
+  const ResidualProjector projector(backend_, dictionary, directions);
   Matrix<float> all(share_.count(), directions.rows());
   for_each_block([&](Index first, ConstView samples) {
     DeviceMatrix<> projections = projector.project(samples);

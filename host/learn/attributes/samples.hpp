@@ -3,13 +3,13 @@
 #include "backend/host_operands.hpp"
 #include "core/random.hpp"
 #include "core/row_partition.hpp"
-#include "learn/attributes/block.hpp"
+#include "learn/attributes/dictionary.hpp"
 #include "learn/attributes/relatedness/relatedness.hpp"
 
 namespace taskdict {
 
 /// The terms of the assignment that come from supervision. Each is absent at weight 0.
-struct Supervision {
+struct SupervisedTerms {
   double gamma = 0;
   std::vector<int> labels;
   double relatedness_weight = 0;  ///< β / s̄
@@ -21,10 +21,10 @@ struct Supervision {
 ///
 /// Each rank holds its share of X, and the codes of all samples. All ranks make each pass together,
 /// and the blocks do not depend on their number.
-class Samples {
+class DeviceSamples {
  public:
   /// `centred` is this rank's `share`, and must outlive this.
-  Samples(Backend& backend, const Matrix<float>& centred, const RowPartition& share);
+  DeviceSamples(Backend& backend, ConstView centred, const RowPartition& share);
 
   Backend& backend() const { return backend_; }
   const RowPartition& share() const { return share_; }
@@ -37,7 +37,7 @@ class Samples {
 
   /// Greedy assignment, a block after another. Each block sees the others' codes frozen.
   Bits assign(Bits codes, const BinaryDictionary& dictionary, const Matrix<float>& classifier,
-              const Supervision& supervision) const;
+              const SupervisedTerms& supervision) const;
   /// Fewer samples then change at once.
   void shrink_blocks();
   Index block_rows() const { return block_; }

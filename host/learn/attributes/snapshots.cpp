@@ -4,6 +4,11 @@ namespace taskdict {
 namespace {
 
 constexpr Index history_columns = 1 + std::ssize(objective_terms);
+constexpr std::array<std::pair<const char*, Index StoppingState::*>, 4> stopping_counts = {
+    {{"most_atoms", &StoppingState::most_atoms},
+     {"passes_since_growth", &StoppingState::passes_since_growth},
+     {"calm_passes", &StoppingState::calm_passes},
+     {"refills", &StoppingState::refills}}};
 
 Index whole_number(double value, const std::string& name, Index least = 0,
                    Index most = Index{1} << 53) {
@@ -12,17 +17,17 @@ Index whole_number(double value, const std::string& name, Index least = 0,
   return static_cast<Index>(value);
 }
 
-}  // namespace
-
 void save_count(const std::string& name, Index count, Snapshot& snapshot) {
   snapshot.arrays[name] = Matrix<double>(1, 1, {static_cast<double>(count)});
 }
 
-Index saved_count(const Snapshot& snapshot, const std::string& name, Index least) {
+Index saved_count(const Snapshot& snapshot, const std::string& name, Index least = 0) {
   return whole_number(snapshot.array<double>(name, 1, 1)(0, 0), name, least);
 }
 
-void save_state(const State& state, const Objective& objective, Snapshot& snapshot) {
+// Zᵀ, ZᵀX and W, from which the rest follows to the bit; and the number of ranks, unless it is 1.
+void save_factorisation(const BinaryFactorisation& state, const Objective& objective,
+                        Snapshot& snapshot) {
   if (const Index ranks = objective.samples().share().ranks().count(); ranks > 1)
     save_count("ranks", ranks, snapshot);
   snapshot.arrays["codes"] = state.by_atom.words();
@@ -30,8 +35,8 @@ void save_state(const State& state, const Objective& objective, Snapshot& snapsh
   snapshot.arrays["classifier"] = state.classifier;
 }
 
-State saved_state(const Snapshot& snapshot, const Objective& objective) {
-  const Samples& samples = objective.samples();
+BinaryFactorisation saved_factorisation(const Snapshot& snapshot, const Objective& objective) {
+  const DeviceSamples& samples = objective.samples();
   const Bits by_atom(snapshot.array<Word>("codes", -1, words_for(samples.rows())), samples.rows());
   Matrix<float> sums = snapshot.array<float>("sums", by_atom.rows(), samples.cols());
   // Preprocessing that is fitted again with other rounding may turn its axes. The codes still hold.
@@ -42,6 +47,7 @@ State saved_state(const Snapshot& snapshot, const Objective& objective) {
       snapshot.array<float>("classifier", by_atom.rows(), objective.class_count()));
 }
 
+// How many each sample has, and then a row of class and amount for each.
 void save_duals(const Svm& svm, Snapshot& snapshot) {
   Matrix<float> counts(std::ssize(svm.duals()), 1);
   std::vector<float> entries;
@@ -71,7 +77,8 @@ Svm::AllDuals saved_duals(const Snapshot& snapshot, const Objective& objective) 
   return duals;
 }
 
-void save_history(std::span<const Terms> history, Snapshot& snapshot) {
+// A row for each pass: the number of atoms, and then the `objective_terms`.
+void save_history(std::span<const ObjectiveTerms> history, Snapshot& snapshot) {
   Matrix<double> table(std::ssize(history), history_columns);
   for (Index pass = 0; pass < table.rows(); ++pass) {
     table(pass, 0) = static_cast<double>(history[pass].atoms);
@@ -81,15 +88,40 @@ void save_history(std::span<const Terms> history, Snapshot& snapshot) {
   snapshot.arrays["history"] = std::move(table);
 }
 
-std::vector<Terms> saved_history(const Snapshot& snapshot) {
+std::vector<ObjectiveTerms> saved_history(const Snapshot& snapshot) {
   const Matrix<double>& table = snapshot.array<double>("history", -1, history_columns);
-  std::vector<Terms> history(table.rows());
+  std::vector<ObjectiveTerms> history(table.rows());
   for (Index pass = 0; pass < table.rows(); ++pass) {
     history[pass].atoms = whole_number(table(pass, 0), "history");
     for (Index j = 1; j < history_columns; ++j)
       history[pass].*objective_terms[j - 1].second = table(pass, j);
   }
   return history;
+}
+
+}  // namespace
+
+Snapshot snapshot_of(const LearnerState& state, const Objective& objective) {
+  Snapshot snapshot;
+  save_factorisation(state.current, objective, snapshot);
+  if (state.svm) save_duals(*state.svm, snapshot);
+  save_count("block_rows", objective.samples().block_rows(), snapshot);
+  if (state.better_split) save_count("better_split", *state.better_split ? 1 : 0, snapshot);
+  save_history(state.stopping.history, snapshot);
+  for (const auto& [name, count] : stopping_counts)
+    save_count(name, state.stopping.*count, snapshot);
+  return snapshot;
+}
+
+void restore(const Snapshot& snapshot, Objective& objective, LearnerState& state) {
+  state.current = saved_factorisation(snapshot, objective);
+  if (state.svm) state.svm->set_duals(saved_duals(snapshot, objective));
+  objective.samples().set_block_rows(saved_count(snapshot, "block_rows", 1));
+  if (snapshot.arrays.contains("better_split"))
+    state.better_split = saved_count(snapshot, "better_split") == 1;
+  state.stopping.history = saved_history(snapshot);
+  for (const auto& [name, count] : stopping_counts)
+    state.stopping.*count = saved_count(snapshot, name);
 }
 
 Snapshot snapshot_of(const FittedPreprocessor& fitted, const RowPartition& share) {

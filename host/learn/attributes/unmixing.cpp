@@ -1,9 +1,9 @@
 // FastICA (Hyvärinen 1999) on the contrast skew²/12 + kurtosis²/48: a rare bit is skewed, and a
 // balanced one has the least kurtosis there is.
-#include "learn/attributes/unmixing.hpp"
 
 #include <cmath>
 
+#include "learn/attributes/growth.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/eigenpairs.hpp"
 
@@ -51,21 +51,21 @@ std::vector<double> column_moments(Matrix<double> sources, int order, const RowP
 // For white Y and sources S = YW: the contrast's gradient, less its part along W.
 Matrix<double> improve(const Matrix<double>& white, const Matrix<double>& rotation,
                        const RowPartition& share) {
-  Matrix<double> pulls = product_of(white, rotation);
-  const std::vector<double> skews = column_moments(pulls, 3, share);
-  const std::vector<double> fourths = column_moments(pulls, 4, share);
-  for (Index i = 0; i < pulls.rows(); ++i) {
-    for (Index k = 0; k < pulls.cols(); ++k) {
-      const double s = pulls(i, k);
-      pulls(i, k) = (s * s * s - 3 * s) * (fourths[k] - 3) / 12 + s * s * skews[k] / 4;
+  Matrix<double> terms = product_of(white, rotation);
+  const std::vector<double> skews = column_moments(terms, 3, share);
+  const std::vector<double> fourths = column_moments(terms, 4, share);
+  for (Index i = 0; i < terms.rows(); ++i) {
+    for (Index k = 0; k < terms.cols(); ++k) {
+      const double s = terms(i, k);
+      terms(i, k) = (s * s * s - 3 * s) * (fourths[k] - 3) / 12 + s * s * skews[k] / 4;
     }
   }
-  return nearest_rotation(summed_product(white, pulls, share.ranks()));
+  return nearest_rotation(summed_product(white, terms, share.ranks()));
 }
 
 }  // namespace
 
-std::optional<Bits> unmix(const Samples& samples, const State& state) {
+std::optional<Bits> unmix(const DeviceSamples& samples, const BinaryFactorisation& state) {
   const RowPartition& share = samples.share();
   const Index count = state.terms.atoms;
   if (samples.rows() * count * count > most_operations) return std::nullopt;

@@ -23,25 +23,25 @@ double seed_distance(std::span<const float> sample, std::span<const double> seed
 }
 
 // The position at which the running sum of the weights passes `left`, which loses those before it.
-Index find_share(std::span<const double> weights, double& left) {
+Index find_interval(std::span<const double> weights, double& left) {
   Index i = 0;
   while (i + 1 < std::ssize(weights) && left >= weights[i]) left -= weights[i++];
   return i;
 }
 
-// The rank, then the block, then the row. `sums` has the needs of each of this rank's blocks.
-Index draw_needy_row(std::span<const double> needs, std::span<const double> sums, Random& random,
-                     const RowPartition& share) {
+// The rank, then the block, then the row. `sums` has the weights of each of this rank's blocks.
+Index draw_weighted_row(std::span<const double> weights, std::span<const double> sums,
+                        Random& random, const RowPartition& share) {
   const std::vector<double> totals =
       from_each_rank(std::accumulate(sums.begin(), sums.end(), 0.0), share.ranks());
   const double total = std::accumulate(totals.begin(), totals.end(), 0.0);
   double left = random.uniform() * total;
   if (!(total > 0)) return random.below(share.total());
   Index row = 0;
-  if (find_share(totals, left) == share.ranks().own()) {
-    const Index start = find_share(sums, left) * seeding_block;
-    const auto block = needs.subspan(start, std::min(seeding_block, share.count() - start));
-    row = std::min(share.first() + start + find_share(block, left), share.total() - 1);
+  if (find_interval(totals, left) == share.ranks().own()) {
+    const Index start = find_interval(sums, left) * seeding_block;
+    const auto block = weights.subspan(start, std::min(seeding_block, share.count() - start));
+    row = std::min(share.first() + start + find_interval(block, left), share.total() - 1);
   }
   return static_cast<Index>(share.sum(static_cast<double>(row)));
 }
@@ -55,23 +55,23 @@ std::vector<double> from_each_rank(double own, Communicator& ranks) {
   return all;
 }
 
-Matrix<float> draw_seeds(ConstView samples, std::vector<double> needs, Index count, Random& random,
-                         const RowPartition& share) {
+Matrix<float> draw_seeds(ConstView samples, std::vector<double> weights, Index count,
+                         Random& random, const RowPartition& share) {
   const Index rows = samples.rows;
   std::vector<double> sums(block_count(rows, seeding_block));
-  for (Index i = 0; i < rows; ++i) sums[i / seeding_block] += needs[i];
+  for (Index i = 0; i < rows; ++i) sums[i / seeding_block] += weights[i];
   Matrix<float> seeds(count, samples.cols);
-  // The seed that last capped each need; `count` for none.
+  // The seed that last capped each weight; `count` for none.
   std::vector<Index> owners(rows, count);
   // A sample within half the distance from its owner to the new seed is no nearer to that one.
-  std::vector<double> safe_needs(count + 1, -1);
+  std::vector<double> safe_weights(count + 1, -1);
 
   for (Index number = 0; number < count; ++number) {
-    const Index row = draw_needy_row(needs, sums, random, share);
+    const Index row = draw_weighted_row(weights, sums, random, share);
     const Matrix<float> seed = share.select_rows(samples, {&row, 1});
     std::ranges::copy(seed.values(), seeds.row(number).begin());
     for (Index j = 0; j < number; ++j)
-      safe_needs[j] = squared_distance(std::as_const(seeds).row(j), seed.values()) / 4;
+      safe_weights[j] = squared_distance(std::as_const(seeds).row(j), seed.values()) / 4;
     const std::vector<double> entries(seed.values().begin(), seed.values().end());
 
     parallel_blocks(rows, seeding_block, [&](Index first, Index size) {
@@ -79,15 +79,15 @@ Matrix<float> draw_seeds(ConstView samples, std::vector<double> needs, Index cou
       Index found = 0;
       for (Index i = first; i < first + size; ++i) {
         doubtful[found] = i;
-        found += needs[i] > safe_needs[owners[i]] ? 1 : 0;
+        found += weights[i] > safe_weights[owners[i]] ? 1 : 0;
       }
       for (const Index i : std::span(doubtful, found)) {
         const double distance = seed_distance({samples.row(i), entries.size()}, entries);
         // With no branch, which could not be foreseen.
-        owners[i] += static_cast<Index>(distance < needs[i]) * (number - owners[i]);
-        needs[i] = std::min(needs[i], distance);
+        owners[i] += static_cast<Index>(distance < weights[i]) * (number - owners[i]);
+        weights[i] = std::min(weights[i], distance);
       }
-      sums[first / seeding_block] = std::reduce(&needs[first], &needs[first] + size);
+      sums[first / seeding_block] = std::reduce(&weights[first], &weights[first] + size);
     });
   }
   return seeds;

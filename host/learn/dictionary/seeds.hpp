@@ -8,11 +8,11 @@ namespace taskdict {
 /// What each rank gave, in their order.
 std::vector<double> from_each_rank(double own, Communicator& ranks);
 
-/// Draws `count` samples, each in proportion to its need. After a draw, every need is capped at the
-/// squared distance to that sample, so that the next draw lands elsewhere. Each rank gives its
-/// `share` of the samples and needs, and all get the seeds.
-Matrix<float> draw_seeds(ConstView samples, std::vector<double> needs, Index count, Random& random,
-                         const RowPartition& share);
+/// Draws `count` samples, each in proportion to its weight. After a draw, every weight is capped at
+/// the squared distance to that sample, so that the next draw lands elsewhere. Each rank gives its
+/// `share` of the samples and weights, and all get the seeds.
+Matrix<float> draw_seeds(ConstView samples, std::vector<double> weights, Index count,
+                         Random& random, const RowPartition& share);
 
 /// `count` rows of `samples` that lie far apart, by the seeding of k-means++.
 Matrix<float> spread_seeds(ConstView samples, Index count, Random& random,

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "learn/dictionary/unsupervised.hpp"

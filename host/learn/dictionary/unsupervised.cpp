@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+
 #include "core/error.hpp"
 #include "linalg/vectors.hpp"
 
@@ -32,7 +33,7 @@ void normalise_atoms(Matrix<float>& dictionary) {
 
 }  // namespace
 
-Fitting::Fitting(ConstView samples, Index atoms, const Run& run)
+AlternatingSolver::AlternatingSolver(ConstView samples, Index atoms, const Run& run)
     : run_(run),
       share_(samples.rows, run.ranks),
       host_samples_(samples),
@@ -42,8 +43,8 @@ Fitting::Fitting(ConstView samples, Index atoms, const Run& run)
       codes_by_codes_(run.backend, atoms, atoms),
       codes_by_samples_(run.backend, atoms, samples.cols) {}
 
-void Fitting::iterate(std::string_view stage, Index count, Matrix<float>& dictionary,
-                      Random& random, const std::function<void(Index)>& pass) {
+void AlternatingSolver::iterate(std::string_view stage, Index count, Matrix<float>& dictionary,
+                                Random& random, const std::function<void(Index)>& pass) {
   std::uint64_t done = 0;
   if (const std::optional<Snapshot> saved = run_.checkpoint.recall(stage)) {
     dictionary = saved->array<float>("dictionary", dictionary.rows(), dictionary.cols());
@@ -76,36 +77,36 @@ void Fitting::iterate(std::string_view stage, Index count, Matrix<float>& dictio
   }
 }
 
-void Fitting::code(const Matrix<float>& dictionary, const CodingOptions& options) {
+void AlternatingSolver::code(const Matrix<float>& dictionary, const CodingOptions& options) {
   dictionary_.upload(dictionary);
   run_.backend.code(samples_.view(), dictionary_.view(), options, start_, codes_.view());
   start_ = Start::warm;
 }
 
-void Fitting::assign(const Matrix<float>& centres) {
+void AlternatingSolver::assign(const Matrix<float>& centres) {
   dictionary_.upload(centres);
   run_.backend.quantise(samples_.view(), dictionary_.view(), 0, codes_.view());
 }
 
-Matrix<float> Fitting::summed(const DeviceMatrix<>& own) const {
+Matrix<float> AlternatingSolver::summed(const DeviceMatrix<>& own) const {
   Matrix<float> sum = own.download();
   share_.ranks().sum(sum.values());
   return sum;
 }
 
-Matrix<float> Fitting::codes_by_codes() {
+Matrix<float> AlternatingSolver::codes_by_codes() {
   run_.backend.multiply(codes_.view(), codes_.view(), {.a = Transpose::yes},
                         codes_by_codes_.view());
   return summed(codes_by_codes_);
 }
 
-Matrix<float> Fitting::codes_by_samples() {
+Matrix<float> AlternatingSolver::codes_by_samples() {
   run_.backend.multiply(codes_.view(), samples_.view(), {.a = Transpose::yes},
                         codes_by_samples_.view());
   return summed(codes_by_samples_);
 }
 
-std::vector<double> Fitting::squared_errors() {
+std::vector<double> AlternatingSolver::squared_errors() {
   const ConstView samples = samples_.view();
   DeviceMatrix<> residuals(run_.backend, samples.rows, samples.cols);
   run_.backend.copy(samples.data, residuals.view().data, samples.size() * sizeof(float));
@@ -117,12 +118,13 @@ std::vector<double> Fitting::squared_errors() {
   return errors;
 }
 
-double Fitting::mean_squared_error() {
+double AlternatingSolver::mean_squared_error() {
   const std::vector<double> errors = squared_errors();
   return share_.sum(std::accumulate(errors.begin(), errors.end(), 0.0)) / share_.total();
 }
 
-void Fitting::reseed(std::span<const Index> unused, Matrix<float>& dictionary, Random& random) {
+void AlternatingSolver::reseed(std::span<const Index> unused, Matrix<float>& dictionary,
+                               Random& random) {
   if (unused.empty()) return;
   // Shrinkage leaves every sample about the same error, which says nothing of the fit.
   std::vector<double> excess = squared_errors();
@@ -137,11 +139,11 @@ void Fitting::reseed(std::span<const Index> unused, Matrix<float>& dictionary, R
 
 Clusters k_means(ConstView samples, Matrix<float> centres, Index iterations, Random random,
                  const Run& run) {
-  Fitting fitting(samples, centres.rows(), run);
-  fitting.iterate("k-means", iterations, centres, random, [&](Index) {
-    fitting.assign(centres);
-    const Matrix<float> counts = fitting.codes_by_codes();
-    const Matrix<float> sums = fitting.codes_by_samples();
+  AlternatingSolver solver(samples, centres.rows(), run);
+  solver.iterate("k-means", iterations, centres, random, [&](Index) {
+    solver.assign(centres);
+    const Matrix<float> counts = solver.codes_by_codes();
+    const Matrix<float> sums = solver.codes_by_samples();
     std::vector<Index> empty;
     for (Index k = 0; k < centres.rows(); ++k) {
       if (counts(k, k) == 0) {
@@ -150,22 +152,22 @@ Clusters k_means(ConstView samples, Matrix<float> centres, Index iterations, Ran
       }
       for (Index j = 0; j < centres.cols(); ++j) centres(k, j) = sums(k, j) / counts(k, k);
     }
-    fitting.reseed(empty, centres, random);
+    solver.reseed(empty, centres, random);
   });
 
-  fitting.assign(centres);
-  return {std::move(centres), std::sqrt(fitting.mean_squared_error())};
+  solver.assign(centres);
+  return {std::move(centres), std::sqrt(solver.mean_squared_error())};
 }
 
 Matrix<float> learn_unsupervised(ConstView samples, Matrix<float> dictionary,
                                  const CodingOptions& coding, Index iterations, Random random,
                                  const Run& run) {
   normalise_atoms(dictionary);
-  Fitting fitting(samples, dictionary.rows(), run);
+  AlternatingSolver solver(samples, dictionary.rows(), run);
   const auto pass = [&](Index iteration) {
-    fitting.code(dictionary, coding);
-    const Matrix<float> a = fitting.codes_by_codes();
-    const Matrix<float> b = fitting.codes_by_samples();
+    solver.code(dictionary, coding);
+    const Matrix<float> a = solver.codes_by_codes();
+    const Matrix<float> b = solver.codes_by_samples();
     for (int sweep = 0; sweep < sweeps; ++sweep) {
       for (Index k = 0; k < dictionary.rows(); ++k) update_atom(a, b, k, dictionary);
     }
@@ -178,10 +180,10 @@ Matrix<float> learn_unsupervised(ConstView samples, Matrix<float> dictionary,
       throw input_error("coding.lambda = {} is too large for these descriptors: every code is zero",
                         coding.lambda);
     }
-    fitting.reseed(unused, dictionary, random);
+    solver.reseed(unused, dictionary, random);
     normalise_atoms(dictionary);
   };
-  fitting.iterate("unsupervised", iterations, dictionary, random, pass);
+  solver.iterate("unsupervised", iterations, dictionary, random, pass);
   return dictionary;
 }
 

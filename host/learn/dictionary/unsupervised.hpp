@@ -3,7 +3,6 @@
 #pragma once
 
 #include "backend/host_operands.hpp"
-
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "core/run.hpp"
@@ -21,10 +20,10 @@ void stop_if_diverged(const Matrix<T>& learnt) {
 /// Samples X, their codes Z and a dictionary D on a device: what k-means and unsupervised
 /// dictionary learning both alternate on. The dictionary's update needs only two small sums.
 /// Each rank holds its share of X and Z, and all make each call together.
-class Fitting {
+class AlternatingSolver {
  public:
   /// `samples` must outlive this.
-  Fitting(ConstView samples, Index atoms, const Run& run);
+  AlternatingSolver(ConstView samples, Index atoms, const Run& run);
 
   /// A stage that calls pass(0) … pass(count − 1), or those that its checkpoint has not seen. A
   /// pass may change only the dictionary, the generator and Z.

@@ -46,7 +46,7 @@ Matrix<int> shared_counts(const Bits& codes) {
 
 }  // namespace
 
-Axes::Axes(const Bits& codes, const Matrix<float>& atoms)
+PrincipalAxes::PrincipalAxes(const Bits& codes, const Matrix<float>& atoms)
     : mean_code_(1, codes.cols()), basis_(1, codes.cols()), scatters_(1) {
   const Index samples = codes.rows();
   const Matrix<int> counts = shared_counts(codes);
@@ -74,7 +74,7 @@ Axes::Axes(const Bits& codes, const Matrix<float>& atoms)
 }
 
 template <class T>
-Matrix<T> Axes::coordinates(const Bits& codes) const {
+Matrix<T> PrincipalAxes::coordinates(const Bits& codes) const {
   constexpr Index codes_a_task = 256;
   Matrix<T> all(codes.rows(), basis_.rows());
   parallel_blocks(codes.rows(), codes_a_task, [&](Index first, Index count) {
@@ -90,14 +90,14 @@ Matrix<T> Axes::coordinates(const Bits& codes) const {
   return all;
 }
 
-template Matrix<float> Axes::coordinates(const Bits&) const;
-template Matrix<double> Axes::coordinates(const Bits&) const;
+template Matrix<float> PrincipalAxes::coordinates(const Bits&) const;
+template Matrix<double> PrincipalAxes::coordinates(const Bits&) const;
 
-Matrix<double> Axes::along(const Matrix<double>& columns) const {
+Matrix<double> PrincipalAxes::along(const Matrix<double>& columns) const {
   return product_of(basis_, columns);
 }
 
-LinearMap Axes::from_codes(LinearMap map) const {
+LinearMap PrincipalAxes::from_codes(LinearMap map) const {
   map.weights = product_of(basis_, map.weights, {.a = Transpose::yes});
   const Matrix<double> at_mean = product_of(mean_code_, map.weights);
   for (Index c = 0; c < at_mean.cols(); ++c) map.biases(0, c) -= at_mean(0, c);

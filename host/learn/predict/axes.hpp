@@ -1,17 +1,28 @@
 #pragma once
 
 #include "core/bits.hpp"
-#include "learn/predict/linear_map.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
+
+/// outputs = biases + Wᵀ · inputs
+struct LinearMap {
+  Matrix<double> weights;  ///< inputs × outputs
+  Matrix<double> biases;   ///< 1 × outputs
+};
+
+/// The first, if several are equal.
+inline int largest_output(std::span<const float> outputs) {
+  return static_cast<int>(std::ranges::max_element(outputs) - outputs.begin());
+}
 
 /// The principal axes of the training samples' reconstructions, found from K × K matrices alone.
 /// The coordinates f = B(z − z̄) keep the distances of the reconstructions, but for one factor that
 /// gives them unit mean square norm. Axes along which no sample varies are left out, since no
 /// penalised fit would use them; if that is all of them, there is one coordinate, which is 0.
-class Axes {
+class PrincipalAxes {
  public:
-  Axes(const Bits& codes, const Matrix<float>& atoms);
+  PrincipalAxes(const Bits& codes, const Matrix<float>& atoms);
 
   /// FᵀF over the training samples is diagonal, with these entries.
   std::span<const double> scatters() const { return scatters_; }

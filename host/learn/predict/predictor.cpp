@@ -2,10 +2,8 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "learn/predict/class_means.hpp"
-#include "learn/predict/margin.hpp"
+#include "learn/predict/linear_models.hpp"
 #include "learn/predict/nearest.hpp"
-#include "learn/predict/ridge.hpp"
 
 namespace taskdict {
 namespace {

@@ -7,14 +7,85 @@
 #include "learn/predict/svm.hpp"
 
 #include <numeric>
+#include <vector>
 
 #include "core/parallel.hpp"
-#include "learn/predict/simplex.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/vectors.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 namespace {
+
+// The steps that a batch of samples has taken since the SVM's weights were last updated. Sample j
+// adds zⱼΔⱼᵀ to W, and so (zᵢ · zⱼ)Δⱼ to the scores of each later sample i.
+class PendingChanges {
+ public:
+  PendingChanges(Index samples, Index classes) : changes_(samples, classes) {}
+
+  /// Δ, with a row for each sample of the batch.
+  const Matrix<float>& matrix() const { return changes_; }
+  bool empty() const { return few_.empty() && full_rows_.empty(); }
+
+  /// Sets Δⱼ, from distinct classes.
+  void add(Index j, std::span<const ClassAmount> changes);
+  /// scores += Σⱼ overlaps[j] · Δⱼ
+  void correct(std::span<const float> overlaps, std::span<float> scores) const;
+
+ private:
+  struct Entry {
+    int sample;
+    ClassAmount change;
+  };
+
+  Matrix<float> changes_;
+  std::vector<Entry> few_;  // Of the rows that are mostly 0.
+  std::vector<Index> full_rows_;
+};
+
+void PendingChanges::add(Index j, std::span<const ClassAmount> changes) {
+  // One scattered addition takes as long as this many in a row.
+  constexpr Index scattering = 8;
+  const bool is_full = scattering * std::ssize(changes) > changes_.cols();
+  if (is_full) full_rows_.push_back(j);
+  for (const ClassAmount change : changes) {
+    changes_(j, change.label) = change.amount;
+    if (!is_full) few_.push_back({static_cast<int>(j), change});
+  }
+}
+
+void PendingChanges::correct(std::span<const float> overlaps, std::span<float> scores) const {
+  for (const auto& [j, change] : few_) scores[change.label] += overlaps[j] * change.amount;
+  for (const Index j : full_rows_) {
+    const float overlap = overlaps[j];
+    const std::span<const float> row = changes_.row(j);
+    for (Index c = 0; c < changes_.cols(); ++c) scores[c] += overlap * row[c];
+  }
+}
+
+// Whether any value went. Unlike std::erase_if, it has no branch to mispredict.
+bool keep_above(std::vector<double>& values, double bound) {
+  const std::size_t before = values.size();
+  std::size_t kept = 0;
+  for (const double value : values) {
+    values[kept] = value;
+    kept += value > bound ? 1 : 0;
+  }
+  values.resize(kept);
+  return kept < before;
+}
+
+// The θ with Σ max(0, v − θ) = total, given that it is at least `bound`. Those terms are the
+// projection of the values onto the simplex of that sum.
+// Michelot's method: the values above a lower bound give a better one.
+double simplex_threshold(std::vector<double> values, double total, double bound) {
+  keep_above(values, bound);
+  while (!values.empty()) {
+    bound = (std::reduce(values.begin(), values.end()) - total) / std::ssize(values);
+    if (!keep_above(values, bound)) break;
+  }
+  return bound;
+}
 
 constexpr Index samples_a_task = 1024;
 

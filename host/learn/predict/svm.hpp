@@ -4,9 +4,13 @@
 
 #include "core/bits.hpp"
 #include "core/random.hpp"
-#include "learn/predict/pending_changes.hpp"
 
 namespace taskdict {
+
+struct ClassAmount {
+  int label;
+  float amount;
+};
 
 struct SvmOptions {
   double gamma = 1;

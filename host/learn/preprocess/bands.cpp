@@ -26,8 +26,8 @@ Index first_row_of(const DeviceMatrix<>& band) {
 GramSum::GramSum(Backend& backend, Index order)
     : backend_(backend), bands_(bands_of(backend, {order, order})) {}
 
-void GramSum::add(const Matrix<float>& columns) {
-  const DeviceInput input(backend_, columns.view());
+void GramSum::add(ConstView columns) {
+  const DeviceInput input(backend_, columns);
   for (DeviceMatrix<>& band : bands_) {
     backend_.multiply(input.view().slice(first_row_of(band), band.rows()),
                       input.view().slice(0, band.cols()), {.b = Transpose::yes, .keep = 1},
@@ -49,9 +49,9 @@ Matrix<double> GramSum::total(Communicator& ranks) const {
 LowerTriangle::LowerTriangle(Backend& backend, const Matrix<float>& matrix)
     : backend_(backend), bands_(bands_of(backend, matrix)) {}
 
-Matrix<float> LowerTriangle::times(const Matrix<float>& columns) const {
-  const DeviceInput input(backend_, columns.view());
-  Matrix<float> result(columns.rows(), columns.cols());
+Matrix<float> LowerTriangle::times(ConstView columns) const {
+  const DeviceInput input(backend_, columns);
+  Matrix<float> result(columns.rows, columns.cols);
   fill_from_device(backend_, result.view(), [&](View target) {
     for (const DeviceMatrix<>& band : bands_) {
       backend_.multiply(band.view(), input.view().slice(0, band.cols()), {},

@@ -15,7 +15,7 @@ class GramSum {
  public:
   GramSum(Backend& backend, Index order);
 
-  void add(const Matrix<float>& columns);
+  void add(ConstView columns);
   /// Over all ranks. Entries above the diagonal have no meaning.
   Matrix<double> total(Communicator& ranks) const;
 
@@ -29,7 +29,7 @@ class LowerTriangle {
   /// `matrix` has zeros above its diagonal.
   LowerTriangle(Backend& backend, const Matrix<float>& matrix);
 
-  Matrix<float> times(const Matrix<float>& columns) const;
+  Matrix<float> times(ConstView columns) const;
 
  private:
   Backend& backend_;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "backend/host_operands.hpp"
+#include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/row_partition.hpp"
 #include "linalg/algebra.hpp"
@@ -12,6 +13,21 @@
 
 namespace taskdict {
 namespace {
+
+void normalise_block(std::span<float> block, Normalisation normalisation) {
+  if (normalisation == Normalisation::l2) {
+    scale_to_unit_norm(block);
+    return;
+  }
+  double sum = 0;
+  for (const float entry : block) sum += std::abs(entry);
+  if (sum == 0) return;
+  for (float& entry : block) {
+    const double share = entry / sum;
+    entry = static_cast<float>(
+        normalisation == Normalisation::l1 ? share : sign(share) * std::sqrt(std::abs(share)));
+  }
+}
 
 constexpr Index samples_per_task = 512;
 
@@ -42,6 +58,39 @@ std::vector<double> shared_by_blocks(std::vector<double> variances, std::span<co
 
 }  // namespace
 
+std::vector<Index> block_widths(const PreprocessOptions& options, Index columns) {
+  if (options.blocks.empty()) return {columns};
+  Index total = 0;
+  for (const Index width : options.blocks) {
+    if (width < 1 || width > columns) {
+      throw input_error("preprocess.blocks: a width of {} does not fit the features' {} columns",
+                        width, columns);
+    }
+    total += width;
+  }
+  if (total != columns) {
+    throw input_error(
+        "preprocess.blocks: the widths add up to {}, but the features have {} columns", total,
+        columns);
+  }
+  return options.blocks;
+}
+
+void normalise_blocks(Matrix<float>& features, const PreprocessOptions& options) {
+  const std::vector<Index> widths = block_widths(options, features.cols());
+  const Normalisation normalisation = options.normalisation;
+  if (normalisation == Normalisation::none || normalisation == Normalisation::standardise) return;
+  parallel_blocks(features.rows(), 256, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      Index column = 0;
+      for (const Index width : widths) {
+        normalise_block(features.row(i).subspan(column, width), normalisation);
+        column += width;
+      }
+    }
+  });
+}
+
 Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised,
                       Communicator& ranks) {
   const RowPartition share(samples.rows(), ranks);
@@ -57,9 +106,10 @@ Centring fit_centring(const Matrix<float>& samples, std::span<const Index> stand
   return centring;
 }
 
-void centre(Matrix<float>& samples, const Matrix<float>& mean, const Matrix<float>& spread) {
+void centre(Matrix<float>& samples, ConstView mean, ConstView spread) {
   std::vector<double> factors;
-  for (const double own : spread.values()) factors.push_back(own == 0 ? 0 : 1 / own);
+  for (const double own : std::span(spread.data, spread.size()))
+    factors.push_back(own == 0 ? 0 : 1 / own);
   parallel_blocks(samples.rows(), samples_per_task, [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
       for (Index j = 0; j < samples.cols(); ++j) {
@@ -84,11 +134,11 @@ void scale_by(Matrix<float>& matrix, double factor) {
   });
 }
 
-Matrix<float> project(Backend& backend, Matrix<float> samples, const Matrix<float>& directions) {
-  const bool in_place = directions.rows() == samples.cols();
-  const DeviceInput along(backend, directions.view());
+Matrix<float> project(Backend& backend, Matrix<float> samples, ConstView directions) {
+  const bool in_place = directions.rows == samples.cols();
+  const DeviceInput along(backend, directions);
   Matrix<float> results(in_place ? std::min(device_batch, samples.rows()) : samples.rows(),
-                        directions.rows());
+                        directions.rows);
   for (Index first = 0; first < samples.rows(); first += device_batch) {
     const View batch = samples.view().slice(first, std::min(device_batch, samples.rows() - first));
     const View own = results.view().slice(in_place ? 0 : first, batch.rows);

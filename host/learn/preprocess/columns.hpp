@@ -1,5 +1,5 @@
-// Centring, scaling and projecting samples, in place. Here and in the other steps, a function that
-// takes `ranks` is called by all of them, each with its share of the samples.
+// Normalising, centring, scaling and projecting samples, in place. Here and in the other steps, a
+// function that takes `ranks` is called by all of them, each with its share of the samples.
 #pragma once
 
 #include <span>
@@ -7,9 +7,16 @@
 
 #include "contract/backend.hpp"
 #include "core/communicator.hpp"
+#include "learn/preprocess/options.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict {
+
+/// Throws InputError unless they add up to `columns`.
+std::vector<Index> block_widths(const PreprocessOptions& options, Index columns);
+
+/// The normalisations that see one sample at a time. A block of zeros stays as it is.
+void normalise_blocks(Matrix<float>& features, const PreprocessOptions& options);
 
 /// How many samples go to a device at once, so that its memory does not grow with their number.
 constexpr Index device_batch = 2048;
@@ -25,13 +32,13 @@ struct Centring {
 Centring fit_centring(const Matrix<float>& samples, std::span<const Index> standardised = {},
                       Communicator& ranks = alone());
 
-void centre(Matrix<float>& samples, const Matrix<float>& mean, const Matrix<float>& spread);
+void centre(Matrix<float>& samples, ConstView mean, ConstView spread);
 
 double mean_square_norm(const Matrix<float>& samples, Communicator& ranks = alone());
 
 void scale_by(Matrix<float>& matrix, double factor);
 
 /// Each sample's products with the rows of `directions`; in place if they are as many as columns.
-Matrix<float> project(Backend& backend, Matrix<float> samples, const Matrix<float>& directions);
+Matrix<float> project(Backend& backend, Matrix<float> samples, ConstView directions);
 
 }  // namespace taskdict

@@ -5,12 +5,11 @@
 #include <cmath>
 #include <functional>
 
-#include "learn/preprocess/arrays.hpp"
 #include "learn/preprocess/columns.hpp"
+#include "learn/preprocess/preprocessor.hpp"
 #include "learn/preprocess/principal.hpp"
 #include "learn/preprocess/regression.hpp"
 #include "learn/preprocess/selection.hpp"
-#include "learn/preprocess/validation.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {

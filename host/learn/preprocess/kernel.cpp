@@ -49,7 +49,7 @@ Matrix<double> kernel_matrix(const Matrix<float>& points, double bandwidth) {
 }
 
 // A level is the kernel at the mean squared distance from centred samples.
-Kernel::Kernel(Backend& backend, const Matrix<float>& landmarks, double bandwidth)
+CauchyKernel::CauchyKernel(Backend& backend, const Matrix<float>& landmarks, double bandwidth)
     : backend_(backend),
       landmarks_(landmarks),
       on_device_(backend, landmarks.view()),
@@ -61,12 +61,12 @@ Kernel::Kernel(Backend& backend, const Matrix<float>& landmarks, double bandwidt
     levels_(j, 0) = static_cast<float>(width_ / (width_ + squared_norms_[j] + spread));
 }
 
-void Kernel::for_each_batch(const Matrix<float>& samples,
-                            const std::function<void(Index, const Matrix<float>&)>& task) const {
+void CauchyKernel::for_each_batch(
+    ConstView samples, const std::function<void(Index, const Matrix<float>&)>& task) const {
   const auto width = static_cast<float>(width_);
   Matrix<float> values;
-  for (Index first = 0; first < samples.rows(); first += device_batch) {
-    const auto batch = samples.view().slice(first, std::min(device_batch, samples.rows() - first));
+  for (Index first = 0; first < samples.rows; first += device_batch) {
+    const auto batch = samples.slice(first, std::min(device_batch, samples.rows - first));
     if (values.cols() != batch.rows) values = {landmarks_.rows(), batch.rows};
     fill_from_device(backend_, values.view(), [&](View products) {
       backend_.multiply(on_device_.view(), DeviceInput(backend_, batch).view(),

@@ -15,16 +15,16 @@ Matrix<double> kernel_matrix(const Matrix<float>& points, double bandwidth);
 ///
 /// A landmark's values lie near a level cⱼ, and the weights that multiply them cancel. So the
 /// levels are kept apart, which saves the sums a digit or two.
-class Kernel {
+class CauchyKernel {
  public:
   /// Keeps references to both.
-  Kernel(Backend& backend, const Matrix<float>& landmarks, double bandwidth);
+  CauchyKernel(Backend& backend, const Matrix<float>& landmarks, double bandwidth);
 
   /// c: m × 1
   const Matrix<double>& levels() const { return levels_; }
 
   /// Runs task(first, K − c) on one batch after another. K has a column for each of its samples.
-  void for_each_batch(const Matrix<float>& samples,
+  void for_each_batch(ConstView samples,
                       const std::function<void(Index, const Matrix<float>&)>& task) const;
 
  private:

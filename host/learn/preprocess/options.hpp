@@ -38,4 +38,8 @@ struct PreprocessOptions {
   EmbeddingOptions embedding;
 };
 
+inline bool has_principal(const EmbeddingOptions& options) {
+  return options.principal > 0 && options.principal_share > 0;
+}
+
 }  // namespace taskdict

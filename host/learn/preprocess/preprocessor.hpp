@@ -18,6 +18,22 @@ struct Preprocessor {
   std::map<std::string, Matrix<float>> arrays;
 };
 
+/// Their names, in the order of their use. docs/preprocessing.md has their shapes.
+namespace array_name {
+
+inline constexpr const char* mean = "mean";
+inline constexpr const char* spread = "spread";
+inline constexpr const char* projection = "projection";
+inline constexpr const char* principal = "principal";
+inline constexpr const char* damping = "damping";
+inline constexpr const char* landmarks = "landmarks";
+inline constexpr const char* smoothing = "smoothing";
+inline constexpr const char* weights = "weights";
+inline constexpr const char* output_mean = "output_mean";
+inline constexpr const char* output_spread = "output_spread";
+
+}  // namespace array_name
+
 struct FittedPreprocessor {
   Preprocessor preprocessor;
   /// This rank's training samples, centred and of unit mean square norm. Under an embedding, each

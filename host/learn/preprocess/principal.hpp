@@ -6,6 +6,8 @@
 #include "contract/backend.hpp"
 #include "core/communicator.hpp"
 #include "core/random.hpp"
+#include "core/row_partition.hpp"
+#include "learn/preprocess/options.hpp"
 #include "taskdict/matrix.hpp"
 
 namespace taskdict {
@@ -33,5 +35,11 @@ Matrix<float> whitened_directions(Components components, double ridge);
 /// that leaves all other directions as they are.
 Matrix<float> damping_directions(Components components, double ridge);
 void damp(Matrix<float>& samples, const Matrix<float>& directions);
+
+/// PCA and whitening, each by the cheapest way for the size of the samples. Projects the centred
+/// `samples`, and returns the rows that it multiplied them by.
+Matrix<float> project_on_components(Backend& backend, Matrix<float>& samples,
+                                    const PreprocessOptions& options, Random random,
+                                    const RowPartition& share);
 
 }  // namespace taskdict

@@ -37,7 +37,7 @@ Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<float
 Index landmark_steps(Index samples);
 
 /// f at each sample.
-Matrix<float> regression_outputs(Backend& backend, const Matrix<float>& samples,
+Matrix<float> regression_outputs(Backend& backend, ConstView samples,
                                  const Matrix<float>& landmarks, const Matrix<float>& weights,
                                  double bandwidth);
 

@@ -7,7 +7,9 @@
 #include "core/parallel.hpp"
 #include "core/row_partition.hpp"
 #include "learn/preprocess/columns.hpp"
-#include "learn/preprocess/ridge_path.hpp"
+#include "learn/preprocess/kernel.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 namespace {
@@ -41,13 +43,14 @@ std::vector<Index> draw_trial_rows(const TargetSet& targets, Index count, Index 
   return rows;
 }
 
-struct Candidate {
+struct SmoothingCandidate {
   Smoothing smoothing;
   double error = std::numeric_limits<double>::infinity();  // 1 for predicting the mean.
 };
 
-Candidate best_ridge(const RidgePath& path, double bandwidth, std::span<const double> ridges) {
-  Candidate best{{bandwidth, ridges.back()}};
+SmoothingCandidate best_ridge(const RidgePath& path, double bandwidth,
+                              std::span<const double> ridges) {
+  SmoothingCandidate best{{bandwidth, ridges.back()}};
   for (const double ridge : ridges) {
     const double error = path.error(ridge);
     if (error <= best.error) best = {{bandwidth, ridge}, error};
@@ -57,17 +60,39 @@ Candidate best_ridge(const RidgePath& path, double bandwidth, std::span<const do
 
 // Squared error rewards a narrow kernel for being sure of the few samples with close neighbours,
 // but most samples are better served by a wider one. So the widest of those that nearly tie wins.
-Smoothing widest_of_the_best(std::span<const Candidate> candidates) {
-  const double least = std::ranges::min(candidates, {}, &Candidate::error).error;
+Smoothing widest_of_the_best(std::span<const SmoothingCandidate> candidates) {
+  const double least = std::ranges::min(candidates, {}, &SmoothingCandidate::error).error;
   const double tolerance = std::min(0.01 * least, 0.05 * std::abs(1 - least));
   Smoothing widest = candidates.back().smoothing;
-  for (const Candidate& candidate : candidates) {
+  for (const SmoothingCandidate& candidate : candidates) {
     if (candidate.error <= least + tolerance) widest = candidate.smoothing;
   }
   return widest;
 }
 
 }  // namespace
+
+RidgePath::RidgePath(const Matrix<float>& samples, const Matrix<double>& targets, double bandwidth)
+    : kernel_(dense_eigenpairs(kernel_matrix(samples, bandwidth))),
+      rotated_targets_(product_of(kernel_.vectors, targets)) {}
+
+// M⁻¹ = Q(Λ + ridge · I)⁻¹Qᵀ, and the residual of sample i, left out, is (M⁻¹Y)ᵢ / (M⁻¹)ᵢᵢ.
+double RidgePath::error(double ridge) const {
+  const auto& [values, vectors] = kernel_;
+  const Index count = vectors.rows();
+  Matrix<double> shrunk = rotated_targets_;
+  std::vector<double> diagonal(count);
+  for (Index k = 0; k < count; ++k) {
+    const double inverse = 1 / (std::max(values[k], 0.0) + ridge);
+    for (double& entry : shrunk.row(k)) entry *= inverse;
+    for (Index i = 0; i < count; ++i) diagonal[i] += inverse * vectors(k, i) * vectors(k, i);
+  }
+  const Matrix<double> weights = product_of(vectors, shrunk, {.a = Transpose::yes});
+  double sum = 0;
+  for (Index i = 0; i < count; ++i)
+    sum += squared_norm(weights.row(i)) / (diagonal[i] * diagonal[i]);
+  return sum / static_cast<double>(count);
+}
 
 Smoothing choose_smoothing(const Matrix<float>& samples, const TargetSet& targets,
                            const EmbeddingOptions& options, Random random, Communicator& ranks) {
@@ -87,7 +112,7 @@ Smoothing choose_smoothing(const Matrix<float>& samples, const TargetSet& target
   if (options.bandwidth > 0) bandwidths = {options.bandwidth};
   if (options.ridge > 0) ridges = {options.ridge};
 
-  std::vector<Candidate> candidates(bandwidths.size());
+  std::vector<SmoothingCandidate> candidates(bandwidths.size());
   parallel_for(std::ssize(candidates), [&](Index b) {
     candidates[b] = best_ridge({few, their_targets, bandwidths[b]}, bandwidths[b], ridges);
   });

@@ -1,7 +1,8 @@
 #include "learn/shapes/batch.hpp"
 
 #include "contract/checks.hpp"
-#include "learn/shapes/bags.hpp"
+#include "linalg/algebra.hpp"
+#include "linalg/vectors.hpp"
 
 namespace taskdict {
 namespace {
@@ -12,10 +13,25 @@ Index count_vertices(DescriptorSets shapes) {
   return count;
 }
 
+// 1 for a shape whose codes are all zero, so that its bag is zero too.
+double l1_norm_or_one(std::span<const double> sum) {
+  double norm = 0;
+  for (const double entry : sum) norm += std::abs(entry);
+  return norm > 0 ? norm : 1;
+}
+
+Matrix<double> times_weights(Matrix<double> rows, const Matrix<float>& log_weights) {
+  for (Index j = 0; j < rows.cols(); ++j) {
+    const double weight = std::exp(double{log_weights(0, j)});
+    for (Index s = 0; s < rows.rows(); ++s) rows(s, j) *= weight;
+  }
+  return rows;
+}
+
 }  // namespace
 
-Batch::Batch(Backend& backend, DescriptorSets shapes, Index atoms, const CodingOptions& coding,
-             Pooling pooling, Communicator& ranks)
+ShapeBatch::ShapeBatch(Backend& backend, DescriptorSets shapes, Index atoms,
+                       const CodingOptions& coding, Pooling pooling, Communicator& ranks)
     : backend_(backend),
       ranks_(ranks),
       coding_(coding),
@@ -40,27 +56,24 @@ Batch::Batch(Backend& backend, DescriptorSets shapes, Index atoms, const CodingO
   offsets_.upload(offsets);
 }
 
-void Batch::filter(ConstView filters) {
+void ShapeBatch::filter(ConstView filters) {
+  if (filters.size() == 0) return;
   const Index rows = descriptors_.rows();
   if (!filtered_) filtered_ = {{backend_, rows, filters.cols}, {backend_, rows, 1}};
   backend_.multiply(descriptors_.view(), filters, {}, filtered_->signals.view());
   backend_.normalise(filtered_->signals.view(), filtered_->norms.view());
 }
 
-void Batch::code(ConstView dictionary) {
+void ShapeBatch::code(ConstView dictionary) {
   backend_.code(signals(), dictionary, coding_, start_, codes_.view());
   start_ = Start::warm;
 }
 
-void Batch::quantise(ConstView centres, float sigma) {
-  backend_.quantise(signals(), centres, sigma, codes_.view());
-}
-
-void Batch::unroll(const Network& network) {
+void ShapeBatch::unroll(const Network& network) {
   backend_.unroll(signals(), network, codes_.view());
 }
 
-Matrix<double> Batch::pool() {
+Matrix<double> ShapeBatch::pool() {
   backend_.pool(codes_.view(), segments(), activation(), sums_.view());
   Matrix<float> sums = sums_.download();
   ranks_.sum(sums.values());
@@ -68,14 +81,14 @@ Matrix<double> Batch::pool() {
   return pooling_ == Pooling::atan ? normalised(host_sums_) : host_sums_;
 }
 
-ConstView Batch::sum_slopes(const Matrix<double>& bag_slopes) {
+ConstView ShapeBatch::sum_slopes(const Matrix<double>& bag_slopes) {
   const bool is_normalised = pooling_ == Pooling::atan;
   sums_.upload(
       (is_normalised ? normalised_adjoint(host_sums_, bag_slopes) : bag_slopes).cast<float>());
   return sums_.view();
 }
 
-void Batch::add_over_ranks(View gradient) {
+void ShapeBatch::add_over_ranks(View gradient) {
   if (ranks_.count() == 1) return;
   std::vector<float> sum(gradient.size());
   backend_.download(gradient.data, sum.data(), sum.size() * sizeof(float));
@@ -83,8 +96,8 @@ void Batch::add_over_ranks(View gradient) {
   backend_.upload(sum.data(), gradient.data, sum.size() * sizeof(float));
 }
 
-void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary, View gradient,
-                           View filter_gradient) {
+void ShapeBatch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionary,
+                                View gradient, View filter_gradient) {
   const Forward forward{signals(),     dictionary, coding_.lambda2,
                         codes_.view(), segments(), activation()};
   if (filter_gradient.size() == 0) {
@@ -101,11 +114,61 @@ void Batch::back_propagate(const Matrix<double>& bag_slopes, ConstView dictionar
   add_over_ranks(filter_gradient);
 }
 
-void Batch::back_propagate(const Matrix<double>& bag_slopes, const Network& network,
-                           View gradient) {
+void ShapeBatch::back_propagate(const Matrix<double>& bag_slopes, const Network& network,
+                                View gradient) {
   backend_.unroll_adjoint({signals(), network, segments(), activation()}, sum_slopes(bag_slopes),
                           gradient);
   add_over_ranks(gradient);
+}
+
+Matrix<double> normalised(Matrix<double> sums) {
+  for (Index s = 0; s < sums.rows(); ++s) {
+    const double norm = l1_norm_or_one(sums.row(s));
+    for (double& entry : sums.row(s)) entry /= norm;
+  }
+  return sums;
+}
+
+// ∂ℓ/∂u = (∂ℓ/∂h − (∂ℓ/∂h · h) sign(u)) / ‖u‖₁
+Matrix<double> normalised_adjoint(const Matrix<double>& sums, Matrix<double> slopes) {
+  for (Index s = 0; s < sums.rows(); ++s) {
+    const double norm = l1_norm_or_one(sums.row(s));
+    double along = 0;
+    for (Index j = 0; j < sums.cols(); ++j) along += slopes(s, j) * sums(s, j) / norm;
+    for (Index j = 0; j < sums.cols(); ++j) {
+      slopes(s, j) = (slopes(s, j) - along * sign(sums(s, j))) / norm;
+    }
+  }
+  return slopes;
+}
+
+Matrix<double> weighted(Matrix<double> bags, const Matrix<float>& log_weights) {
+  if (log_weights.size() == 0) return bags;
+  return normalised(times_weights(std::move(bags), log_weights));
+}
+
+WeightedSlopes weighted_adjoint(const Matrix<double>& bags, const Matrix<float>& log_weights,
+                                Matrix<double> slopes) {
+  if (log_weights.size() == 0) return {std::move(slopes), {}};
+  slopes = times_weights(normalised_adjoint(times_weights(bags, log_weights), std::move(slopes)),
+                         log_weights);
+  Matrix<double> total(1, bags.cols());
+  for (Index s = 0; s < bags.rows(); ++s) {
+    for (Index j = 0; j < bags.cols(); ++j) total(0, j) += slopes(s, j) * bags(s, j);
+  }
+  return {std::move(slopes), total.cast<float>()};
+}
+
+Matrix<float> idf_log_weights(const Matrix<double>& bags) {
+  constexpr double least_share = 1e-6;
+  const std::vector<double> shares =
+      column_means(normalised(bags), [](double entry, Index) { return std::abs(entry); });
+  Matrix<float> log_weights(1, bags.cols());
+  for (Index j = 0; j < bags.cols(); ++j) {
+    log_weights(0, j) =
+        static_cast<float>(std::log(std::log1p(1 / std::max(shares[j], least_share))));
+  }
+  return log_weights;
 }
 
 }  // namespace taskdict

@@ -1,3 +1,4 @@
+// From descriptors through codes to bags of features, and the gradient back.
 #pragma once
 
 #include <optional>
@@ -6,6 +7,7 @@
 #include "core/communicator.hpp"
 #include "learn/shapes/options.hpp"
 #include "learn/shapes/shape.hpp"
+#include "taskdict/matrix.hpp"
 
 namespace taskdict {
 
@@ -14,22 +16,21 @@ namespace taskdict {
 ///
 /// Bags and gradients are sums over vertices, so several ranks each code the shapes that they hold,
 /// and add up those two.
-class Batch {
+class ShapeBatch {
  public:
-  Batch(Backend& backend, DescriptorSets shapes, Index atoms, const CodingOptions& coding,
-        Pooling pooling, Communicator& ranks = alone());
+  ShapeBatch(Backend& backend, DescriptorSets shapes, Index atoms, const CodingOptions& coding,
+             Pooling pooling, Communicator& ranks = alone());
 
-  /// Makes the signals X = YF, with rows of unit norm. Until then they are the descriptors Y.
+  /// Makes the signals X = YF, with rows of unit norm. Without filters they are the descriptors Y.
   void filter(ConstView filters);
 
   /// Sets Z to the elastic-net codes, starting from those of the previous call.
   void code(ConstView dictionary);
-  /// Sets Z by vector quantisation.
-  void quantise(ConstView centres, float sigma);
   /// Sets Z by the fast encoder.
   void unroll(const Network& network);
   /// Makes the next `code` start cold.
   void forget_codes() { start_ = Start::cold; }
+  ConstView descriptors() const { return descriptors_.view(); }
   DeviceMatrix<>& codes() { return codes_; }
 
   /// h, one shape a row.
@@ -70,5 +71,26 @@ class Batch {
   DeviceMatrix<> sums_;
   Matrix<double> host_sums_;
 };
+
+// The rest of pooling, on the host. A row is one shape, and a column one atom.
+
+/// h = u / ‖u‖₁, or 0 where u is.
+Matrix<double> normalised(Matrix<double> sums);
+/// Turns ∂ℓ/∂h into ∂ℓ/∂u.
+Matrix<double> normalised_adjoint(const Matrix<double>& sums, Matrix<double> slopes);
+
+/// normalised(h ⊙ exp θ), for a row θ of log-weights. Without one, h itself.
+Matrix<double> weighted(Matrix<double> bags, const Matrix<float>& log_weights);
+
+struct WeightedSlopes {
+  Matrix<double> bags;
+  Matrix<float> log_weights;
+};
+WeightedSlopes weighted_adjoint(const Matrix<double>& bags, const Matrix<float>& log_weights,
+                                Matrix<double> slopes);
+
+/// Inverse document frequency: an atom has the weight log(1 + 1/f). Nearly every shape uses nearly
+/// every atom somewhere, so f is its mean share of a bag, and not the share of bags that hold it.
+Matrix<float> idf_log_weights(const Matrix<double>& bags);
 
 }  // namespace taskdict

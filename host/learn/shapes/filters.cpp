@@ -8,8 +8,8 @@
 namespace taskdict {
 namespace {
 
-Eigenpairs second_moments(const Matrix<float>& rows, Communicator& ranks) {
-  const Matrix<double> exact = rows.cast<double>();
+Eigenpairs second_moments(ConstView rows, Communicator& ranks) {
+  const Matrix<double> exact(rows.rows, rows.cols, {rows.data, rows.data + rows.size()});
   Matrix<double> moments = product_of(exact, exact, {.a = Transpose::yes});
   ranks.sum(moments.values());
   return dense_eigenpairs(std::move(moments));
@@ -30,15 +30,14 @@ Matrix<float> identity_matrix(Index size) {
   return identity;
 }
 
-Matrix<float> initial_filters(const Matrix<float>& descriptors, Index count, Communicator& ranks) {
-  const Index dimension = descriptors.cols();
+Matrix<float> initial_filters(ConstView descriptors, Index count, Communicator& ranks) {
+  const Index dimension = descriptors.cols;
   if (count == 0 || count >= dimension) return identity_matrix(dimension);
   const std::vector<Index> largest = numbers_between(dimension - count, dimension);
   return second_moments(descriptors, ranks).vectors.select_rows(largest).transposed().cast<float>();
 }
 
-Matrix<float> whitening(const Matrix<float>& rows, double floor, double scale,
-                        Communicator& ranks) {
+Matrix<float> whitening(ConstView rows, double floor, double scale, Communicator& ranks) {
   const auto [values, vectors] = second_moments(rows, ranks);
   const double trace = std::accumulate(values.begin(), values.end(), 0.0);
   Matrix<double> scaled = vectors;

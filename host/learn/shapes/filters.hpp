@@ -14,12 +14,11 @@ Matrix<float> identity_matrix(Index size);
 
 /// Filters that change these descriptors least: the identity, or their `count` principal axes if
 /// that is fewer and not 0.
-Matrix<float> initial_filters(const Matrix<float>& descriptors, Index count,
-                              Communicator& ranks = alone());
+Matrix<float> initial_filters(ConstView descriptors, Index count, Communicator& ranks = alone());
 
 /// scale · (C / trace C + floor · I)^(−½), with C = XᵀX. Descriptors are almost parallel, and what
 /// tells them apart lies in directions that plain gradient steps would hardly move in.
-Matrix<float> whitening(const Matrix<float>& rows, double floor, double scale = 1,
+Matrix<float> whitening(ConstView rows, double floor, double scale = 1,
                         Communicator& ranks = alone());
 
 }  // namespace taskdict

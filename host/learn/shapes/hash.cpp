@@ -12,11 +12,11 @@ namespace taskdict {
 namespace {
 
 // There are often fewer training shapes than bits, and a dictionary of those few bags would repeat
-// the same splits. So it learns from a cloud that is drawn around them.
+// the same splits. So `learn_hash` works on a cloud that is drawn around them.
 
 constexpr Index most_directions = 64;
-constexpr Index least_lookalikes = 768;
-constexpr Index lookalikes_per_stranger = 3;
+constexpr Index least_jittered = 768;
+constexpr Index jittered_per_novel = 3;
 // The ridges of the two whitenings, in mean eigenvalues.
 constexpr double within_ridge = 0.3;
 constexpr double total_ridge = 5;
@@ -80,20 +80,20 @@ Matrix<double> fit_hash_projection(const Matrix<double>& centred, std::span<cons
   return product_of(covariance_power(total, total_ridge * mean_variance(total), -0.5), projection);
 }
 
-// Lookalikes are the points, each moved by a draw from the scatter within classes. Strangers stand
-// for classes yet unseen: half their variance is like the points', and half is in all directions.
+// Jittered points are the given ones, each moved by a draw from the scatter within classes. Novel
+// ones stand for unseen classes: half their variance is like the points', and half is isotropic.
 Matrix<float> draw_cloud(const Matrix<double>& points, std::span<const int> labels, Random random) {
   const auto draw_like = [&](const Matrix<double>& rows, double shift, Index count) {
     return product_of(gaussian_rows(count, rows.cols(), 1, random),
                       covariance_power(rows, shift, 0.5));
   };
-  const Index count = points.rows() * block_count(least_lookalikes, points.rows());
-  Matrix<double> lookalikes = draw_like(less_class_means(points, labels), 0, count);
+  const Index count = points.rows() * block_count(least_jittered, points.rows());
+  Matrix<double> jittered = draw_like(less_class_means(points, labels), 0, count);
   for (Index i = 0; i < count; ++i) {
-    for (Index j = 0; j < points.cols(); ++j) lookalikes(i, j) += points(i % points.rows(), j);
+    for (Index j = 0; j < points.cols(); ++j) jittered(i, j) += points(i % points.rows(), j);
   }
-  Matrix<double> cloud = stacked(
-      lookalikes, draw_like(points, mean_variance(points), count / lookalikes_per_stranger));
+  Matrix<double> cloud =
+      stacked(jittered, draw_like(points, mean_variance(points), count / jittered_per_novel));
   for (Index i = 0; i < cloud.rows(); ++i) scale_to_unit_norm(cloud.row(i));
   return cloud.cast<float>();
 }

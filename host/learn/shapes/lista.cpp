@@ -1,18 +1,19 @@
 #include "learn/shapes/lista.hpp"
 
 #include "core/row_partition.hpp"
-#include "learn/shapes/bags.hpp"
+#include "learn/dictionary/unsupervised.hpp"
+#include "learn/shapes/batch.hpp"
 #include "learn/shapes/filters.hpp"
-#include "learn/shapes/parameter.hpp"
-#include "learn/shapes/steps.hpp"
+#include "learn/shapes/optimiser.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/eigenpairs.hpp"
 
 namespace taskdict {
 namespace {
 
+constexpr std::string_view encoder_stage = "encoder";
 constexpr double signal_floor = 1e-5;
-constexpr double input_pace = 0.3;  // Of W, whitened, beside θ and S.
+constexpr double input_rate = 0.3;  // Of W, whitened, beside θ and S.
 constexpr double imitation_rate = 0.015;
 constexpr Index imitation_rows = 500;
 
@@ -22,32 +23,32 @@ struct ImitationSet {
   std::vector<Index> starts;  ///< Of its part of each whole group, and then the end of the last.
 };
 
-ImitationSet draw_lessons(const TrainingSet& set, const BagModel& model, Random random,
-                          const Run& run) {
+ImitationSet draw_imitation_set(const TrainingSet& set, const BagModel& model, Random random,
+                                const Run& run) {
   std::vector<Index> order = numbers_between(0, model.options.dictionary.samples);
   random.shuffle(order);
   const Matrix<float> samples = sample_descriptors(set.shapes, std::ssize(order), random);
   const RowPartition share(samples.rows(), run.ranks);
-  ImitationSet lessons{samples.select_rows(share.places_of(order)), {0}};
-  if (model.filters.size() > 0) lessons.signals = filtered(lessons.signals, model.filters);
+  ImitationSet examples{samples.select_rows(share.places_of(order)), {0}};
+  if (model.filters.size() > 0) examples.signals = filtered(examples.signals, model.filters);
   const Index rows = std::min(imitation_rows, share.total());
   for (Index first = 0; first + rows <= share.total(); first += rows) {
     const Index held = std::ssize(share.places_of(std::span(order).subspan(first, rows)));
-    lessons.starts.push_back(lessons.starts.back() + held);
+    examples.starts.push_back(examples.starts.back() + held);
   }
-  return lessons;
+  return examples;
 }
 
 /// Lowers ½‖z − z*‖², with z* the exact code, on a few of the signals at each step. From ISTA, the
 /// triplets alone would fit the training shapes and little else.
-Matrix<float> imitate(const BagModel& model, const ImitationSet& lessons,
+Matrix<float> imitate(const BagModel& model, const ImitationSet& examples,
                       const Matrix<float>& conditioner, const Run& run) {
   Backend& backend = run.backend;
-  const auto& [samples, starts] = lessons;
+  const auto& [samples, starts] = examples;
   const Index steps = model.options.encoder.imitation_steps;
   const Index rows = std::min(imitation_rows, samples.rows());
   const Index atoms = model.dictionary.rows();
-  const DeviceMatrix<> signals(backend, samples);
+  const DeviceInput signals(backend, samples);
   const DeviceMatrix<> exact(
       backend, code_signals(backend, samples, model.dictionary, model.options.coding).codes);
   const DeviceMatrix<Index> offsets(backend, {rows + 1, 1, numbers_between(0, rows + 1)});
@@ -55,7 +56,7 @@ Matrix<float> imitate(const BagModel& model, const ImitationSet& lessons,
   const DeviceMatrix<> identity(backend, identity_matrix(atoms));
   DeviceMatrix<> errors(backend, rows, atoms);
   DeviceMatrix<> gradient(backend, model.network.rows(), atoms);
-  Parameter weights(backend, model.network, {imitation_rate, steps}, conditioner);
+  AdamParameter weights(backend, model.network, {imitation_rate, steps}, conditioner);
 
   run.monitor.begin("imitation", steps);
   for (Index t = 1; t <= steps; ++t) {
@@ -78,45 +79,6 @@ Matrix<float> imitate(const BagModel& model, const ImitationSet& lessons,
   }
   return weights.value();
 }
-
-class EncoderTrainee final : public Trainee {
- public:
-  EncoderTrainee(Backend& backend, const BagModel& model, Matrix<float> conditioner)
-      : model_(model),
-        filters_(backend, model.filters),
-        weights_(backend, model.network, {model.options.encoder.rate, model.options.encoder.steps},
-                 std::move(conditioner)),
-        gradient_(backend, model.network.rows(), model.network.cols()) {}
-
-  Matrix<double> bags(Batch& batch) override {
-    if (filters_.rows() > 0) batch.filter(filters_.view());
-    batch.unroll(network());
-    pooled_ = batch.pool();
-    return weighted(pooled_, model_.log_weights);
-  }
-
-  void descend(Batch& batch, const Matrix<double>& bags, std::vector<Triplet> triplets,
-               Index t) override {
-    const Loss loss = triplet_loss(bags, triplets, model_.options.loss);
-    batch.back_propagate(weighted_adjoint(pooled_, model_.log_weights, loss.bag_slopes).bags,
-                         network(), gradient_.view());
-    weights_.descend(gradient_.download(), t);
-  }
-
-  void save(Snapshot& snapshot) const override { weights_.save("network", snapshot); }
-  void restore(const Snapshot& snapshot) override { weights_.restore("network", snapshot); }
-
-  const Matrix<float>& weights() const { return weights_.value(); }
-
- private:
-  Network network() const { return model_.network_of(weights_.view()); }
-
-  const BagModel& model_;
-  DeviceMatrix<> filters_;
-  Parameter weights_;
-  DeviceMatrix<> gradient_;
-  Matrix<double> pooled_;
-};
 
 }  // namespace
 
@@ -141,16 +103,54 @@ Matrix<float> unrolled_ista(const Matrix<float>& dictionary, const CodingOptions
 
 std::vector<StepRecord> learn_encoder(const TrainingSet& set, BagModel& model, Random random,
                                       const Run& run) {
-  const EncoderOptions& options = model.options.encoder;
-  model.network = unrolled_ista(model.dictionary, model.options.coding, options.layers);
-  const ImitationSet lessons = draw_lessons(set, model, random.fork("samples"), run);
-  Matrix<float> conditioner = whitening(lessons.signals, signal_floor, input_pace, run.ranks);
-  if (!run.checkpoint.recall("encoder")) model.network = imitate(model, lessons, conditioner, run);
+  const ShapeOptions& options = model.options;
+  const Index steps = options.encoder.steps;
+  model.network = unrolled_ista(model.dictionary, options.coding, options.encoder.layers);
+  const ImitationSet examples = draw_imitation_set(set, model, random.fork("samples"), run);
+  Matrix<float> conditioner = whitening(examples.signals, signal_floor, input_rate, run.ranks);
+  const std::optional<Snapshot> saved = run.checkpoint.recall(encoder_stage);
+  if (!saved) model.network = imitate(model, examples, conditioner, run);
 
-  EncoderTrainee trainee(run.backend, model, std::move(conditioner));
-  std::vector<StepRecord> history =
-      take_steps("encoder", options.steps, trainee, set, model, random, run);
-  model.network = trainee.weights();
+  AdamParameter weights(run.backend, model.network, {options.encoder.rate, steps},
+                        std::move(conditioner));
+  std::vector<StepRecord> history;
+  if (saved) {
+    history = saved_steps(*saved);
+    weights.restore("network", *saved);
+  }
+  const Network network = model.network_of(weights.view());
+  const DeviceInput filters(run.backend, model.filters);
+  DeviceMatrix<> gradient(run.backend, model.network.rows(), model.network.cols());
+
+  // The loop of `learn_supervised`, with the network in the place of the exact solver.
+  run.monitor.begin(encoder_stage, steps - std::ssize(history));
+  for (Index t = std::ssize(history) + 1; t <= steps;) {
+    const ShapeSample sample = draw_batch(set, options.training, random.fork("batch", t));
+    ShapeBatch batch(run.backend, sample.set.shapes, gradient.cols(), options.coding,
+                     options.pooling, run.ranks);
+    batch.filter(filters.view());
+    for (const Index last = std::min(steps, t - 1 + options.training.resample_every); t <= last;
+         ++t) {
+      batch.unroll(network);
+      const Matrix<double> pooled = batch.pool();
+      const Matrix<double> bags = weighted(pooled, model.log_weights);
+      stop_if_diverged(bags);
+      const Violations found = find_violations(bags, sample.set.labels, options.loss);
+      if (!found.triplets.empty()) {
+        const TripletLoss loss = triplet_loss(bags, found.triplets, options.loss);
+        const WeightedSlopes slopes = weighted_adjoint(pooled, model.log_weights, loss.bag_slopes);
+        batch.back_propagate(slopes.bags, network, gradient.view());
+        weights.descend(gradient.download(), t);
+      }
+      record_step({found.mean_loss, found.share}, history, run.monitor);
+    }
+    run.checkpoint.offer(encoder_stage, [&] {
+      Snapshot snapshot = snapshot_of(history);
+      weights.save("network", snapshot);
+      return snapshot;
+    });
+  }
+  model.network = weights.value();
   return history;
 }
 

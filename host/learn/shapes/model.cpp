@@ -1,7 +1,6 @@
 #include "learn/shapes/model.hpp"
 
 #include "learn/dictionary/unsupervised.hpp"
-#include "learn/shapes/bags.hpp"
 #include "learn/shapes/batch.hpp"
 #include "learn/shapes/hash.hpp"
 #include "learn/shapes/keys.hpp"
@@ -12,36 +11,53 @@ namespace taskdict {
 namespace {
 
 /// A model's matrices on a device.
-class Coder {
+class DeviceBagModel {
  public:
-  Coder(Backend& backend, const BagModel& model)
+  DeviceBagModel(Backend& backend, const BagModel& model)
       : backend_(backend),
         model_(model),
         filters_(backend, model.filters),
         dictionary_(backend, model.dictionary),
         network_(backend, model.network) {}
 
-  Batch code(DescriptorSets shapes) const {
-    const bool quantises = model_.options.dictionary.method == ShapeMethod::vq;
-    Batch batch(backend_, shapes, dictionary_.rows(), model_.options.coding,
-                quantises ? Pooling::mean : model_.options.pooling);
-    if (filters_.rows() > 0) batch.filter(filters_.view());
-    if (quantises) {
-      batch.quantise(dictionary_.view(), model_.sigma);
-    } else if (network_.rows() > 0) {
-      batch.unroll(model_.network_of(network_.view()));
-    } else {
-      batch.code(dictionary_.view());
+  /// Both are in the device's memory, with a row for each vertex.
+  void code(ConstView descriptors, View codes) const {
+    if (model_.filters.size() == 0) {
+      code_filtered(descriptors, codes);
+      return;
     }
-    return batch;
+    DeviceMatrix<> signals(backend_, descriptors.rows, model_.filters.cols());
+    DeviceMatrix<> norms(backend_, descriptors.rows, 1);
+    backend_.multiply(descriptors, filters_.view(), {}, signals.view());
+    backend_.normalise(signals.view(), norms.view());
+    code_filtered(signals.view(), codes);
+  }
+
+  Matrix<double> bags(DescriptorSets shapes) const {
+    ShapeBatch batch(backend_, shapes, model_.dictionary.rows(), model_.options.coding,
+                     quantises() ? Pooling::mean : model_.options.pooling);
+    code(batch.descriptors(), batch.codes().view());
+    return weighted(batch.pool(), model_.log_weights);
   }
 
  private:
+  bool quantises() const { return model_.options.dictionary.method == ShapeMethod::vq; }
+
+  void code_filtered(ConstView signals, View codes) const {
+    if (quantises()) {
+      backend_.quantise(signals, dictionary_.view(), model_.sigma, codes);
+    } else if (model_.network.size() > 0) {
+      backend_.unroll(signals, model_.network_of(network_.view()), codes);
+    } else {
+      backend_.code(signals, dictionary_.view(), model_.options.coding, Start::cold, codes);
+    }
+  }
+
   Backend& backend_;
   const BagModel& model_;
-  DeviceMatrix<> filters_;
-  DeviceMatrix<> dictionary_;
-  DeviceMatrix<> network_;
+  DeviceInput filters_;
+  DeviceInput dictionary_;
+  DeviceInput network_;
 };
 
 void weigh_by_idf(const TrainingSet& set, BagModel& model, const Run& run) {
@@ -105,15 +121,14 @@ TrainedBagModel supervise_shape_model(const TrainingSet& set, BagModel model, Ra
 
 Matrix<float> encode_shapes(Backend& backend, const BagModel& model, DescriptorSets shapes,
                             Index block_entries) {
-  const Coder coder(backend, model);
+  const DeviceBagModel on_device(backend, model);
   Matrix<float> bags(std::ssize(shapes), model.dictionary.rows());
   for (Index first = 0, end = 0; first < bags.rows(); first = end) {
     for (Index entries = 0; end < bags.rows() && entries < block_entries; ++end) {
       entries += shapes[end]->descriptors.rows() *
                  (bags.cols() + model.dimension() + model.filters.cols());
     }
-    const Matrix<double> pooled = coder.code(shapes.subspan(first, end - first)).pool();
-    std::ranges::copy(weighted(pooled, model.log_weights).values(), &bags(first, 0));
+    std::ranges::copy(on_device.bags(shapes.subspan(first, end - first)).values(), &bags(first, 0));
   }
   return bags;
 }
@@ -125,8 +140,11 @@ Matrix<float> training_bags(const TrainingSet& set, const BagModel& model, const
 }
 
 Matrix<float> vertex_codes(Backend& backend, const BagModel& model, ConstView descriptors) {
-  const DescriptorSet shape{Matrix<float>(descriptors), std::vector<float>(descriptors.rows, 1)};
-  return Coder(backend, model).code(pointers_to({&shape, 1})).codes().download();
+  Matrix<float> codes(descriptors.rows, model.dictionary.rows());
+  fill_from_device(backend, codes.view(), [&](View target) {
+    DeviceBagModel(backend, model).code(DeviceInput(backend, descriptors).view(), target);
+  });
+  return codes;
 }
 
 void add_hash(const TrainingSet& set, BagModel& model, Random random, const Run& run) {

@@ -3,7 +3,8 @@
 #include "io/store/stored_model.hpp"
 #include "learn/dictionary/sparse_coding.hpp"
 #include "learn/shapes/hash.hpp"
-#include "learn/shapes/sampler.hpp"
+#include "learn/shapes/shape.hpp"
+#include "learn/shapes/triplets.hpp"
 
 namespace taskdict {
 
@@ -12,7 +13,7 @@ struct BagModel {
   ShapeOptions options;
   /// Trained on the user's own descriptors, so `options.describe` does not apply.
   bool from_descriptor_files = false;
-  Matrix<float> dictionary;  ///< Atoms, or the centres of vector quantisation.
+  Matrix<float> dictionary;  ///< D, v × q: atoms, or the centres of vector quantisation.
   float sigma = 0;           ///< Of soft quantisation.
   ShapeHash hash;            ///< From `add_hash`.
   // The next three are empty unless the options ask for them.
@@ -25,12 +26,6 @@ struct BagModel {
   Network network_of(ConstView weights) const {
     return {weights, options.encoder.layers, options.coding.nonnegative};
   }
-};
-
-/// The state of a step's batch, before the step.
-struct StepRecord {
-  double loss = 0;       ///< The mean over all its triplets.
-  double violating = 0;  ///< The share of them inside the margin.
 };
 
 struct TrainedBagModel {

@@ -1,6 +1,8 @@
 // The settings of the shape method. docs/config.md gives the key of each.
 #pragma once
 
+#include <algorithm>
+
 #include "contract/options.hpp"
 #include "geometry/options.hpp"
 #include "search/metric.hpp"
@@ -70,8 +72,13 @@ struct AdamOptions {
 struct SgdOptions {
   Index steps = 1000;
   double rate = 0.03;
-  Index decay_after = 200;  ///< Step t has the size rate · min(1, decay_after / t).
+  Index decay_after = 200;
   Index triplets = 20;
+
+  /// The size of step t = 1, 2 …
+  double rate_at(Index t) const {
+    return rate * std::min(1.0, static_cast<double>(decay_after) / t);
+  }
 };
 
 struct TrainingOptions {

@@ -13,12 +13,12 @@ Matrix<double> pairwise_distances(const Matrix<double>& bags, Metric metric) {
   return distances;
 }
 
-struct Term {
+struct TripletTerm {
   double loss;
   bool violates;
 };
 
-Term evaluate(const Matrix<double>& distances, Triplet triplet, const LossOptions& options) {
+TripletTerm evaluate(const Matrix<double>& distances, Triplet triplet, const LossOptions& options) {
   const double near = distances(triplet.anchor, triplet.positive);
   const double far = distances(triplet.anchor, triplet.negative);
   const double hinge = std::max(0.0, options.margin + near - far);
@@ -37,7 +37,7 @@ Violations find_violations(const Matrix<double>& bags, std::span<const int> labe
       if (positive == anchor || labels[positive] != labels[anchor]) continue;
       for (int negative = 0; negative < bags.rows(); ++negative) {
         if (labels[negative] == labels[anchor]) continue;
-        const Term term = evaluate(distances, {anchor, positive, negative}, options);
+        const TripletTerm term = evaluate(distances, {anchor, positive, negative}, options);
         if (term.violates) found.triplets.push_back({anchor, positive, negative});
         found.mean_loss += term.loss;
         ++count;
@@ -51,15 +51,15 @@ Violations find_violations(const Matrix<double>& bags, std::span<const int> labe
   return found;
 }
 
-Loss triplet_loss(const Matrix<double>& bags, std::span<const Triplet> triplets,
-                  const LossOptions& options) {
+TripletLoss triplet_loss(const Matrix<double>& bags, std::span<const Triplet> triplets,
+                         const LossOptions& options) {
   const Matrix<double> distances = pairwise_distances(bags, options.metric);
-  Loss loss{0, Matrix<double>(bags.rows(), bags.cols())};
+  TripletLoss loss{0, Matrix<double>(bags.rows(), bags.cols())};
 
   // There are far more triplets than pairs, so ∂ℓ/∂d is gathered for each pair first.
   Matrix<double> distance_slopes(bags.rows(), bags.rows());
   for (const Triplet& triplet : triplets) {
-    const Term term = evaluate(distances, triplet, options);
+    const TripletTerm term = evaluate(distances, triplet, options);
     const double hinge_slope = term.violates ? 1 - options.alpha : 0;
     loss.value += term.loss / triplets.size();
     distance_slopes(triplet.anchor, triplet.positive) += options.alpha + hinge_slope;
@@ -74,6 +74,28 @@ Loss triplet_loss(const Matrix<double>& bags, std::span<const Triplet> triplets,
     }
   }
   return loss;
+}
+
+void record_step(StepRecord record, std::vector<StepRecord>& history, Monitor& monitor) {
+  history.push_back(record);
+  monitor.advance(fmt::format("loss {:.4f}, {:.1f}% of triplets in the margin", record.loss,
+                              100 * record.violating));
+}
+
+Snapshot snapshot_of(std::span<const StepRecord> history) {
+  Matrix<double> records(std::ssize(history), 2);
+  for (Index t = 0; t < records.rows(); ++t) {
+    records(t, 0) = history[t].loss;
+    records(t, 1) = history[t].violating;
+  }
+  return {{{"history", std::move(records)}}};
+}
+
+std::vector<StepRecord> saved_steps(const Snapshot& snapshot) {
+  const Matrix<double>& records = snapshot.array<double>("history", -1, 2);
+  std::vector<StepRecord> history(records.rows());
+  for (Index t = 0; t < records.rows(); ++t) history[t] = {records(t, 0), records(t, 1)};
+  return history;
 }
 
 }  // namespace taskdict

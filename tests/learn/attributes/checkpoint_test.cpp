@@ -24,7 +24,7 @@ class Resuming : public testing::Test {
                               {*backend, quiet, alone(), checkpoint});
     write_model(folder / "model", to_stored(trained.model));
     std::string bytes = read_bytes(folder / "model");
-    for (const Terms& terms : trained.history) bytes += fmt::format(" {}", terms.total());
+    for (const ObjectiveTerms& terms : trained.history) bytes += fmt::format(" {}", terms.total());
     return bytes;
   }
 

@@ -20,20 +20,20 @@ inline double dense_disagreement(const Matrix<double>& s, const Bits& codes, Ind
   return sum;
 }
 
-/// Flips each bit of a range of samples, and compares the change with what the pulls charge.
-inline void expect_exact_pulls(const Relatedness& relatedness, const Matrix<double>& s, Bits codes,
-                               Index first, Index count) {
+/// Flips each bit of a range of samples, and compares the change with its flip cost.
+inline void expect_exact_flip_costs(const Relatedness& relatedness, const Matrix<double>& s,
+                                    Bits codes, Index first, Index count) {
   constexpr double weight = 0.3;
-  const RelatednessCosts pulls = relatedness.pulls(codes, first, count, weight);
-  ASSERT_EQ(std::ssize(pulls.groups), count);
-  ASSERT_EQ(std::ssize(pulls.own), pulls.costs.rows());
-  ASSERT_LE(pulls.costs.rows(), count);
+  const RelatednessCosts flip_costs = relatedness.flip_costs(codes, first, count, weight);
+  ASSERT_EQ(std::ssize(flip_costs.groups), count);
+  ASSERT_EQ(std::ssize(flip_costs.own), flip_costs.costs.rows());
+  ASSERT_LE(flip_costs.costs.rows(), count);
   for (Index k = 0; k < codes.cols(); ++k) {
     const double before = dense_disagreement(s, codes, k);
     for (Index i = first; i < first + count; ++i) {
       const bool was_set = codes(i, k);
-      const int group = pulls.groups[i - first];
-      const double price = pulls.costs(group, k) + (was_set ? 1 : -1) * pulls.own[group];
+      const int group = flip_costs.groups[i - first];
+      const double price = flip_costs.costs(group, k) + (was_set ? 1 : -1) * flip_costs.own[group];
       codes.set(i, k, !was_set);
       const double change = weight * (dense_disagreement(s, codes, k) - before);
       codes.set(i, k, was_set);
@@ -57,9 +57,9 @@ inline void expect_as_dense(const Relatedness& relatedness, Index samples, const
   for (Index k = 0; k < codes.cols(); ++k) {
     EXPECT_NEAR(disagreement[k], dense_disagreement(s, codes, k), 1e-12 * sum);
   }
-  expect_exact_pulls(relatedness, s, codes, 0, samples / 3);
-  expect_exact_pulls(relatedness, s, codes, samples / 3, samples - samples / 3);
-  EXPECT_EQ(relatedness.pulls(Bits(samples, 0), 0, samples, 1).costs.size(), 0);
+  expect_exact_flip_costs(relatedness, s, codes, 0, samples / 3);
+  expect_exact_flip_costs(relatedness, s, codes, samples / 3, samples - samples / 3);
+  EXPECT_EQ(relatedness.flip_costs(Bits(samples, 0), 0, samples, 1).costs.size(), 0);
 }
 
 }  // namespace taskdict

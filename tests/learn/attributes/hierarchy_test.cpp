@@ -34,6 +34,40 @@ TEST_F(Hierarchies, TakeTheLongestDepthTheShortestLengthAndTheBestAncestor) {
   EXPECT_EQ(between("x", "z", text), 0);
 }
 
+TEST_F(Hierarchies, MatchEquation10OnRandomGraphs) {
+  constexpr Index nodes = 30;
+  Random random(1);
+  for (int trial = 0; trial < 20; ++trial) {
+    // Parents come before their children, so one pass finds all depths and lengths.
+    Hierarchy hierarchy;
+    Strings names;
+    std::vector<double> depths(nodes, 1);
+    Matrix<double> lengths(nodes, nodes, std::vector<double>(nodes * nodes, HUGE_VAL));
+    for (Index child = 0; child < nodes; ++child) {
+      hierarchy.add_node(names.emplace_back(std::to_string(child)));
+      lengths(child, child) = 0;
+      for (Index edges = child == 0 ? 0 : random.below(4); edges > 0; --edges) {
+        const Index parent = random.below(child);
+        hierarchy.add_edge(names[parent], names[child]);
+        depths[child] = std::max(depths[child], depths[parent] + 1);
+        for (Index above = 0; above < child; ++above)
+          lengths(child, above) = std::min(lengths(child, above), lengths(parent, above) + 1);
+      }
+    }
+    Matrix<double> expected(nodes, nodes);
+    for (Index a = 0; a < nodes; ++a) {
+      for (Index b = 0; b < nodes; ++b) {
+        for (Index above = 0; above < nodes; ++above) {
+          const double length = lengths(a, above) + lengths(b, above);
+          expected(a, b) =
+              std::max(expected(a, b), 2 * depths[above] / (length + 2 * depths[above]));
+        }
+      }
+    }
+    EXPECT_LT(relative_error(hierarchy.similarity(names), expected), 1e-14) << trial;
+  }
+}
+
 TEST_F(Hierarchies, MayBeVeryDeep) {
   constexpr int depth = 200'000;
   Hierarchy chain;

@@ -4,7 +4,6 @@
 
 #include "backend/cpu/cpu_backend.hpp"
 #include "learn/attributes/growth.hpp"
-#include "learn/attributes/schedule.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/vectors.hpp"
 #include "support/planted.hpp"
@@ -21,13 +20,13 @@ Matrix<float> reconstruct(const BinaryDictionary& dictionary, const Bits& codes)
 }
 
 // Each term from its definition, for samples that are related when their classes are equal.
-Terms terms_by_definition(const FeatureSet& set, const State& state,
-                          const ObjectiveOptions& options) {
+ObjectiveTerms terms_by_definition(const FeatureSet& set, const BinaryFactorisation& state,
+                                   const ObjectiveOptions& options) {
   const Index count = set.features.rows();
   const Matrix<float> z = state.codes.unpacked();
   const Matrix<float> scores = product_of(z, state.classifier);
   const std::vector<int> labels = set.targets.classes();
-  Terms terms;
+  ObjectiveTerms terms;
   terms.reconstruction = squared_distance(set.features.values(),
                                           reconstruct(state.fit.dictionary, state.codes).values());
   terms.atom_norm = options.ridge * count * squared_norm(state.fit.dictionary.atoms.values());
@@ -74,7 +73,7 @@ TEST_F(DictionaryLearner, LogsEachTermAsItIsDefined) {
   const FeatureSet set = centred_classes(200, Random(2));
   const ObjectiveOptions options{.lambda = 0.5, .ridge = 0.02, .gamma = 0.1, .beta = 0.01};
   const LearntDictionary learnt = learn(set.features, set.targets, options);
-  const Terms expected = terms_by_definition(set, learnt.state, options);
+  const ObjectiveTerms expected = terms_by_definition(set, learnt.state, options);
   for (const auto& [name, term] : objective_terms) {
     EXPECT_GT(expected.*term, 0) << name;
     EXPECT_NEAR(learnt.history.back().*term / expected.*term, 1, 1e-4) << name;
@@ -96,18 +95,18 @@ TEST_F(DictionaryLearner, AssignmentAndPruningLowerTheObjectiveByThemselves) {
   const auto state_of = [&](const Bits& codes) {
     return objective.evaluate(codes.transposed(), objective.samples().sums(codes), classifier);
   };
-  const auto total = [&](const State& state) {
+  const auto total = [&](const BinaryFactorisation& state) {
     return terms_by_definition(set, state, options).total();
   };
-  State state = state_of(positive_entries(random_matrix(120, 9, random)));
+  BinaryFactorisation state = state_of(positive_entries(random_matrix(120, 9, random)));
   for (int pass = 0; pass < 3; ++pass) {
     const double before = total(state);
     state = state_of(objective.samples().assign(state.codes, state.fit.dictionary, classifier,
                                                 objective.supervision()));
     EXPECT_LT(total(state), before);
   }
-  const State fresh = state_of(positive_entries(random_matrix(120, 9, random)));
-  const State pruned = prune_atoms(objective, fresh, 1);
+  const BinaryFactorisation fresh = state_of(positive_entries(random_matrix(120, 9, random)));
+  const BinaryFactorisation pruned = prune_atoms(objective, fresh, 1);
   EXPECT_LT(pruned.terms.atoms, 9);
   EXPECT_LT(total(pruned), total(fresh));
 }
@@ -121,7 +120,7 @@ TEST_F(DictionaryLearner, TheObjectiveNeverRisesAndEveryBitIsInformative) {
     };
     const ObjectiveOptions options{random.uniform(0.3, 2), 0.02, weight(), weight(), 1, 20, 4};
     const LearntDictionary learnt = learn(set.features, set.targets, options);
-    RC_ASSERT(std::ranges::is_sorted(learnt.history, std::greater(), &Terms::total));
+    RC_ASSERT(std::ranges::is_sorted(learnt.history, std::greater(), &ObjectiveTerms::total));
     const double recomputed = terms_by_definition(set, learnt.state, options).total();
     RC_ASSERT(std::abs(learnt.history.back().total() / recomputed - 1) < 1e-4);
     RC_ASSERT(std::ssize(informative_atoms(learnt.state.by_atom)) == learnt.state.terms.atoms);
@@ -170,7 +169,8 @@ TEST(PassSchedule, ALargeProblemReachesItsAtomsExactlyInFewPasses) {
     Index count = 0;
     Index atoms = 0;
     for (; atoms < 1000; ++count)
-      atoms += pace_for(samples, 1000, atoms, {.min_atoms = 1000, .max_atoms = 1000}).proposals;
+      atoms +=
+          pass_schedule(samples, 1000, atoms, {.min_atoms = 1000, .max_atoms = 1000}).proposals;
     EXPECT_EQ(atoms, 1000);
     return count;
   };
@@ -181,7 +181,7 @@ TEST(PassSchedule, ALargeProblemReachesItsAtomsExactlyInFewPasses) {
 TEST_F(DictionaryLearner, RelatednessBringsAClassesCodesTogether) {
   const FeatureSet set = centred_classes(200, Random(7));
   const auto spread = [&](double beta) {
-    const State state =
+    const BinaryFactorisation state =
         learn(set.features, set.targets, {.beta = beta, .min_atoms = 8, .max_atoms = 8}).state;
     return terms_by_definition(set, state, {.beta = 1}).relatedness;
   };

@@ -95,6 +95,18 @@ TEST_F(AttributeModels, FoldingTheProjectionIntoTheAtomsKeepsTheCodes) {
                      preprocess(*backend, model.preprocessor, options.preprocess, set.features)));
 }
 
+TEST_F(AttributeModels, EncodeLongInputsInBlocksAsIfWhole) {
+  const BinaryModel model = train();
+  const Matrix<float> features = noisy_classes(8192 + 700, 6, 20, 0.2F, Random(3)).features;
+  const Bits codes = encode_features(*backend, model, features);
+  EXPECT_EQ(codes.cols(), model.bits());
+  EXPECT_TRUE(codes == encode_samples(
+                           *backend, model.encoder,
+                           preprocess(*backend, model.preprocessor, options.preprocess, features)));
+  EXPECT_THAT([&] { encode_features(*backend, model, Matrix<float>(0, 3)); },
+              IsRefusedWith("3 columns", "trained on 20"));
+}
+
 TEST_F(AttributeModels, ADamagedOneIsRefusedByName) {
   StoredModel stored = to_stored(train());
   stored.arrays["usage"] = Matrix<float>(1, 3);

@@ -32,7 +32,7 @@ class AttributeRanks : public testing::Test {
           train_attribute_model(own, numbers_between(set.samples() / 5, set.samples()),
                                 folder.path(), options, Random(1), {*backend, quiet, ranks});
       Matrix<double> objective(std::ssize(history), 1);
-      std::ranges::transform(history, objective.data(), &Terms::total);
+      std::ranges::transform(history, objective.data(), &ObjectiveTerms::total);
       const Bits encoded = encode_features(*backend, model, set.features);
       return std::vector{objective.cast<float>(), codes.unpacked(), encoded.unpacked(),
                          model.predictor.weights, model.predictor.biases};
@@ -53,7 +53,7 @@ TEST_F(AttributeRanks, AgreeInTheSumsOfOneStep) {
   const auto sums = [&](Communicator& ranks) {
     const std::unique_ptr<Backend> backend = make_cpu_backend();
     const Matrix<float> own = share_of(planted.samples, ranks);
-    const Samples samples(*backend, own, RowPartition(own.rows(), ranks));
+    const DeviceSamples samples(*backend, own, RowPartition(own.rows(), ranks));
     const Bits codes = samples.assign(planted.codes, dictionary, {6, 0}, {});
     Random random(3);
     return std::vector{codes.unpacked(), samples.sums(codes),
@@ -64,7 +64,7 @@ TEST_F(AttributeRanks, AgreeInTheSumsOfOneStep) {
   ThreadRanks::run(2, [&](ThreadRanks& ranks) {
     const std::unique_ptr<Backend> backend = make_cpu_backend();
     const Matrix<float> own = share_of(planted.samples, ranks);
-    const Samples samples(*backend, own, RowPartition(own.rows(), ranks));
+    const DeviceSamples samples(*backend, own, RowPartition(own.rows(), ranks));
     const std::size_t before = ranks.bytes_sent();
     samples.sums(samples.assign(planted.codes, dictionary, {6, 0}, {}));
     EXPECT_EQ(ranks.bytes_sent() - before, 8 * 650 + 4 * 6 * 12);  // Its codes, and ZᵀX.

@@ -1,8 +1,8 @@
+#include "learn/attributes/relatedness/relatedness.hpp"
 #include "core/parallel.hpp"
 #include "dense.hpp"
 #include "learn/attributes/relatedness/forms.hpp"
 #include "learn/attributes/relatedness/groups.hpp"
-#include "learn/attributes/relatedness/sources.hpp"
 #include "linalg/vectors.hpp"
 
 namespace taskdict {
@@ -182,7 +182,7 @@ TEST(RelatednessThreads, ChangeNoBit) {
                         relate_by_pairs(samples, pairs)}) {
     const auto results = [&](int threads) {
       set_thread_count(threads);
-      return std::tuple(s->disagreement(codes), s->pulls(codes, 5, 2000, 0.1).costs,
+      return std::tuple(s->disagreement(codes), s->flip_costs(codes, 5, 2000, 0.1).costs,
                         s->smooth(codes.unpacked(), RowPartition(codes.rows())));
     };
     EXPECT_TRUE(results(1) == results(3));

@@ -1,5 +1,5 @@
+#include "learn/preprocess/columns.hpp"
 #include "learn/preprocess/fixtures.hpp"
-#include "learn/preprocess/normalisation.hpp"
 #include "learn/preprocess/principal.hpp"
 
 namespace taskdict {

@@ -3,7 +3,6 @@
 #include <rapidcheck.h>
 
 #include "learn/preprocess/fixtures.hpp"
-#include "learn/preprocess/ridge_path.hpp"
 #include "learn/preprocess/selection.hpp"
 
 namespace taskdict {

@@ -91,6 +91,18 @@ TEST_F(Learners, UnsupervisedRecoversPlantedAtomsFromADeadStart) {
   EXPECT_LT(worst_miss(found, planted), 0.15);
 }
 
+TEST_F(Learners, SparseCodingRecoversPlantedAtomsFromAllSignalsOrSome) {
+  const Matrix<float> planted = random_unit_rows(6, 20, random);
+  const Matrix<float> signals = noisy_copies(planted, 900);
+  for (const Index samples : {900, 400}) {
+    const Matrix<float> atoms =
+        learn_sparse_dictionary(signals, coding, 6, samples, 20, Random(1), {*backend});
+    EXPECT_LT(worst_miss(planted, atoms), 0.05) << samples;
+    const Matrix<float> codes = code_signals(*backend, signals, atoms, coding, 5000).codes;
+    EXPECT_LT(optimality_residual(signals, atoms, coding, codes), 1e-5) << samples;
+  }
+}
+
 TEST_F(Learners, UnsupervisedSaysWhenLambdaLeavesNoCode) {
   const Matrix<float> samples = smooth_descriptors(50, 8, random);
   const auto learn = [&] {
@@ -121,7 +133,7 @@ TEST_F(Learners, SupervisionHelpsOnUnseenShapesWithEitherOptimiserAndPooling) {
 
 TEST_F(Learners, QuantisedBagsAreSharesOfTheArea) {
   const std::vector<DescriptorSet> shapes = {
-      make_shape({3, 1, {0, 0, 2}}, std::vector<double>{1, 2, 1})};
+      make_shape(Matrix<float>(3, 1, {0, 0, 2}), std::vector<double>{1, 2, 1})};
   BagModel model;
   model.options.dictionary.method = ShapeMethod::vq;
   model.dictionary = {2, 1, {0, 2}};

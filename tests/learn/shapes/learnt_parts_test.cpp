@@ -1,10 +1,10 @@
 #include "backend/cpu/cpu_backend.hpp"
 #include "geometry/descriptors/describe.hpp"
-#include "learn/shapes/bags.hpp"
+#include "learn/shapes/batch.hpp"
 #include "learn/shapes/filters.hpp"
 #include "learn/shapes/keys.hpp"
 #include "learn/shapes/model.hpp"
-#include "learn/shapes/parameter.hpp"
+#include "learn/shapes/optimiser.hpp"
 #include "linalg/algebra.hpp"
 #include "support/support.hpp"
 #include "support/synthetic.hpp"
@@ -143,11 +143,11 @@ TEST_F(LearntParts, JoinedDescriptorsShareTheNorm) {
 }
 
 TEST_F(LearntParts, DivergenceStopsTraining) {
-  Parameter parameter(*backend, {1, 1}, {.rate = 1, .steps = 2});
+  AdamParameter parameter(*backend, {1, 1}, {.rate = 1, .steps = 2});
   EXPECT_THAT([&] { parameter.descend({1, 1, {INFINITY}}, 1); }, IsRefusedWith("diverged"));
 
   const std::vector<DescriptorSet> huge(
-      4, make_shape({2, 2, {3e38F, 1e38F, -1e38F, 3e38F}}, std::vector<double>{1, 1}));
+      4, make_shape(Matrix<float>(2, 2, {3e38F, 1e38F, -1e38F, 3e38F}), std::vector<double>{1, 1}));
   const auto learn = [&] {
     Monitor quiet;
     train_shape_model({pointers_to(huge), {0, 0, 1, 1}}, options, random, {*backend});

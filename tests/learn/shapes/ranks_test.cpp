@@ -33,11 +33,11 @@ TEST_F(ShapeRanks, AgreeInTheSumsOfOneStep) {
     Random random(2);
     const Matrix<float> samples = sample_descriptors(set.shapes, 3000, random);
     const Matrix<float> atoms = spread_seeds(samples, 12, random, ranks);
-    Fitting fitting(samples, 12, {*backend, quiet, ranks});
-    fitting.code(atoms, {});
+    AlternatingSolver solver(samples, 12, {*backend, quiet, ranks});
+    solver.code(atoms, {});
     Matrix<float> reseeded = atoms;
-    fitting.reseed(numbers_between(3, 6), reseeded, random);
-    std::vector found = {atoms, reseeded, fitting.codes_by_codes(), fitting.codes_by_samples(),
+    solver.reseed(numbers_between(3, 6), reseeded, random);
+    std::vector found = {atoms, reseeded, solver.codes_by_codes(), solver.codes_by_samples(),
                          whitening(samples, 1e-4, 1, ranks)};
 
     const Matrix<double> slopes = random_matrix(9, 12, random).cast<double>();
@@ -47,7 +47,7 @@ TEST_F(ShapeRanks, AgreeInTheSumsOfOneStep) {
     DeviceMatrix<> in_atoms(*backend, 12, 8);
     DeviceMatrix<> in_filters(*backend, 8, 8);
     DeviceMatrix<> in_weights(*backend, weights.rows(), 12);
-    Batch batch(*backend, set.shapes, 12, {}, Pooling::atan, ranks);
+    ShapeBatch batch(*backend, set.shapes, 12, {}, Pooling::atan, ranks);
     batch.filter(filters.view());
     batch.code(dictionary.view());
     found.push_back(batch.pool().cast<float>());

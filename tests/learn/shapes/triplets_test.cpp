@@ -24,7 +24,7 @@ TEST(Triplets, SlopesMatchFiniteDifferences) {
     const std::vector<Triplet> triplets = {{0, 1, 2}, {1, 0, 3}, {2, 3, 0}, {0, 1, 4}, {4, 2, 1}};
     const LossOptions options{random.uniform(), random.uniform(),
                               *rc::gen::element(Metric::l1, Metric::l2, Metric::chi2)};
-    const Loss loss = triplet_loss(bags, triplets, options);
+    const TripletLoss loss = triplet_loss(bags, triplets, options);
     for (Index i = 0; i < bags.size(); ++i) {
       Matrix<double> moved = bags;
       moved.data()[i] += 1e-8;

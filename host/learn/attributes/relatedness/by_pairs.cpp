@@ -1,12 +1,17 @@
-// A symmetric sparse s with nothing on its diagonal, stored by rows.
 #include <array>
+#include <cmath>
+#include <limits>
 #include <numeric>
 
+#include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "io/array/matrix_file.hpp"
 #include "learn/attributes/relatedness/forms.hpp"
 
 namespace taskdict {
 namespace {
+
+// A symmetric sparse s with nothing on its diagonal, stored by rows.
 
 /// 1 − 2z for the eight bits z of each byte, so that a code is added eight entries at a time.
 constexpr auto signs_of_byte = [] {
@@ -67,8 +72,8 @@ class ByPairs final : public Relatedness {
     return column_sums(parts);
   }
 
-  RelatednessCosts pulls(const Bits& codes, Index first, Index count,
-                         double weight) const override {
+  RelatednessCosts flip_costs(const Bits& codes, Index first, Index count,
+                              double weight) const override {
     RelatednessCosts result{Matrix<float>(count, codes.cols()), std::vector<float>(count),
                             std::vector<int>(count)};
     std::iota(result.groups.begin(), result.groups.end(), 0);
@@ -126,6 +131,32 @@ class ByPairs final : public Relatedness {
 
 std::unique_ptr<Relatedness> relate_by_pairs(Index samples, std::vector<RelatedPair> pairs) {
   return std::make_unique<ByPairs>(samples, std::move(pairs));
+}
+
+std::vector<RelatedPair> read_pairs(const std::string& source, Index samples) {
+  const Matrix<double> table = read_matrix<double>(source);
+  if (table.cols() != 2 && table.cols() != 3) {
+    throw input_error("{}: is {} x {}, but each row must be two row numbers and perhaps a weight",
+                      source, table.rows(), table.cols());
+  }
+  std::vector<RelatedPair> pairs;
+  for (Index p = 0; p < table.rows(); ++p) {
+    for (const double sample : table.row(p).first(2)) {
+      if (sample >= 0 && sample < static_cast<double>(samples) && sample == std::trunc(sample)) {
+        continue;
+      }
+      throw input_error("{}: pair {}: there is no row {}; the {} samples are numbered from 0 to {}",
+                        source, p + 1, sample, samples, samples - 1);
+    }
+    const double weight = table.cols() == 3 ? table(p, 2) : 1;
+    if (weight < 0 || weight > std::numeric_limits<float>::max()) {
+      throw input_error("{}: pair {}: the weight {} is {}", source, p + 1, weight,
+                        weight < 0 ? "negative" : "too large for 32 bits");
+    }
+    pairs.push_back({static_cast<Index>(table(p, 0)), static_cast<Index>(table(p, 1)),
+                     static_cast<float>(weight)});
+  }
+  return pairs;
 }
 
 }  // namespace taskdict

@@ -25,6 +25,9 @@ struct RelatedPair {
 /// paired with itself counts for nothing.
 std::unique_ptr<Relatedness> relate_by_pairs(Index samples, std::vector<RelatedPair> pairs);
 
+/// A matrix whose rows are two sample numbers below `samples`, and a weight or else 1.
+std::vector<RelatedPair> read_pairs(const std::string& source, Index samples);
+
 /// Adds up the partial sums that threads left in the rows, in a fixed order.
 inline std::vector<double> column_sums(const Matrix<double>& parts) {
   std::vector<double> sums(parts.cols());

@@ -5,7 +5,7 @@
 
 namespace taskdict {
 
-/// The samples, grouped by equal labels or scores. Those of one group feel the same pulls.
+/// The samples, grouped by equal labels or scores. Those of one group have the same flip costs.
 class SampleGroups {
  public:
   explicit SampleGroups(const TargetSet& targets);

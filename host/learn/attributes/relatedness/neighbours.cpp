@@ -13,9 +13,9 @@ namespace taskdict {
 namespace {
 
 /// The nearest samples so far, in a heap with the farthest on top.
-class Shortlist {
+class NearestRows {
  public:
-  explicit Shortlist(Index count) : heap_(count, {HUGE_VAL, 0}) {}
+  explicit NearestRows(Index count) : heap_(count, {HUGE_VAL, 0}) {}
 
   double reach() const { return heap_[0].first; }
 
@@ -38,8 +38,8 @@ class Shortlist {
 };
 
 /// Consecutive samples, ready to be compared.
-struct Compared {
-  Compared(const Matrix<float>& samples, Index first_row, const std::vector<double>& means)
+struct ComparedRows {
+  ComparedRows(const Matrix<float>& samples, Index first_row, const std::vector<double>& means)
       : rows(samples), first(first_row), centred(samples), norms(samples.rows()) {
     subtract_from_rows(centred, means);
     const double slack =
@@ -56,14 +56,15 @@ struct Compared {
   std::vector<double> norms;
 };
 
-void offer_block(const Compared& others, const Compared& queries, std::span<Shortlist> shortlists) {
+void offer_block(const ComparedRows& others, const ComparedRows& queries,
+                 std::span<NearestRows> shortlists) {
   constexpr Index query_block = 256;
   parallel_blocks(queries.rows.rows(), query_block, [&](Index first, Index count) {
     Matrix<float> products(count, others.rows.rows());
     multiply_into(queries.centred.view().slice(first, count), others.centred.view(),
                   {.b = Transpose::yes}, products.view());
     for (Index i = first; i < first + count; ++i) {
-      Shortlist& shortlist = shortlists[i];
+      NearestRows& shortlist = shortlists[i];
       for (Index j = 0; j < products.cols(); ++j) {
         const double least = queries.norms[i] + others.norms[j] - 2.0 * products(i - first, j);
         if (least >= shortlist.reach() || others.first + j == queries.first + i) continue;
@@ -82,9 +83,9 @@ Matrix<Index> nearest_neighbours(const Matrix<float>& features, Index count, Com
   count = std::min(count, share.total() - 1);
   if (count <= 0) return {share.total(), 0};
   const std::vector<double> means = share.pooled(column_means(features));
-  const Compared own(features, share.first(), means);
+  const ComparedRows own(features, share.first(), means);
 
-  std::vector<Shortlist> shortlists(share.count(), Shortlist(count));
+  std::vector<NearestRows> shortlists(share.count(), NearestRows(count));
   for (Index start = 0; start < share.total(); start += other_block) {
     const Matrix<float> others = share.select_rows(
         features, numbers_between(start, std::min(start + other_block, share.total())));

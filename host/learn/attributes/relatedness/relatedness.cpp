@@ -1,4 +1,4 @@
-#include "learn/attributes/relatedness/sources.hpp"
+#include "learn/attributes/relatedness/relatedness.hpp"
 
 #include <cmath>
 
@@ -8,7 +8,6 @@
 #include "learn/attributes/relatedness/forms.hpp"
 #include "learn/attributes/relatedness/hierarchy.hpp"
 #include "learn/attributes/relatedness/neighbours.hpp"
-#include "learn/attributes/relatedness/pair_file.hpp"
 
 namespace taskdict {
 namespace {

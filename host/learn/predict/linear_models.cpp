@@ -1,6 +1,7 @@
-#include "learn/predict/margin.hpp"
+#include "learn/predict/linear_models.hpp"
 
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "core/classes.hpp"
@@ -11,6 +12,88 @@
 
 namespace taskdict {
 namespace {
+
+// What the fit needs of the targets Y, which is not formed: it may have a thousand columns.
+struct TargetMoments {
+  Matrix<double> means;     // ȳ: 1 × outputs
+  Matrix<double> products;  // FᵀY: axes × outputs
+};
+
+TargetMoments target_moments(const PrincipalAxes& axes, const Bits& codes,
+                             const TargetSet& targets) {
+  const bool scored = targets.kind == TargetKind::scores;
+  const Index outputs = scored ? 1 : std::ssize(targets.names);
+  Matrix<double> means(1, outputs);
+  Matrix<double> sums(outputs, codes.cols());
+  std::vector<double> ones(codes.cols());
+  for (Index i = 0; i < codes.rows(); ++i) {
+    const auto add = [&](Index output, double value) {
+      means(0, output) += value;
+      codes.for_each_one(i, [&](Index k) { sums(output, k) += value; });
+    };
+    if (scored) {
+      add(0, targets.scores[i]);
+    } else {
+      for (const int label : targets.labels[i]) add(label, 1);
+    }
+    codes.for_each_one(i, [&](Index k) { ++ones[k]; });
+  }
+  for (Index c = 0; c < outputs; ++c) {
+    means(0, c) /= codes.rows();
+    for (Index k = 0; k < codes.cols(); ++k) sums(c, k) -= means(0, c) * ones[k];
+  }
+  return {std::move(means), axes.along(sums.transposed())};
+}
+
+// V = (FᵀF + λI)⁻¹ FᵀY
+Matrix<double> ridge_weights(const PrincipalAxes& axes, const TargetMoments& moments,
+                             double regularisation) {
+  Matrix<double> weights = moments.products;
+  for (Index j = 0; j < weights.rows(); ++j) {
+    for (double& weight : weights.row(j)) weight /= axes.scatters()[j] + regularisation;
+  }
+  return weights;
+}
+
+// Leaving a sample out divides its residual by 1 − h, with the leverage h = 1/N + fᵀ(FᵀF + λI)⁻¹f.
+// In a large set, a few thousand samples stand for all: each is still left out of the whole set.
+double best_ridge(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets,
+                  const TargetMoments& moments, Random random) {
+  constexpr Index most_held_out = 4096;
+  constexpr double weakest = 1.0 / 4096;
+  std::vector<Index> held_out(codes.rows());
+  std::iota(held_out.begin(), held_out.end(), 0);
+  random.shuffle(held_out);
+  held_out.resize(std::min(codes.rows(), most_held_out));
+  const Matrix<double> coordinates = axes.coordinates<double>(codes.select_rows(held_out));
+  const Matrix<float> wanted = targets.select(held_out).matrix();
+
+  double best = 1;
+  double least_error = std::numeric_limits<double>::infinity();
+  // The scatters add up to N, so the strongest leaves little but the bias.
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): doubling is exact.
+  for (double lambda = weakest; lambda <= 8.0 * codes.rows(); lambda *= 2) {
+    const Matrix<double> fitted = product_of(coordinates, ridge_weights(axes, moments, lambda));
+    double error = 0;
+    for (Index i = 0; i < fitted.rows(); ++i) {
+      double leverage = 1.0 / codes.rows();
+      for (Index j = 0; j < coordinates.cols(); ++j) {
+        leverage += coordinates(i, j) * coordinates(i, j) / (axes.scatters()[j] + lambda);
+      }
+      double squares = 0;
+      for (Index c = 0; c < fitted.cols(); ++c) {
+        const double residual = wanted(i, c) - moments.means(0, c) - fitted(i, c);
+        squares += residual * residual;
+      }
+      error += squares / ((1 - leverage) * (1 - leverage));
+    }
+    if (error < least_error) {
+      least_error = error;
+      best = lambda;
+    }
+  }
+  return best;
+}
 
 constexpr Index fold_count = 3;
 
@@ -102,7 +185,14 @@ double best_margin(const Matrix<float>& features, std::span<const int> labels, I
 
 }  // namespace
 
-LinearMap fit_margin(const Axes& axes, const Bits& codes, const TargetSet& targets,
+LinearMap fit_ridge(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets,
+                    double regularisation, Random random) {
+  const TargetMoments moments = target_moments(axes, codes, targets);
+  if (regularisation == 0) regularisation = best_ridge(axes, codes, targets, moments, random);
+  return axes.from_codes({ridge_weights(axes, moments, regularisation), moments.means});
+}
+
+LinearMap fit_margin(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets,
                      double regularisation, Random random) {
   const Matrix<float> features = with_constant(axes.coordinates<float>(codes));
   const std::vector<int> labels = targets.classes();
