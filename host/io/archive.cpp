@@ -79,7 +79,8 @@ ZipHandle open_zip(std::string_view bytes, const std::string& name) {
                         : "not a zip archive");
 }
 
-std::string read_member(zip_t* zip, const zip_stat_t& member, const std::string& name) {
+std::string read_member(zip_t* zip, const zip_stat_t& member, const UnpackingLimit& limit,
+                        const std::string& name) {
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
       zip_fopen_index(zip, member.index, 0), zip_fclose);
   if (!file) {
@@ -87,7 +88,7 @@ std::string read_member(zip_t* zip, const zip_stat_t& member, const std::string&
                       zip_strerror(zip));
   }
   std::string contents;
-  contents.reserve(member.size);
+  contents.reserve(static_cast<std::size_t>(limit.credible(static_cast<double>(member.size))));
   std::array<char, 1 << 16> piece{};
   zip_int64_t count = 0;
   // The checksum is verified by the read that finds the end.
@@ -119,7 +120,7 @@ Archive decode_archive(std::string_view bytes, const std::string& name) {
       throw input_error("{}: the zip archive is damaged: {}", name, zip_strerror(zip.get()));
     }
     limit.require(unpacked += static_cast<double>(member.size));
-    archive[member.name] = read_member(zip.get(), member, name);
+    archive[member.name] = read_member(zip.get(), member, limit, name);
   }
   return archive;
 }

@@ -42,11 +42,17 @@ GzipHandle open_gzip(std::string_view bytes, const Path& path) {
 
 }  // namespace
 
-UnpackingLimit::UnpackingLimit(Path path, std::size_t read) : path_(std::move(path)) {
+UnpackingLimit::UnpackingLimit(Path path, std::size_t read)
+    : path_(std::move(path)), read_(static_cast<double>(read)) {
   // The size on disk, so that an archive inside a gzip file gains nothing.
   std::error_code pipe_has_none;
   const auto size = std::min<std::uintmax_t>(read, file_size(path_, pipe_has_none));
   bytes_ = std::max(always_unpacked, most_compression * static_cast<double>(size));
+}
+
+double UnpackingLimit::credible(double stated) const {
+  constexpr double best_deflate_ratio = 1032;
+  return std::min({stated, bytes_, best_deflate_ratio * read_});
 }
 
 void UnpackingLimit::require(double unpacked) const {
@@ -80,7 +86,7 @@ std::string read_unpacked(const Path& path) {
   const double last_size = load_scalar(&packed[std::max<std::size_t>(packed.size(), 4) - 4],
                                        {ScalarType::unsigned_integer, 4});
   std::string bytes;
-  bytes.reserve(static_cast<std::size_t>(std::min(last_size, limit.bytes())));
+  bytes.reserve(static_cast<std::size_t>(limit.credible(last_size)));
   std::array<char, 1 << 16> piece{};
   for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
     limit.require(static_cast<double>(bytes.size() + count));

@@ -22,10 +22,13 @@ class UnpackingLimit {
   UnpackingLimit(Path path, std::size_t read);
 
   double bytes() const { return bytes_; }
+  /// A size that the file states, cut to what deflate could make of its bytes within the limit.
+  double credible(double stated) const;
   void require(double unpacked) const;
 
  private:
   Path path_;
+  double read_;
   double bytes_;
 };
 

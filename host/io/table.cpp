@@ -209,7 +209,7 @@ double NumberReader::read(const TableRow& row, std::size_t column) {
     return fmt::format("{}: line {}, column {}: {}", name_, row.line, column + 1, excerpt(cell));
   };
   std::optional<double> value = parse_real(cell);
-  if (const std::size_t comma = cell.find(','); comma != cell.npos) {
+  if (const std::size_t comma = value ? cell.npos : cell.find(','); comma != cell.npos) {
     std::string with_point = cell;
     with_point[comma] = '.';
     value = parse_real(with_point);
@@ -218,7 +218,7 @@ double NumberReader::read(const TableRow& row, std::size_t column) {
         cell.size() == comma + 4 && value && std::abs(*value) >= 1 && std::abs(*value) < 1000;
     has_decimal_comma_ |= !may_group;
   }
-  has_decimal_point_ |= cell.find('.') != cell.npos;
+  has_decimal_point_ = has_decimal_point_ || cell.find('.') != cell.npos;
   if (!value) throw input_error("{} is {}", place(), cell.empty() ? "empty" : "not a number");
   return *value;
 }

@@ -21,7 +21,6 @@ namespace {
 
 constexpr std::size_t mat_header_size = 128;
 constexpr int compressed_type = 15;
-constexpr double best_deflate_ratio = 1032;
 /// Passes the contents of a zlib stream to `take` piece by piece. False if it is not sound.
 bool inflate_pieces(std::string_view packed, const std::function<void(std::string_view)>& take) {
   z_stream stream{};
@@ -50,7 +49,7 @@ MatBounds check_mat_file(std::string_view bytes, const Path& path) {
   const std::string_view header = bytes.substr(0, mat_header_size);
   const bool big_endian = header.ends_with("\1\0MI"sv);
   if (!big_endian && !header.ends_with("\0\1IM"sv)) {
-    return {file_bytes, std::min(limit.bytes(), best_deflate_ratio * file_bytes)};
+    return {file_bytes, limit.credible(limit.bytes())};
   }
   const ScalarType word{ScalarType::unsigned_integer, 4,
                         big_endian ? std::endian::big : std::endian::little};
