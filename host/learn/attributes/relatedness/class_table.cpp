@@ -11,12 +11,12 @@
 namespace taskdict {
 namespace {
 
-using Names = std::vector<std::string>;
+using ClassNames = std::vector<std::string>;
 
 struct ClassTable {
   Matrix<double> values;
-  Names row_names;
-  Names column_names;
+  ClassNames row_names;
+  ClassNames column_names;
 };
 
 /// Without comments and titles.
@@ -32,7 +32,7 @@ std::vector<TableRow> table_rows(const Path& path) {
   return rows;
 }
 
-bool spells_a_class(const TableRow& row, const Names& all) {
+bool spells_a_class(const TableRow& row, const ClassNames& all) {
   return std::ranges::any_of(row.cells, [&](const std::string& cell) {
     return !is_meant_as_number(cell) && std::ranges::find(all, cell) != all.end();
   });
@@ -40,10 +40,10 @@ bool spells_a_class(const TableRow& row, const Names& all) {
 
 /// Classes may be named by numbers, so it is the shape that shows names: a square has one row more
 /// under a header, and one column more beside row names. Nothing if no class of `all` is named.
-std::optional<ClassTable> read_named_table(const Path& path, const Names& all) {
+std::optional<ClassTable> read_named_table(const Path& path, const ClassNames& all) {
   const std::vector<TableRow> rows = table_rows(path);
   if (rows.empty()) return std::nullopt;
-  const Names& top = rows[0].cells;
+  const ClassNames& top = rows[0].cells;
   const Index height = std::ssize(rows);
   const Index width = std::ssize(rows.back().cells);
   const bool has_both = height == width && (std::ssize(top) == width - 1 ||
@@ -82,7 +82,7 @@ std::optional<ClassTable> read_named_table(const Path& path, const Names& all) {
   return table;
 }
 
-ClassTable read_table(const std::string& source, const Names& all) {
+ClassTable read_table(const std::string& source, const ClassNames& all) {
   if (MatrixSource(source).format == MatrixSource::text) {
     if (auto table = read_named_table(source, all)) return std::move(*table);
   }
@@ -96,8 +96,8 @@ ClassTable read_table(const std::string& source, const Names& all) {
   return {std::move(values), all, all};
 }
 
-std::vector<Index> positions_in(const Names& names, const Names& wanted, std::string_view side,
-                                const std::string& source) {
+std::vector<Index> positions_in(const ClassNames& names, const ClassNames& wanted,
+                                std::string_view side, const std::string& source) {
   std::map<std::string_view, Index> positions;
   for (const std::string& name : names) {
     if (!positions.try_emplace(name, positions.size()).second) {
@@ -105,7 +105,7 @@ std::vector<Index> positions_in(const Names& names, const Names& wanted, std::st
     }
   }
   std::vector<Index> found;
-  Names missing;
+  ClassNames missing;
   for (const std::string& name : wanted) {
     if (!positions.contains(name)) missing.push_back(name);
     found.push_back(positions[name]);
@@ -119,7 +119,8 @@ std::vector<Index> positions_in(const Names& names, const Names& wanted, std::st
 
 }  // namespace
 
-Matrix<double> read_class_table(const std::string& source, const Names& all, const Names& wanted) {
+Matrix<double> read_class_table(const std::string& source, const ClassNames& all,
+                                const ClassNames& wanted) {
   constexpr double rounding = 1e-5;
   const ClassTable table = read_table(source, all);
   const std::vector<Index> columns = positions_in(table.column_names, wanted, "column", source);
