@@ -1,6 +1,8 @@
 #include "baselines/hashing.hpp"
+
 #include <cmath>
 #include <numbers>
+
 #include "core/parallel.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/eigenpairs.hpp"

@@ -1,11 +1,13 @@
 // A figure is a blend of tapered capsules round a skeleton. It is meshed with its limbs spread, so
 // that they never fuse, and then bent at the joints as a skinned model is.
 #include "datasets/figures.hpp"
+
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <numbers>
 #include <set>
+
 #include "core/random.hpp"
 #include "geometry/mesh/decimate.hpp"
 #include "geometry/mesh/topology.hpp"

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <set>
+
 #include "report/plot.hpp"
 
 namespace taskdict::report {

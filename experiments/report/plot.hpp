@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <vector>
+
 #include "report/document.hpp"
 
 namespace taskdict::report {

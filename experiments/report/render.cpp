@@ -1,7 +1,10 @@
 #include "report/render.hpp"
+
 #include <png.h>
+
 #include <cmath>
 #include <limits>
+
 #include "geometry/mesh/vector3.hpp"
 
 namespace taskdict::report {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+
 #include "io/mesh/mesh.hpp"
 #include "taskdict/matrix.hpp"
 

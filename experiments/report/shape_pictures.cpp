@@ -1,5 +1,7 @@
 #include "report/shape_pictures.hpp"
+
 #include <fmt/format.h>
+
 #include "backend/device_matrix.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "linalg/vectors.hpp"

@@ -1,5 +1,7 @@
 #include "search/index_file.hpp"
+
 #include <unordered_map>
+
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "io/array/npy.hpp"

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <vector>
+
 #include "core/bits.hpp"
 #include "io/archive.hpp"
 

@@ -1,6 +1,9 @@
 #include "search/nearest.hpp"
+
 #include <fmt/core.h>
+
 #include <cmath>
+
 #include "core/parallel.hpp"
 #include "search/scans.hpp"
 
@@ -12,7 +15,7 @@ namespace {
 constexpr Index most_group_queries = 256;  // They share one pass over the collection.
 constexpr Index least_part_rows = 4096;
 
-/// Each part fills shortlists of its own, so there are only as many as keep all threads busy.
+/// Each part fills top-k lists of its own, so there are only as many as keep all threads busy.
 Index count_parts(Index groups, Index rows) {
   const Index threads = thread_count();
   if (groups >= 4 * threads) return 1;
@@ -37,7 +40,7 @@ void keep_best(std::vector<search::RowDistance<Distance>> matches, Index query,
   }
 }
 
-/// scan(queries, rows, first_row, shortlists) offers some rows to the shortlists of some queries.
+/// scan(queries, rows, first_row, tops) offers some rows to the top-k lists of some queries.
 template <class Distance, class Rows, class Scan>
 Neighbours<Distance> scan_in_parts(Rows queries, Rows collection, Index count, const Scan& scan) {
   if (count < 0 || queries.cols != collection.cols) {

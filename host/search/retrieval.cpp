@@ -1,10 +1,12 @@
 #include "search/retrieval.hpp"
+
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
+
 #include "core/parallel.hpp"
 #include "linalg/vectors.hpp"
 
@@ -12,6 +14,7 @@ namespace taskdict {
 namespace {
 
 // The measures of one ranking, each as its exact mean over all orders of the samples that tie.
+// `ties` is the whole ranking, nearest first, and holds at least one hit.
 
 /// Samples at one distance from the query, and how many of them are relevant.
 struct Tie {
@@ -26,8 +29,6 @@ struct RankSums {
   std::vector<double> reciprocals;
   std::vector<double> discounts;
 };
-
-// In all of these the ties are the whole ranking, nearest first, and hold at least one hit.
 
 constexpr Index e_measure_depth = 32;
 

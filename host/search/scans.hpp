@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <vector>
+
 #include "contract/assignment.hpp"
 #include "contract/matrix_view.hpp"
 #include "search/metric.hpp"
@@ -50,7 +51,7 @@ class TopK {
   std::vector<RowDistance<Distance>> matches_;
 };
 
-/// Offers each code to each query's shortlist, under row numbers that start at `first_row`.
+/// Offers each code to each query's top-k list, under row numbers that start at `first_row`.
 void scan(ConstBitView queries, ConstBitView codes, Index first_row, TopK<int>* tops);
 
 /// From the query to each of the vectors, summed in float32 and in any order. Under Hamming's

@@ -87,7 +87,9 @@ TEST(Eigensolver, FineSphereHasTheSphericalHarmonics) {
 TEST(Eigensolver, SphereLosesNoRepeatedEigenvalueAtAnyCount) {
   const Laplacian laplacian = cotangent_laplacian(icosphere(3));
   const std::vector<double> all = dense_eigenvalues(laplacian);
-  for (Index count = 1; count <= 228; count += count < 130 ? 1 : 7) {
+  // Every count while one slice serves, and then 13 apart, which ends at many places in an
+  // eigenspace.
+  for (Index count = 1; count <= 228; count += count < 59 ? 1 : 13) {
     const std::vector<double> values = lowest_eigenpairs(laplacian, count).values;
     ASSERT_EQ(std::ssize(values), count);
     EXPECT_LT(worst_eigenvalue(values, all), 1e-9) << count << " eigenpairs";

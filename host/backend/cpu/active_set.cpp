@@ -1,4 +1,5 @@
 #include "backend/cpu/active_set.hpp"
+
 #include <cmath>
 #include <stdexcept>
 

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <vector>
+
 #include "backend/cpu/gram.hpp"
 
 namespace taskdict::cpu {

@@ -2,6 +2,7 @@
 #include <bit>
 #include <numeric>
 #include <vector>
+
 #include "backend/cpu/active_set.hpp"
 #include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"

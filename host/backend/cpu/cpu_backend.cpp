@@ -1,7 +1,9 @@
 #include "backend/cpu/cpu_backend.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <list>
+
 #include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
 #include "backend/cpu/simd.hpp"

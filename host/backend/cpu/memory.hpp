@@ -2,11 +2,13 @@
 #pragma once
 
 #include <sys/mman.h>
+
 #include <cstdlib>
 #include <functional>
 #include <memory>
 #include <new>
 #include <vector>
+
 #include "core/parallel.hpp"
 
 namespace taskdict::cpu {

@@ -1,10 +1,12 @@
 // The calls of Backend that are one pass over their rows. Each solver has a file of its own.
 #include "backend/cpu/operations.hpp"
+
 #include <array>
 #include <cmath>
 #include <numeric>
 #include <span>
 #include <vector>
+
 #include "backend/cpu/gram.hpp"
 #include "backend/cpu/memory.hpp"
 #include "backend/cpu/simd.hpp"

@@ -1,9 +1,10 @@
-// The CPU's answer to each call of Backend. Shapes have been checked. A table of
-// regions is only scratch memory here.
+// The CPU's answer to each call of Backend. Shapes have been checked. A table of regions is only
+// scratch memory here.
 #pragma once
 
 #include <algorithm>
 #include <vector>
+
 #include "backend/cpu/regions.hpp"
 #include "contract/backend.hpp"
 #include "contract/options.hpp"

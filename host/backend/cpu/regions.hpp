@@ -10,6 +10,7 @@
 #include <memory>
 #include <span>
 #include <vector>
+
 #include "backend/cpu/gram.hpp"
 
 namespace taskdict::cpu {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <vector>
+
 #include "core/bytes.hpp"
 #include "geometry/options.hpp"
 #include "io/mesh/mesh.hpp"

@@ -1,8 +1,10 @@
 #include "geometry/mesh/surface.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <map>
 #include <numeric>
+
 #include "geometry/mesh/slivers.hpp"
 #include "geometry/mesh/topology.hpp"
 #include "geometry/mesh/vector3.hpp"

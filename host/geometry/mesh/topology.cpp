@@ -1,4 +1,5 @@
 #include "geometry/mesh/topology.hpp"
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>

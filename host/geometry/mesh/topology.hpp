@@ -3,6 +3,7 @@
 
 #include <span>
 #include <vector>
+
 #include "core/disjoint_sets.hpp"
 #include "io/mesh/mesh.hpp"
 

@@ -1,8 +1,10 @@
 #include "geometry/perturb/edge_graph.hpp"
+
 #include <algorithm>
 #include <map>
 #include <queue>
 #include <set>
+
 #include "geometry/mesh/vector3.hpp"
 
 namespace taskdict {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vector>
+
 #include "io/mesh/mesh.hpp"
 
 namespace taskdict {

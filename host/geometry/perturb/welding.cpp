@@ -1,6 +1,7 @@
 // A weld removes a disc on each side of a gap and joins the rims by a tube: one more handle.
 #include <algorithm>
 #include <vector>
+
 #include "core/random.hpp"
 #include "geometry/mesh/topology.hpp"
 #include "geometry/mesh/vector3.hpp"

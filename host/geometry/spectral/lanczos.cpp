@@ -2,8 +2,10 @@
 // alone, until rounding errors have grown for a few steps. Its overlap with the sum of the earlier
 // blocks shows when, at the cost of one block instead of all.
 #include "geometry/spectral/lanczos.hpp"
+
 #include <algorithm>
 #include <cmath>
+
 #include "core/parallel.hpp"
 #include "linalg/sparse/blocks.hpp"
 

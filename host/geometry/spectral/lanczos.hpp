@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <vector>
+
 #include "core/random.hpp"
 #include "linalg/eigenpairs.hpp"
 #include "linalg/sparse/ldlt.hpp"

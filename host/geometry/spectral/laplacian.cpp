@@ -1,8 +1,10 @@
 #include "geometry/spectral/laplacian.hpp"
+
 #include <algorithm>
 #include <deque>
 #include <numeric>
 #include <vector>
+
 #include "geometry/mesh/slivers.hpp"
 #include "geometry/mesh/topology.hpp"
 #include "geometry/mesh/vector3.hpp"

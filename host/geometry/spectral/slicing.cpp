@@ -1,9 +1,11 @@
 // The eigenvalues of a surface are about evenly spaced (Weyl's law), so two probes place all cuts
 // well, and these are then counted side by side. Each count costs a factorisation.
 #include "geometry/spectral/slicing.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+
 #include "core/parallel.hpp"
 #include "linalg/sparse/blocks.hpp"
 #include "linalg/sparse/ldlt.hpp"

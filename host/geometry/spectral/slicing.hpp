@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <vector>
+
 #include "geometry/spectral/lanczos.hpp"
 #include "linalg/sparse/ldlt.hpp"
 

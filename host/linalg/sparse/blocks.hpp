@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <vector>
+
 #include "contract/matrix_view.hpp"
 #include "linalg/sparse/sparse.hpp"
 

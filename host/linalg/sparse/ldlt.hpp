@@ -3,6 +3,7 @@
 #pragma once
 
 #include <vector>
+
 #include "linalg/sparse/blocks.hpp"
 #include "linalg/sparse/sparse.hpp"
 

@@ -1,6 +1,8 @@
 #include "linalg/sparse/sparse.hpp"
+
 #include <Eigen/OrderingMethods>
 #include <Eigen/SparseCore>
+
 #include "core/disjoint_sets.hpp"
 
 namespace taskdict {
