@@ -20,7 +20,7 @@ macro(taskdict_need_module name module package)
 endmacro()
 
 set(missing_packages "")
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 taskdict_need_package(PkgConfig pkgconf)
 taskdict_need_package(CLI11 libcli11-dev)
 taskdict_need_package(Eigen3 libeigen3-dev 3.4 NO_MODULE)
@@ -33,6 +33,8 @@ taskdict_need_package(ZLIB zlib1g-dev)
 taskdict_need_module(libzip libzip libzip-dev)
 taskdict_need_module(matio matio libmatio-dev)
 taskdict_need_module(openblas openblas libopenblas-dev)
+find_library(OPENBLAS_ARCHIVE libopenblas.a HINTS ${openblas_LIBRARY_DIRS})
+taskdict_need(OPENBLAS_ARCHIVE libopenblas-dev)
 taskdict_need_module(xxhash libxxhash libxxhash-dev)
 find_library(LIBCSV csv)
 taskdict_need(LIBCSV libcsv-dev)
@@ -48,7 +50,15 @@ if(TASKDICT_PYTHON)
 endif()
 
 if(missing_packages)
+  list(REMOVE_DUPLICATES missing_packages)
   list(JOIN missing_packages " " missing_packages)
   message(FATAL_ERROR "taskdict needs libraries that were not found. On Debian, run:\n"
                       "  sudo apt-get install ${missing_packages}\n")
 endif()
+
+# Programs share the system's OpenBLAS. The library links in a copy, whose threads are its own affair.
+add_library(taskdict_blas INTERFACE)
+target_include_directories(taskdict_blas SYSTEM INTERFACE ${openblas_INCLUDE_DIRS})
+set(is_library "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>")
+target_link_libraries(taskdict_blas INTERFACE
+  "$<IF:${is_library},${OPENBLAS_ARCHIVE},PkgConfig::openblas>" "$<${is_library}:gfortran>")

@@ -45,7 +45,8 @@ function(taskdict_library name)
 endfunction()
 
 # taskdict_test(name [FULL] [FOLDERS folder...] [SOURCES file...] LIBRARIES library...) defines the
-# GoogleTest program <name>_tests. Its tests have the label `quick`, or with FULL the label `full`.
+# GoogleTest program <name>_tests. Its tests have the label `quick`, or with FULL the label `full`,
+# and the target quick_tests or full_tests builds it.
 function(taskdict_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "FULL" "" "FOLDERS;SOURCES;LIBRARIES")
   add_executable(${name}_tests ${arg_SOURCES})
@@ -57,6 +58,7 @@ function(taskdict_test name)
   if(arg_FULL)
     set(label full)
   endif()
+  add_dependencies(${label}_tests ${name}_tests)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
                        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS ${label})
 endfunction()

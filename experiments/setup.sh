@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(
-  g++ cmake ninja-build pkgconf libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev
+  g++ ccache cmake ninja-build pkgconf libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev
   libmatio-dev libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libutfcpp-dev
   libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
@@ -37,22 +37,19 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Configures build/, with the arguments as options. A folder that exists keeps its generator.
-configure() {
-  local generator=()
-  [[ -f $root/build/CMakeCache.txt ]] || generator=(-G Ninja)
-  cmake -S "$root" -B "$root/build" "${generator[@]}" "$@" >&2
+# build_preset PRESET [TARGET...]: configures a preset of CMakePresets.json, and builds it.
+build_preset() {
+  local preset=$1
+  shift
+  (
+    cd "$root" &&
+      cmake --preset "$preset" ${TASKDICT_WERROR:+"-DTASKDICT_WERROR=$TASKDICT_WERROR"} &&
+      cmake --build --preset "$preset" --parallel "$(nproc)" --target "${@:-all}"
+  ) >&2
 }
 
+# The program and the library.
 build_program() {
   install_packages "${program_packages[@]}"
-  configure
-  cmake --build "$root/build" --parallel "$(nproc)" --target taskdict >&2
-}
-
-# Also builds the library, the binding, the tests and the benchmarks. The arguments are options for CMake.
-build_everything() {
-  install_packages "${program_packages[@]}" "${test_packages[@]}"
-  configure -DTASKDICT_TESTS=ON -DTASKDICT_PYTHON=ON -DPython_EXECUTABLE=/usr/bin/python3 "$@"
-  cmake --build "$root/build" --parallel "$(nproc)" >&2
+  build_preset default
 }

@@ -2,13 +2,13 @@
 taskdict_library(core
   FOLDERS core
   PUBLIC taskdict_kernels fmt::fmt
-  PRIVATE OpenMP::OpenMP_CXX PkgConfig::openblas ${CMAKE_DL_LIBS})
+  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(taskdict_core PUBLIC . core/include)
 target_compile_definitions(taskdict_core PUBLIC TASKDICT_VERSION="${PROJECT_VERSION}")
 
 taskdict_library(linalg
   FOLDERS linalg linalg/sparse
-  PUBLIC taskdict_core Eigen3::Eigen hwy::hwy PkgConfig::openblas)
+  PUBLIC taskdict_core Eigen3::Eigen hwy::hwy taskdict_blas)
 
 taskdict_library(io
   FOLDERS io io/array io/dataset io/matlab io/mesh io/store
@@ -33,7 +33,7 @@ taskdict_library(learn
   PUBLIC taskdict_backend taskdict_geometry taskdict_search)
 
 taskdict_library(pipeline
-  FOLDERS pipeline pipeline/config pipeline/shapes
+  FOLDERS pipeline pipeline/attributes pipeline/config pipeline/shapes
   PUBLIC taskdict_learn tomlplusplus::tomlplusplus)
 taskdict_optimise_lightly(taskdict_pipeline)
 

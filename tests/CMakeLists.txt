@@ -11,6 +11,9 @@ target_compile_definitions(taskdict_test_support PUBLIC TASKDICT_SOURCE_DIR="${P
 target_link_libraries(taskdict_test_support PUBLIC taskdict_core GTest::gmock rapidcheck)
 taskdict_optimise_lightly(taskdict_test_support)
 
+add_custom_target(quick_tests)
+add_custom_target(full_tests DEPENDS taskdict_api taskdict_benchmarks)
+
 add_subdirectory(contract)
 
 taskdict_test(core FOLDERS core)
@@ -30,6 +33,10 @@ add_dependencies(cli_tests taskdict)
 if(NOT TARGET taskdict_mpi)
   set_source_files_properties(cli/cluster_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
+
+add_test(NAME layout.IncludesGoOneWayAndTypeNamesAreUnique
+  COMMAND python3 tests/layout/layout.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(layout.IncludesGoOneWayAndTypeNamesAreUnique PROPERTIES LABELS quick)
 
 add_subdirectory(backend/mpi)
 add_subdirectory(cuda)

@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/../experiments/setup.sh"
 cd "$root"
 
-install_packages git clang-format-19 clang-tidy-22 libomp-22-dev shellcheck python3-venv
+install_packages git clang-format-19 clang-tidy-22 shellcheck python3-venv
 [[ -x build/lint/bin/pip ]] || /usr/bin/python3 -m venv build/lint
 build/lint/bin/pip install --quiet --disable-pip-version-check -r tests/lint-requirements.txt
 

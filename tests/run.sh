@@ -1,5 +1,10 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds everything, and runs the tests. Arguments go to ctest.
+# Installs what is missing, builds, and runs the tests.
+#
+#   tests/run.sh [CTEST_ARGUMENT...]            all of them
+#   tests/run.sh quick [CTEST_ARGUMENT...]      the unit tests
+#   tests/run.sh sanitize [CTEST_ARGUMENT...]   the unit tests, under AddressSanitizer and UBSan
+#   tests/run.sh system [CTEST_ARGUMENT...]     all but the unit tests
 #
 # Tests of reference answers and real data read the folder TASKDICT_SHARED, and are skipped without
 # it. Those of the GPU are skipped without one; the emulator runs the same kernels in any case.
@@ -14,7 +19,15 @@ else
   echo "TASKDICT_SHARED is not set: the tests of reference answers and real data will be skipped." >&2
 fi
 
-build_everything ${TASKDICT_WERROR:+"-DTASKDICT_WERROR=$TASKDICT_WERROR"}
-# Tests run side by side, so a waiting thread should give up its core.
-OMP_WAIT_POLICY=passive ctest --test-dir "$root/build" --parallel "$(nproc)" \
-  --output-on-failure --no-tests=error "$@"
+preset=full
+case ${1:-} in quick | sanitize | system) preset=$1 && shift ;; esac
+
+install_packages "${program_packages[@]}" "${test_packages[@]}"
+case $preset in
+  full) build_preset develop ;;
+  quick) build_preset develop quick_tests ;;
+  sanitize) build_preset sanitize quick_tests ;;
+  system) build_preset develop full_tests ;;
+esac
+cd "$root"
+ctest --preset "$preset" --parallel "$(nproc)" "$@"

@@ -1,25 +1,10 @@
-// The commands, one a file.
+// A command takes its flags, calls the pipeline, and returns what to print.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "cli/arguments.hpp"
-#include "cli/console.hpp"
-#include "pipeline/config/config.hpp"
+#include "pipeline/search.hpp"
+#include "runner/trials.hpp"
 
 namespace taskdict {
-
-using Json = nlohmann::ordered_json;
-
-/// File names need not be UTF-8, which JSON must be.
-inline std::string dump(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
-/// A line that counts the files under `skipped`; empty if there are none.
-inline std::string left_out_note(const Json& skipped) {
-  return skipped.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped.size());
-}
 
 /// What a command prints: one or the other.
 struct Outcome {
@@ -28,27 +13,70 @@ struct Outcome {
   int status = 0;
 };
 
+struct Arguments;
+using Command = Outcome (*)(const Arguments&, const Run&);
+
+/// The command line. Each command reads the fields that `parse_arguments` offers it.
+struct Arguments {
+  Command command = nullptr;
+
+  std::string config;
+  Words assignments;  ///< KEY=VALUE, from --set and the flags that set a key.
+  std::string data;
+  std::string model;
+  std::string input;
+  Words inputs;
+  std::string labels;
+  std::string names;
+  std::string dictionary;
+  Words transformations;  ///< None means all,
+  Words strengths;        ///< likewise.
+  ReadOptions reading = {.skip_flag = "--skip-bad"};
+  Output out;
+  QueryOptions query;
+
+  Metric metric = Metric::l1;
+  Device device = Device::cpu;  ///< For the commands that have no --device.
+  int threads = 0;
+  Index identities = 12;
+  Index poses = 10;
+  bool add = false;
+  bool binary = false;
+  bool packed = false;
+  bool json = false;
+};
+
+/// Empty after printing the help or the version. Throws InputError for bad usage.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+/// The words of --metric.
+const Names<Metric>& metric_names();
+
+/// A line that counts the files; empty if there are none.
+inline std::string left_out_note(std::span<const SkippedFile> skipped) {
+  return skipped.empty() ? "" : fmt::format("Left out {} bad file(s).\n", skipped.size());
+}
+
 namespace commands {
 
-Outcome run_shapes(const Arguments& arguments, const JobConfig& config, Console& console);
-Outcome train_shapes(const Arguments& arguments, const JobConfig& config, Console& console);
-Outcome encode_shapes(const Arguments& arguments, const StoredModel& stored, Console& console);
-
-Outcome run_features(const Arguments& arguments, const JobConfig& config, Console& console);
-Outcome train_features(const Arguments& arguments, const JobConfig& config, Console& console);
-Outcome encode_features(const Arguments& arguments, const StoredModel& stored, Console& console);
-Outcome predict(const Arguments& arguments, Console& console);
-
-Outcome index(const Arguments& arguments, Console& console);
-Outcome query(const Arguments& arguments, Console& console);
-
-Outcome evaluate(const Arguments& arguments, Console& console);
-Outcome describe(const Arguments& arguments, Console& console);
-Outcome perturb(const Arguments& arguments, Console& console);
-Outcome code(const Arguments& arguments, Console& console);
-Outcome inspect(const Arguments& arguments);
-Outcome doctor(const Arguments& arguments);
-Outcome figures(const Arguments& arguments, Console& console);
+// learn.cpp
+Outcome run(const Arguments& arguments, const Run& run);
+Outcome train(const Arguments& arguments, const Run& run);
+// encode.cpp
+Outcome encode(const Arguments& arguments, const Run& run);
+Outcome predict(const Arguments& arguments, const Run& run);
+Outcome code(const Arguments& arguments, const Run& run);
+// search.cpp
+Outcome index(const Arguments& arguments, const Run& run);
+Outcome query(const Arguments& arguments, const Run& run);
+Outcome evaluate(const Arguments& arguments, const Run& run);
+// meshes.cpp
+Outcome describe(const Arguments& arguments, const Run& run);
+Outcome perturb(const Arguments& arguments, const Run& run);
+Outcome figures(const Arguments& arguments, const Run& run);
+// inspect.cpp
+Outcome inspect(const Arguments& arguments, const Run& run);
+Outcome doctor(const Arguments& arguments, const Run& run);
 
 }  // namespace commands
 }  // namespace taskdict

@@ -43,35 +43,26 @@ Console::~Console() {
 }
 
 void Console::begin(std::string_view stage, Index steps) {
-  stage_ = context_.empty() ? std::string(stage) : fmt::format("{}, {}", context_, stage);
+  stage_ = stage;
   steps_ = steps;
   done_ = 0;
   since_begin_.lap();
   if (is_terminal_ && steps != 0) draw("");
 }
 
-void Console::advance(std::string_view note) {
+void Console::advance(std::string_view state) {
   const std::scoped_lock lock(mutex_);
   ranks_.check();
   if (++done_ == steps_) {
     erase();
   } else if (since_drawn_.seconds() >
              (is_terminal_ ? seconds_between_bars : seconds_between_lines)) {
-    draw(note);
+    draw(state);
   }
 }
 
-void Console::for_each(std::string_view stage, Index count,
-                       const std::function<void(Index)>& task) {
-  begin(stage, count);
-  parallel_for(count, [&](Index i) {
-    task(i);
-    advance("");
-  });
-}
-
-void Console::draw(std::string_view note) {
-  if (!leads()) return;
+void Console::draw(std::string_view state) {
+  if (ranks_.own() != 0) return;
   std::string line = fmt::format("{}, pass {}", stage_, done_);
   if (steps_ != unknown) {
     const Index filled = bar_width * done_ / steps_;
@@ -80,7 +71,7 @@ void Console::draw(std::string_view note) {
     if (done_ > 0)
       line += ", " + clock_time(since_begin_.seconds() / done_ * (steps_ - done_)) + " left";
   }
-  if (!note.empty()) line += fmt::format("  {}", note);
+  if (!state.empty()) line += fmt::format("  {}", state);
   put(is_terminal_ ? "\r" + line.substr(0, terminal_width() - 1) + "\x1b[K" : line + "\n");
   has_bar_ = is_terminal_;
   since_drawn_.lap();
@@ -91,24 +82,14 @@ void Console::erase() {
   has_bar_ = false;
 }
 
-void Console::say(std::string_view line) {
-  if (!leads() && !hears_every_rank_) return;
+void Console::note(std::string_view line) {
   erase();
   put(fmt::format("{}\n", line));
   since_drawn_.lap();
 }
 
 void Console::warn(std::string_view warning) {
-  say(fmt::format("warning: {}", warning));
-}
-
-std::unique_ptr<Backend> Console::open(Device device) {
-  if (ranks_.count() == 1)
-    return make_backend(device, [this](const std::string& warning) { warn(warning); });
-  const auto warn_as_rank = [this](const std::string& warning) {
-    put(fmt::format("warning: rank {}: {}\n", ranks_.own(), warning));
-  };
-  return make_backend(device, warn_as_rank, static_cast<int>(ranks_.own_on_machine()));
+  note(fmt::format("warning: {}", warning));
 }
 
 }  // namespace taskdict

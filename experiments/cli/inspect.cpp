@@ -1,7 +1,9 @@
+// The commands that show what a file holds, and what the machine has.
+#include "backend/cpu/cpu_backend.hpp"
+#include "backend/devices.hpp"
+#include "backend/self_check.hpp"
 #include "cli/commands.hpp"
-#include "cli/search/encoding.hpp"
 #include "geometry/descriptors/description_file.hpp"
-#include "io/archive.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "learn/attributes/model.hpp"
@@ -29,13 +31,8 @@ void add_values(const StoredModel::Values& values, Json& object) {
 }
 
 Json inspect_model(const StoredModel& stored, const Path& path) {
-  Index dimension = 0;
-  if (stored.task == Task::shapes) {
-    dimension = to_bag_model(stored, path).dimension();
-  } else {
-    const BinaryModel model = to_binary_model(stored, path);
-    dimension = dimensions_of(model.preprocessor, model.options.preprocess).input;
-  }
+  const Index dimension = stored.task == Task::shapes ? to_bag_model(stored, path).dimension()
+                                                      : to_binary_model(stored, path).dimension();
   Json json = {{"kind", "model"},
                {"task", name_of(stored.task, task_names())},
                {"format_version", model_format_version},
@@ -98,11 +95,45 @@ std::string as_lines(const Json& object) {
   return text;
 }
 
+void examine_gpu(Backend& gpu, Outcome& outcome) {
+  Json& cuda = outcome.json["cuda"] = {{"available", true}, {"name", gpu.name()}};
+  outcome.text += fmt::format("CUDA  {}\n", gpu.name());
+  for (const Comparison& comparison : check_against_cpu(gpu)) {
+    cuda["errors"][comparison.subject] = comparison.error;
+    outcome.text += fmt::format("      {:<13} {:.1e} from the CPU: {}\n", comparison.subject,
+                                comparison.error, comparison.passed() ? "ok" : "WRONG");
+    if (!comparison.passed()) outcome.status = 1;
+  }
+  cuda["passed"] = outcome.status == 0;
+  if (outcome.status == 0) outcome.json["device"] = gpu.name();
+}
+
 }  // namespace
 
-Outcome inspect(const Arguments& arguments) {
+Outcome inspect(const Arguments& arguments, const Run& /*run*/) {
   const Json json = inspect_any(arguments.input);
   return {json, as_lines(json)};
+}
+
+Outcome doctor(const Arguments& arguments, const Run& /*run*/) {
+  Outcome outcome;
+  outcome.json = {
+      {"version", TASKDICT_VERSION},
+      {"device", "cpu"},
+      {"cpu", {{"threads", thread_count()}, {"instruction_set", cpu_instruction_set()}}}};
+  outcome.text = fmt::format("taskdict {}\nCPU   {} thread(s), {}\n", TASKDICT_VERSION,
+                             thread_count(), cpu_instruction_set());
+  if (arguments.device == Device::cpu) return outcome;
+  try {
+    examine_gpu(*make_backend(Device::cuda), outcome);
+  } catch (const InputError& error) {
+    if (arguments.device == Device::cuda) throw;
+    outcome.json["cuda"] = {{"available", false}, {"reason", error.what()}};
+    outcome.text += fmt::format("CUDA  {}\n", error.what());
+  }
+  outcome.text +=
+      fmt::format("--device auto uses {}.\n", outcome.json["device"].get<std::string>());
+  return outcome;
 }
 
 }  // namespace taskdict::commands

@@ -4,8 +4,9 @@
 #include <new>
 
 #include "backend/cluster.hpp"
+#include "backend/devices.hpp"
 #include "cli/commands.hpp"
-#include "cli/outputs.hpp"
+#include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/interruption.hpp"
 #include "core/parallel.hpp"
@@ -13,57 +14,29 @@
 namespace taskdict {
 namespace {
 
-Outcome learn(const Arguments& arguments, Console& console) {
-  const JobConfig config = load_config(arguments.config, arguments.assignments);
-  const bool runs = arguments.command == Command::run;
-  if (config.task == Task::shapes) {
-    return (runs ? commands::run_shapes : commands::train_shapes)(arguments, config, console);
-  }
-  return (runs ? commands::run_features : commands::train_features)(arguments, config, console);
-}
-
-Outcome encode(const Arguments& arguments, Console& console) {
-  const StoredModel model = read_model(arguments.model);
-  return (model.task == Task::shapes ? commands::encode_shapes : commands::encode_features)(
-      arguments, model, console);
-}
-
-Outcome dispatch(const Arguments& arguments, Console& console) {
-  switch (arguments.command) {
-    case Command::run:
-    case Command::train:
-      return learn(arguments, console);
-    case Command::encode:
-      return encode(arguments, console);
-    case Command::predict:
-      return commands::predict(arguments, console);
-    case Command::index:
-      return commands::index(arguments, console);
-    case Command::query:
-      return commands::query(arguments, console);
-    case Command::evaluate:
-      return commands::evaluate(arguments, console);
-    case Command::describe:
-      return commands::describe(arguments, console);
-    case Command::perturb:
-      return commands::perturb(arguments, console);
-    case Command::code:
-      return commands::code(arguments, console);
-    case Command::inspect:
-      return commands::inspect(arguments);
-    case Command::doctor:
-      return commands::doctor(arguments);
-    case Command::figures:
-      return commands::figures(arguments, console);
-  }
-  throw std::logic_error("unknown command");
-}
-
 // Rank 0 runs any other command alone.
 bool is_spread(const Arguments& arguments) {
   const Command command = arguments.command;
-  if (command == Command::encode) return read_model(arguments.model).task == Task::shapes;
-  return command == Command::run || command == Command::train || command == Command::describe;
+  if (command == commands::encode) return read_model(arguments.model).task == Task::shapes;
+  return command == commands::run || command == commands::train || command == commands::describe;
+}
+
+void check_apart_from_inputs(const Arguments& arguments) {
+  Words inputs = {arguments.config, arguments.data,   arguments.model,
+                  arguments.input,  arguments.labels, arguments.dictionary};
+  inputs.insert(inputs.end(), arguments.inputs.begin(), arguments.inputs.end());
+  for (const std::string& input : inputs) check_apart(arguments.out.path, input);
+}
+
+// Each of several ranks takes a GPU of its own. `doctor` opens the GPU itself, to report on it.
+std::unique_ptr<Backend> open_device(const Arguments& arguments, const Communicator& ranks,
+                                     Console& console) {
+  const bool is_alone = ranks.count() == 1;
+  const auto warn = [&](const std::string& warning) {
+    console.warn(is_alone ? warning : fmt::format("rank {}: {}", ranks.own(), warning));
+  };
+  return make_backend(arguments.command == commands::doctor ? Device::cpu : arguments.device, warn,
+                      is_alone ? -1 : static_cast<int>(ranks.own_on_machine()));
 }
 
 void choose_thread_count(const Arguments& arguments, const Cluster& cluster) {
@@ -89,7 +62,8 @@ int execute(int argc, const char* const* argv, Cluster& cluster) {
   const Outcome outcome = [&] {
     Console console(ranks);  // Erases its bar before the result is printed.
     if (others_idle) console.warn("this command is not spread over ranks, so rank 0 runs it alone");
-    return dispatch(*arguments, console);
+    const std::unique_ptr<Backend> backend = open_device(*arguments, ranks, console);
+    return arguments->command(*arguments, {*backend, console, ranks});
   }();
   ranks.meet();
   if (!leads) return 0;

@@ -11,48 +11,49 @@ constexpr const char* data_help =
     "Meshes with labels.csv, a .cla file or a folder a class; or features.npy and labels.txt";
 
 void add_learning_commands(CLI::App& program, Arguments& a) {
-  Usage(program, a, Command::run, "run", "Run an experiment: split, train, rank and score",
+  Usage(program, a, commands::run, "run", "Run an experiment: split, train, rank and score",
         "configs/shapes.toml --data faust --out runs/faust")
       .required("config", "FILE", a.config, "A TOML config")
       .required("--data", "DIR", a.data, data_help)
-      .optional("--out", "DIR", a.out, "Where the results go [a new folder under runs/]")
+      .optional("--out", "DIR", a.out.path, "Where the results go [a new folder under runs/]")
       .settings()
       .seed()
       .device()
       .reads_meshes()
-      .flag("--resume", a.resume, "Go on from where an earlier run stopped in --out")
+      .flag("--resume", a.out.resume, "Go on from where an earlier run stopped in --out")
       .overwrites();
-  Usage(program, a, Command::train, "train", "Fit one model on a whole labelled folder",
+  Usage(program, a, commands::train, "train", "Fit one model on a whole labelled folder",
         "configs/shapes.toml --data faust --out faust.model")
       .required("config", "FILE", a.config, "A TOML config")
       .required("--data", "DIR", a.data, data_help)
-      .required("--out", "MODEL", a.out, "The model file to write")
+      .required("--out", "MODEL", a.out.path, "The model file to write")
       .settings()
       .seed()
       .device()
       .reads_meshes()
-      .flag("--resume", a.resume, "Go on from MODEL.checkpoint, where an earlier training stopped")
+      .flag("--resume", a.out.resume,
+            "Go on from MODEL.checkpoint, where an earlier training stopped")
       .overwrites();
-  Usage(program, a, Command::encode, "encode",
+  Usage(program, a, commands::encode, "encode",
         "Turn shapes into bags of features, or features into bits",
         "faust.model scans --out bags.npy")
       .required("model", "FILE", a.model, "A model from train or run")
       .required("inputs", "PATH", a.inputs, "Meshes, .npz descriptors, feature files, or folders")
-      .required("--out", "FILE.npy", a.out, "Gets a row for each shape or sample, in order")
+      .required("--out", "FILE.npy", a.out.path, "Gets a row for each shape or sample, in order")
       .flag("--binary", a.binary, "Bits in place of bags, from a model trained with hash.bits")
       .flag("--packed", a.packed, "Eight bits a byte, as Faiss reads them")
       .device()
       .reads_meshes()
       .overwrites();
-  Usage(program, a, Command::predict, "predict",
+  Usage(program, a, commands::predict, "predict",
         "Predict the class, labels or score of each sample",
         "animals.model new.npy --out classes.txt")
       .required("model", "FILE", a.model, "An attribute model from train or run")
       .required("features", "FILE", a.inputs, "Matrices with one sample a row")
-      .required("--out", "FILE", a.out, "Gets a line for each sample")
+      .required("--out", "FILE", a.out.path, "Gets a line for each sample")
       .device()
       .overwrites();
-  Usage(program, a, Command::evaluate, "evaluate", "Score vectors by leave-one-out retrieval",
+  Usage(program, a, commands::evaluate, "evaluate", "Score vectors by leave-one-out retrieval",
         "bags.npy --labels scans --metric l1")
       .required("vectors", "FILE", a.input,
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
@@ -65,23 +66,24 @@ void add_search_commands(CLI::App& program, Arguments& a) {
   constexpr const char* inputs_help = "Meshes, .npz descriptors, feature files, or folders";
   constexpr const char* names_help = "A line for each row of features [FILE#ROW]";
   constexpr Index most = 1'000'000'000;
-  Usage(program, a, Command::index, "index", "Encode shapes or features as a collection to search",
+  Usage(program, a, commands::index, "index", "Encode shapes or features as a collection to search",
         "faust.model scans --out scans.index")
       .required("model", "FILE", a.model, "A model from train or run")
       .required("inputs", "PATH", a.inputs, inputs_help)
-      .required("--out", "INDEX", a.out, "The index to write, which holds the model too")
+      .required("--out", "INDEX", a.out.path, "The index to write, which holds the model too")
       .flag("--add", a.add, "Extend the index")
       .optional("--names", "FILE", a.names, names_help)
       .device()
       .reads_meshes()
-      .flag("--overwrite", a.overwrite, "Replace the index; with --add, entries of the same name");
-  Usage(program, a, Command::query, "query", "Find the nearest entries of an index",
+      .flag("--overwrite", a.out.overwrite,
+            "Replace the index; with --add, entries of the same name");
+  Usage(program, a, commands::query, "query", "Find the nearest entries of an index",
         "scans.index new.off -k 5 --rerank 100")
       .required("index", "FILE", a.model, "From the command index")
       .required("inputs", "PATH", a.inputs, inputs_help)
-      .count("-k", a.matches, "Matches for each shape or sample", 1, most)
-      .metric(a.ranking, "The distance [hamming if the index has bits, or else its model's]")
-      .count("--rerank", a.rerank, "Rank the N nearest codes by their real vectors", 0, most)
+      .count("-k", a.query.matches, "Matches for each shape or sample", 1, most)
+      .metric(a.query.metric, "The distance [hamming if the index has bits, or else its model's]")
+      .count("--rerank", a.query.rerank, "Rank the N nearest codes by their real vectors", 0, most)
       .optional("--names", "FILE", a.names, names_help)
       .device()
       .reads_meshes();
@@ -92,10 +94,11 @@ void add_perturb_command(CLI::App& program, Arguments& a) {
   for (const auto& [name, transformation] : transformation_names()) names.push_back(name);
   std::vector<std::string> strengths;
   for (int i = 1; i <= strongest; ++i) strengths.push_back(std::to_string(i));
-  Usage(program, a, Command::perturb, "perturb", "Write transformed copies of meshes",
+  Usage(program, a, commands::perturb, "perturb", "Write transformed copies of meshes",
         "scans --out damaged --transformations holes,noise --strengths 1,3,5")
       .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY, STL or TOSCA files, or folders of them")
-      .required("--out", "DIR", a.out, "Gets the copies, and labels.csv if the meshes have labels")
+      .required("--out", "DIR", a.out.path,
+                "Gets the copies, and labels.csv if the meshes have labels")
       .subset("--transformations", a.transformations, names, "What to do")
       .subset("--strengths", a.strengths, strengths, "How strongly")
       .seed()
@@ -104,20 +107,20 @@ void add_perturb_command(CLI::App& program, Arguments& a) {
 }
 
 void add_tool_commands(CLI::App& program, Arguments& a) {
-  Usage(program, a, Command::describe, "describe", "Compute the spectra and descriptors of meshes",
+  Usage(program, a, commands::describe, "describe", "Compute the spectra and descriptors of meshes",
         "scans/*.off --out descriptors --set descriptor.kind=wks")
       .required("meshes", "PATH", a.inputs, "OFF, OBJ, PLY, STL or TOSCA files, or folders of them")
-      .required("--out", "DIR", a.out, "Gets NAME.npz with eigenvalues, areas and descriptors")
+      .required("--out", "DIR", a.out.path, "Gets NAME.npz with eigenvalues, areas and descriptors")
       .optional("--config", "FILE", a.config, "A TOML config [SI-HKS, 200 eigenpairs, area 5100]")
       .settings()
       .reads_meshes()
       .overwrites();
-  Usage(program, a, Command::code, "code", "Compute elastic-net codes in a given dictionary",
+  Usage(program, a, commands::code, "code", "Compute elastic-net codes in a given dictionary",
         "signals.npy --dictionary atoms.npy --lambda 0.25 --lambda2 0.005 --out codes.npy")
       .required("signals", "FILE", a.input,
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
       .required("--dictionary", "FILE", a.dictionary, "One atom a row, or a model")
-      .required("--out", "FILE.npy", a.out, "The codes to write")
+      .required("--out", "FILE.npy", a.out.path, "The codes to write")
       .key("--lambda", "L", "coding.lambda", "Weight of the L1 norm [0.25]")
       .key("--lambda2", "L2", "coding.lambda2", "Weight of half the squared L2 norm [0.005]")
       .key_flag("--nonnegative", "coding.nonnegative", "Allow no negative entries")
@@ -126,15 +129,15 @@ void add_tool_commands(CLI::App& program, Arguments& a) {
       .settings()
       .device()
       .overwrites();
-  Usage(program, a, Command::inspect, "inspect", "Show what a mesh, matrix, model or index holds",
+  Usage(program, a, commands::inspect, "inspect", "Show what a mesh, matrix, model or index holds",
         "scan.ply")
       .required("file", "FILE", a.input, "A mesh, a matrix, a model or an index");
-  Usage(program, a, Command::doctor, "doctor",
+  Usage(program, a, commands::doctor, "doctor",
         "Show the devices, and check the GPU against the CPU", "--device cuda")
       .device();
-  Usage(program, a, Command::figures, "figures", "Generate a labelled folder of posed figures",
+  Usage(program, a, commands::figures, "figures", "Generate a labelled folder of posed figures",
         "--out figures")
-      .required("--out", "DIR", a.out, "Gets the meshes and labels.csv")
+      .required("--out", "DIR", a.out.path, "Gets the meshes and labels.csv")
       .count("--identities", a.identities, "Classes, which differ in their proportions")
       .count("--poses", a.poses, "Meshes in each class")
       .seed()

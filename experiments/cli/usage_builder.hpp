@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
 
 namespace taskdict {
 
@@ -110,22 +110,26 @@ class Usage {
   }
 
   Usage& device() {
+    app_.preparse_callback(
+        [&device = arguments_.device](std::size_t) { device = Device::automatic; });
     return choice("--device", arguments_.device,
                   {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
                   "auto takes a GPU if it passes a brief check against the CPU [auto]");
   }
 
   Usage& skips_bad() {
-    return flag("--skip-bad", arguments_.skip_bad, "Leave out unreadable files, and list them");
+    return flag("--skip-bad", arguments_.reading.skip_bad,
+                "Leave out unreadable files, and list them");
   }
 
   Usage& reads_meshes() {
     skips_bad();
-    return optional("--cache", "DIR", arguments_.cache, "Keep the meshes' spectra here for reuse");
+    return optional("--cache", "DIR", arguments_.reading.cache,
+                    "Keep the meshes' spectra here for reuse");
   }
 
   Usage& overwrites() {
-    return flag("--overwrite", arguments_.overwrite, "Replace earlier output");
+    return flag("--overwrite", arguments_.out.overwrite, "Replace earlier output");
   }
 
  private:

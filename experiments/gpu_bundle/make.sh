@@ -4,7 +4,8 @@
 # it loads. The benchmark needs a python3 with NumPy, SciPy, scikit-learn, Pillow and PyTorch.
 #
 # Usage: TASKDICT_SHARED=FOLDER make.sh [OUT]
-# TASKDICT_BUILD names a build folder configured with -DTASKDICT_TESTS=ON (default: build).
+# TASKDICT_BUILD names a build folder configured with -DTASKDICT_TESTS=ON and
+# -DTASKDICT_EVERY_GPU=ON (default: build).
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)

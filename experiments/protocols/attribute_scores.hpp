@@ -1,24 +1,43 @@
 // Scores on held-out samples, whose codes are computed from their features alone.
 #pragma once
 
-#include "protocols/attribute_methods.hpp"
+#include "protocols/attribute_splits.hpp"
+#include "protocols/score.hpp"
 #include "search/retrieval.hpp"
 
 namespace taskdict {
 
-/// As in `Trial::Score`.
-struct FeatureScore {
-  std::string part;
-  std::string metric;
-  double value;
+/// Samples as a method sees them: `bits`, or for the real features `values`.
+struct Encoded {
+  Bits bits;
+  Matrix<float> values;
+};
+
+struct EncodedSet {
+  Encoded samples;
+  TargetSet targets;
+};
+
+using Classifier = std::function<TargetSet(const Encoded&)>;
+
+/// What a method has learnt from the known classes.
+struct Representation {
+  std::function<Encoded(Matrix<float> features)> encode;
+  /// Each computed as if its own labels were unknown. The real features have none.
+  Bits training_codes;
+  Classifier known;
+  /// A classifier for other classes; or, with `clusters` above 0, so many clusters of `training`.
+  std::function<Classifier(const EncodedSet& training, const EncodedSet& validation,
+                           Index clusters)>
+      refit;
 };
 
 /// A representation on one split, with all that does not depend on which novel samples have labels.
 struct Assessment {
   Representation representation;
-  std::vector<FeatureScore> scores;  ///< Of the known classes.
-  Retrieval retrieval;               ///< Of their test samples, among their training samples.
-  Examples novel_test;
+  std::vector<Score> scores;  ///< Of the known classes.
+  Retrieval retrieval;        ///< Of their test samples, among their training samples.
+  EncodedSet novel_test;
   double novel_clustering = 0;
 };
 
@@ -26,7 +45,7 @@ Assessment assess(Representation representation, const FeatureSet& set, const Fe
                   const JobConfig& config);
 
 /// With no labelled samples, the accuracy is that of the clusters.
-std::vector<FeatureScore> score_novel_classes(const Assessment& assessment, const FeatureSet& set,
-                                              const Split& novel, const JobConfig& config);
+std::vector<Score> score_novel_classes(const Assessment& assessment, const FeatureSet& set,
+                                       const Split& novel, const JobConfig& config);
 
 }  // namespace taskdict

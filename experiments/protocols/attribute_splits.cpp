@@ -1,35 +1,11 @@
 #include "protocols/attribute_splits.hpp"
 
-#include <ranges>
-
 #include "core/classes.hpp"
 #include "core/error.hpp"
-#include "io/text.hpp"
+#include "pipeline/attributes/training.hpp"
 
 namespace taskdict {
 namespace {
-
-std::vector<Index> listed_samples(const TargetSet& targets, const Path& folder,
-                                  const std::string& key, const std::string& list) {
-  if (std::error_code error; list.find(',') == list.npos || exists(folder / list, error)) {
-    return samples_of_classes(targets, folder / list);
-  }
-  Words names;
-  for (const auto name : std::views::split(list, ',')) {
-    const std::string_view trimmed = trim({name.begin(), name.end()});
-    if (!trimmed.empty()) names.emplace_back(trimmed);
-  }
-  if (names.empty()) throw input_error("{}: lists no classes", key);
-  return samples_labelled(targets, names, key);
-}
-
-std::vector<Index> novel_samples(const FeatureSet& set, const Path& folder,
-                                 const FeatureProtocol& protocol) {
-  if (protocol.novel_classes.empty()) return {};
-  if (set.targets.kind != TargetKind::classes)
-    throw input_error("data.novel_classes needs one label a sample");
-  return listed_samples(set.targets, folder, "data.novel_classes", protocol.novel_classes);
-}
 
 // Takes the samples of `count` random classes out of `known`, and returns them.
 std::vector<Index> draw_novel_samples(const TargetSet& targets, std::vector<Index>& known,
@@ -75,26 +51,6 @@ Split split_rows(const TargetSet& targets, std::span<const Index> rows, const Sp
 
 }  // namespace
 
-std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
-                                 const FeatureProtocol& protocol) {
-  std::vector<Index> rows = numbers_between(0, set.samples());
-  if (!protocol.classes.empty())
-    rows = listed_samples(set.targets, folder, "data.classes", protocol.classes);
-  std::vector<Index> novel = novel_samples(set, folder, protocol);
-  std::ranges::sort(novel);
-  const auto is_novel = [&](Index row) { return std::ranges::binary_search(novel, row); };
-  if (const auto both = std::ranges::find_if(rows, is_novel);
-      both != rows.end() && !protocol.classes.empty()) {
-    throw input_error("{} and {} both list {}", protocol.classes, protocol.novel_classes,
-                      set.targets.names[set.targets.labels[*both].front()]);
-  }
-  std::erase_if(rows, is_novel);
-  if (rows.empty())
-    throw input_error("{} lists every class, and leaves none to learn from",
-                      protocol.novel_classes);
-  return rows;
-}
-
 FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const JobConfig& config,
                                 Index number) {
   if (set.targets.kind == TargetKind::none)
@@ -105,7 +61,7 @@ FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const
   const FeatureProtocol& protocol = config.feature_protocol;
   const Random random = Random(config.seed).fork("split", number);
   std::vector<Index> known = known_samples(set, folder, protocol);
-  std::vector<Index> novel = novel_samples(set, folder, protocol);
+  std::vector<Index> novel = novel_samples(set.targets, folder, protocol);
   if (protocol.drawn_novel_classes > 0) {
     if (!novel.empty())
       throw input_error("data.novel_classes and split.novel_classes are both set; clear one");

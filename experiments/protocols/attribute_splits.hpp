@@ -4,10 +4,6 @@
 
 namespace taskdict {
 
-/// The rows of the classes to learn from: those of `data.classes`, or else all but the novel ones.
-std::vector<Index> known_samples(const FeatureSet& set, const Path& folder,
-                                 const FeatureProtocol& protocol);
-
 /// Rows of the feature set. `novel` is empty without novel classes. Its test rows do not depend on
 /// how many others are labelled.
 struct FeatureSplit {

@@ -13,7 +13,7 @@ ShapeSearch::ShapeSearch(std::span<const ShapeRef> shapes, Matrix<double> vector
       labels_(labels_of(shapes)),
       gallery_(numbers_between(0, std::ssize(shapes))) {
   Words origins;
-  for (const ShapeRef& shape : shapes) origins.push_back(origin_of(shape));
+  for (const ShapeRef& shape : shapes) origins.push_back(shape.origin());
   origins_ = number_classes(origins);
   queries_ = queries_where([](const Provenance& of) { return !of.transformation.empty(); });
   if (queries_.empty()) queries_ = queries_where([](const Provenance&) { return true; });

@@ -1,7 +1,7 @@
 // Retrieval among the test or the validation shapes of a split.
 #pragma once
 
-#include "protocols/shape_refs.hpp"
+#include "pipeline/shapes/loading.hpp"
 #include "search/retrieval.hpp"
 
 namespace taskdict {

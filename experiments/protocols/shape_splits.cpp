@@ -6,7 +6,6 @@
 
 #include "core/classes.hpp"
 #include "core/error.hpp"
-#include "geometry/descriptors/description_file.hpp"
 #include "learn/predict/splits.hpp"
 
 namespace taskdict {
@@ -18,13 +17,13 @@ struct Families {
   std::vector<int> labels;
 };
 
-Families find_families(std::span<const ShapeEntry> files) {
+Families find_families(std::span<const ShapeRef> files) {
   Words origins;
-  for (const ShapeEntry& file : files) origins.push_back(origin_of(file));
+  for (const ShapeRef& file : files) origins.push_back(file.origin());
   Families families = {members_by_class(number_classes(origins)), {}};
   Words labels;
   for (const std::vector<Index>& members : families.members) {
-    const ShapeEntry& first = files[members.front()];
+    const ShapeRef& first = files[members.front()];
     labels.push_back(first.label);
     for (const Index i : members) {
       if (files[i].label == first.label) continue;
@@ -38,7 +37,7 @@ Families find_families(std::span<const ShapeEntry> files) {
   return families;
 }
 
-Split deal_families(std::span<const int> labels, const ShapeProtocol& protocol, Random random) {
+Split split_families(std::span<const int> labels, const ShapeProtocol& protocol, Random random) {
   if (std::ranges::max(labels) == 0) {
     throw input_error("all shapes are of one class, so every ranking would be right");
   }
@@ -69,8 +68,8 @@ void require_usable_files(const ShapeFileSet& files, const ShapeProtocol& protoc
   require_copyable(files.labelled, protocol.robustness, "robustness");
   if (std::ranges::count(protocol.methods, RetrievalMethod::shapedna) == 0) return;
   for (const auto* list : {&files.labelled, &files.distractors}) {
-    for (const ShapeEntry& file : *list) {
-      if (!is_description_file(file.path)) continue;
+    for (const ShapeRef& file : *list) {
+      if (file.is_mesh()) continue;
       throw input_error("{} holds descriptors, and the method shapedna needs meshes", file.name);
     }
   }
@@ -107,7 +106,7 @@ ShapeSplit draw_shape_split(const ShapeFileSet& files, const JobConfig& config, 
   require_usable_files(files, protocol);
   const Families families = find_families(files.labelled);
   const Split dealt =
-      deal_families(families.labels, protocol, Random(config.seed).fork("split", number));
+      split_families(families.labels, protocol, Random(config.seed).fork("split", number));
 
   const auto gather = [&](std::span<const Index> part, const CopyPlan& plan) {
     std::vector<Index> members;
@@ -121,8 +120,8 @@ ShapeSplit draw_shape_split(const ShapeFileSet& files, const JobConfig& config, 
                       gather(dealt.test, protocol.robustness)};
   require_split_triplets(split.train, protocol);
 
-  for (const ShapeEntry& file : files.distractors) {
-    const ShapeRef distractor = {{file.path, Path(protocol.distractors) / file.name, ""}, {}};
+  for (const ShapeRef& file : files.distractors) {
+    const ShapeRef distractor = {{file.path, Path(protocol.distractors) / file.name, ""}};
     split.test.push_back(distractor);
     if (!dealt.validation.empty()) split.validation.push_back(distractor);
   }

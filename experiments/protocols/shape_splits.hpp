@@ -2,13 +2,13 @@
 #pragma once
 
 #include "pipeline/config/config.hpp"
-#include "protocols/shape_refs.hpp"
+#include "pipeline/shapes/loading.hpp"
 
 namespace taskdict {
 
 struct ShapeFileSet {
-  std::vector<ShapeEntry> labelled;
-  std::vector<ShapeEntry> distractors;
+  std::vector<ShapeRef> labelled;
+  std::vector<ShapeRef> distractors;
 };
 
 /// The distractors close `test`, and `validation` unless that is empty.

@@ -183,7 +183,7 @@ Section atoms_section(Backend& backend, const TestedShapes& tested, const Exampl
     const Path& path = examples.entry(triplet[k]).path;
     meshes[k] = read_mesh(path);
     descriptions[k] =
-        describe_file(path, tested.models.begin()->second.options.describe, tested.cache);
+        ShapeLoader{tested.models.begin()->second.options, tested.cache}.describe({{path, "", ""}});
   }
 
   Section section = {

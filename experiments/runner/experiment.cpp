@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "runner/record_json.hpp"
-
 namespace taskdict {
 namespace {
 
-const Trial::Score& validation_score(const Trial& trial) {
-  const auto score = std::ranges::find(trial.scores, "validation", &Trial::Score::part);
+const Score& validation_score(const Trial& trial) {
+  const auto score = std::ranges::find(trial.scores, "validation", &Score::part);
   if (score == trial.scores.end())
     throw input_error("[choose] needs a score on validation samples");
   return *score;
@@ -19,7 +17,7 @@ const Trial::Score& validation_score(const Trial& trial) {
 void Experiment::Contest::enter(Trial trial, const Setting& candidate) {
   for (const auto& [stage, taken] : trial.seconds) seconds[stage] += taken;
   if (tried.size() > 1) {
-    const Trial::Score& score = validation_score(trial);
+    const Score& score = validation_score(trial);
     if (!is_better(score.metric, score.value, validation_score(best).value)) return;
   }
   best = std::move(trial);
@@ -27,13 +25,14 @@ void Experiment::Contest::enter(Trial trial, const Setting& candidate) {
 }
 
 Experiment::Experiment(const JobConfig& config, Trials& trials, ResultFolder& folder,
-                       Console& console)
+                       ExperimentMonitor& monitor, const Run& run)
     : config_(config),
       settings_(cross(config.design.variants, config.design.sweep)),
       candidates_(cross({}, config.design.choose)),
       trials_(trials),
       folder_(folder),
-      console_(console) {}
+      monitor_(monitor),
+      run_(run) {}
 
 std::vector<Json> Experiment::plan() {
   std::vector<Json> splits(settings_.size());
@@ -53,22 +52,18 @@ std::vector<Json> Experiment::plan() {
   return splits;
 }
 
-std::vector<Finding> Experiment::run(const Backend& backend) {
-  resumer_.emplace(trials_.fingerprint(), backend.name(), console_);
+std::vector<Finding> Experiment::run() {
+  resumer_.emplace(trials_.fingerprint());
   for (std::size_t s = 0; s < settings_.size(); ++s) recall(s);
-  if (const Index pieces = config_.splits * std::ssize(settings_);
-      pieces < console_.ranks().count()) {
-    console_.warn(
-        fmt::format("only {} of {} ranks will run trials: each takes a setting on a split", pieces,
-                    console_.ranks().count()));
+  if (const Index pieces = config_.splits * std::ssize(settings_); pieces < run_.ranks.count()) {
+    run_.warn("only {} of {} ranks will run trials: each takes a setting on a split", pieces,
+              run_.ranks.count());
   }
-  console_.ranks().meet();  // All must find the folder as the earlier run left it.
-  if (console_.leads()) folder_.begin();
-  console_.ranks().meet();
+  run_.ranks.meet();  // All must find the folder as the earlier run left it.
+  if (run_.leads()) folder_.begin();
+  run_.ranks.meet();
 
-  console_.hear_every_rank(true);
   for (std::size_t s = 0; s < settings_.size(); ++s) run_setting(s);
-  console_.hear_every_rank(false);
   share_records();
 
   std::vector<Finding> findings;
@@ -163,21 +158,19 @@ void Experiment::recall(std::size_t s) {
     for (Index split = 0; split < config_.splits; ++split) {
       const std::string name = trial_name(method, s, split);
       if (records_.contains(name)) continue;
-      if (std::optional<Record> record = folder_.recall(name, *resumer_)) {
+      if (std::optional<Record> record = folder_.recall(name, resumer_->data())) {
         records_[name] = std::move(*record);
         ++count;
       }
     }
   }
-  if (count > 0)
-    console_.say(
-        fmt::format("{}: {} trial(s) kept from the earlier run", settings_[s].name(), count));
+  if (count > 0) run_.note("{}: {} trial(s) kept from the earlier run", settings_[s].name(), count);
 }
 
 // The settings of one split share work, such as the dictionary that supervised ones start from. So
 // splits are dealt whole as long as they go round, and only the others setting by setting.
 Index Experiment::rank_of(std::size_t s, Index split) const {
-  const Index ranks = console_.ranks().count();
+  const Index ranks = run_.ranks.count();
   const Index spare = config_.splits % ranks;
   const bool is_whole = split < config_.splits - spare;
   return (is_whole ? split : split + spare * static_cast<Index>(s)) % ranks;
@@ -192,9 +185,9 @@ void Experiment::run_setting(std::size_t s) {
     }
   }
   if (due.empty()) return;
-  const Communicator& ranks = console_.ranks();
+  const Communicator& ranks = run_.ranks;
   for (const Setting& candidate : candidates_) {
-    console_.set_context(settings_.size() > 1 ? settings_[s].name() : "");
+    monitor_.set_context(settings_.size() > 1 ? settings_[s].name() : "");
     if (ranks.count() > 1) trials_.prepare(resolve(settings_[s], candidate), due);
     for (const auto& [split, methods] : due) {
       if (rank_of(s, split) == ranks.own()) run_methods(s, candidate, split, methods);
@@ -207,7 +200,7 @@ void Experiment::run_methods(std::size_t s, const Setting& candidate, Index spli
   std::string context = fmt::format("split {}/{}", split + 1, config_.splits);
   if (!candidate.points.empty()) context = candidate.name() + ", " + context;
   if (settings_.size() > 1) context = settings_[s].name() + ", " + context;
-  console_.set_context(context);
+  monitor_.set_context(context);
 
   const JobConfig config = resolve(settings_[s], candidate);
   std::string line;
@@ -220,32 +213,32 @@ void Experiment::run_methods(std::size_t s, const Setting& candidate, Index spli
 
     Trial trial;
     resumer_->with_checkpoint(
-        folder_.checkpoint(name, contest.tried.size()), config,
+        folder_.checkpoint(name, contest.tried.size()), config, run_.local(),
         [&](Checkpoint& checkpoint) { trial = trials_.run(config, method, split, checkpoint); });
     // Test scores stay out of sight until the choice is made.
-    const Trial::Score& shown = seen.points.empty() ? trial.scores.at(0) : validation_score(trial);
+    const Score& shown = seen.points.empty() ? trial.scores.at(0) : validation_score(trial);
     line += fmt::format("  {} {}{} {:.4f}", method, seen.points.empty() ? "" : "validation ",
                         shown.metric, shown.value);
     contest.enter(std::move(trial), seen);
     if (seen.name() == seen_by(method, candidates_.back()).name()) keep(name);
   }
-  if (!line.empty()) console_.say(context + ":" + line);
+  if (!line.empty()) run_.local().note("{}:{}", context, line);
 }
 
 void Experiment::keep(const std::string& name) {
   const Contest contest = std::move(contests_.extract(name).mapped());
   const Record& record =
       records_[name] = {contest.best.scores, contest.best.curves, contest.seconds, contest.chosen};
-  folder_.store(name, *resumer_, record, contest.best.files);
+  folder_.store(name, resumer_->data(), record, contest.best.files);
 }
 
 void Experiment::share_records() {
-  if (console_.ranks().count() == 1) return;
+  if (run_.ranks.count() == 1) return;
   Json own = Json::object();
   for (const auto& [name, record] : records_) {
     if (begun_.contains(name)) own[name] = record_to_json(record);
   }
-  for (const std::string& text : console_.ranks().gather(dump(own))) {
+  for (const std::string& text : run_.ranks.gather(dump(own))) {
     const Json theirs = Json::parse(text);
     for (const auto& entry : theirs.items())
       records_.try_emplace(entry.key(), record_from_json(entry.value()));

@@ -2,20 +2,47 @@
 
 #include <set>
 
+#include "pipeline/resuming.hpp"
 #include "runner/result_folder.hpp"
 
 namespace taskdict {
+
+/// Puts the setting and the split before each stage, and passes on each message once, since every
+/// trial would repeat it.
+class ExperimentMonitor final : public Monitor {
+ public:
+  explicit ExperimentMonitor(Monitor& outer) : outer_(outer) {}
+
+  void set_context(std::string context) { context_ = std::move(context); }
+
+  void begin(std::string_view stage, Index steps) override {
+    outer_.begin(fmt::format("{}{}{}", context_, context_.empty() ? "" : ", ", stage), steps);
+  }
+  void advance(std::string_view state) override { outer_.advance(state); }
+  void note(std::string_view line) override {
+    if (said_.emplace(line).second) outer_.note(line);
+  }
+  void warn(std::string_view warning) override {
+    if (said_.emplace(warning).second) outer_.warn(warning);
+  }
+
+ private:
+  Monitor& outer_;
+  std::string context_;
+  std::set<std::string> said_;
+};
 
 /// Every method in every setting on every split. Several ranks each run whole trials, and store
 /// them in one folder.
 class Experiment {
  public:
-  Experiment(const JobConfig& config, Trials& trials, ResultFolder& folder, Console& console);
+  Experiment(const JobConfig& config, Trials& trials, ResultFolder& folder,
+             ExperimentMonitor& monitor, const Run& run);
 
   /// Tries every config on the data, before the long work. Returns the splits of each setting.
   std::vector<Json> plan();
   /// All ranks get all the findings.
-  std::vector<Finding> run(const Backend& backend);
+  std::vector<Finding> run();
 
   /// The first variant with the last value of each axis, which stands for the experiment in
   /// pictures.
@@ -60,7 +87,8 @@ class Experiment {
   const std::vector<Setting> candidates_;
   Trials& trials_;
   ResultFolder& folder_;
-  Console& console_;
+  ExperimentMonitor& monitor_;
+  Run run_;
   std::optional<Resumer> resumer_;
   std::set<std::string> begun_;  // The trials of this run so far, on any rank.
   std::map<std::string, Contest> contests_;

@@ -7,6 +7,17 @@
 namespace taskdict {
 namespace {
 
+// JSON writes a NaN as null.
+double number_of(const Json& json) {
+  return json.is_null() ? NAN : json.get<double>();
+}
+
+std::vector<double> numbers_of(const Json& list) {
+  std::vector<double> numbers(list.size());
+  std::ranges::transform(list, numbers.begin(), number_of);
+  return numbers;
+}
+
 std::string name_with_part(const Setting& setting, const std::string& part) {
   if (part.empty()) return setting.name();
   return setting.name() == "default" ? part : setting.name() + ", " + part;
@@ -38,7 +49,7 @@ double Series::spread() const {
 std::vector<Series> Finding::series() const {
   std::vector<Series> all;
   for (const Record& record : splits) {
-    for (const Trial::Score& score : record.scores) {
+    for (const Score& score : record.scores) {
       const auto same = std::ranges::find_if(all, [&](const Series& series) {
         return series.part == score.part && series.metric == score.metric;
       });
@@ -99,6 +110,33 @@ std::string results_to_text(std::span<const Finding> findings) {
   std::string table;
   for (const std::string& line : rows) table += line + "\n";
   return table;
+}
+
+Json record_to_json(const Record& record) {
+  Json json = {{"chosen", record.chosen},
+               {"seconds", record.seconds},
+               {"scores", Json::array()},
+               {"curves", Json::array()}};
+  for (const auto& [part, metric, value] : record.scores) {
+    json["scores"].push_back({{"part", part}, {"metric", metric}, {"value", value}});
+  }
+  for (const auto& [title, x_label, y_label, x, y] : record.curves) {
+    json["curves"].push_back(
+        {{"title", title}, {"x_label", x_label}, {"y_label", y_label}, {"x", x}, {"y", y}});
+  }
+  return json;
+}
+
+Record record_from_json(const Json& json) {
+  Record record{{}, {}, json.at("seconds"), json.at("chosen")};
+  for (const Json& score : json.at("scores")) {
+    record.scores.push_back({score.at("part"), score.at("metric"), number_of(score.at("value"))});
+  }
+  for (const Json& curve : json.at("curves")) {
+    record.curves.push_back({curve.at("title"), curve.at("x_label"), curve.at("y_label"),
+                             numbers_of(curve.at("x")), numbers_of(curve.at("y"))});
+  }
+  return record;
 }
 
 }  // namespace taskdict

@@ -6,11 +6,18 @@ namespace taskdict {
 
 /// What is kept of a trial.
 struct Record {
-  std::vector<Trial::Score> scores;
+  std::vector<Score> scores;
   std::vector<Trial::Curve> curves;
   std::map<std::string, double> seconds;
   std::string chosen;  ///< The values that validation chose, if there was a choice.
 };
+
+/// Raise it with any change of layout or meaning, and keep reading the earlier ones.
+inline constexpr int record_format_version = 1;
+
+Json record_to_json(const Record& record);
+/// Throws Json::exception if it is damaged.
+Record record_from_json(const Json& json);
 
 /// One measure over the splits.
 struct Series {

@@ -1,18 +1,17 @@
 #include "runner/result_folder.hpp"
 
-#include "cli/outputs.hpp"
 #include "io/dataset/shape_folder.hpp"
-#include "runner/record_json.hpp"
+#include "pipeline/resuming.hpp"
 
 namespace taskdict {
 namespace {
 
 constexpr const char* replacement_folder = ".replacement";
 
-Path new_folder(const Arguments& arguments) {
-  const Path data = std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.data));
+Path new_folder(const ExperimentFiles& files) {
+  const Path data = std::filesystem::weakly_canonical(std::filesystem::absolute(files.data));
   const std::string name =
-      fmt::format("runs/{}-{}", Path(arguments.config).stem().string(),
+      fmt::format("runs/{}-{}", Path(files.config).stem().string(),
                   (data.has_filename() ? data : data.parent_path()).filename().string());
   Path folder = name;
   for (int i = 2; exists(folder); ++i) folder = fmt::format("{}-{}", name, i);
@@ -83,40 +82,41 @@ std::vector<Path> results_in(const Path& folder) {
 
 }  // namespace
 
-ResultFolder::ResultFolder(const Arguments& arguments, const JobConfig& config, Console& console)
-    : path_(arguments.out.empty() ? new_folder(arguments) : Path(arguments.out)),
+ResultFolder::ResultFolder(const ExperimentFiles& files, const JobConfig& config, const Run& run)
+    : run_(run),
+      path_(files.out.path.empty() ? new_folder(files) : Path(files.out.path)),
       config_(to_toml(config)) {
-  if (arguments.resume && arguments.out.empty())
+  if (files.out.resume && files.out.path.empty())
     throw input_error("--resume needs the --out of the earlier run");
-  if (config.task == Task::shapes) check_apart_from_shapes(path_, arguments.data);
-  console.ranks().meet();  // All must have chosen the new folder's name before it is there.
-  if (console.leads()) reservation_.emplace(path_, path_ / ".lock");
-  console.ranks().meet();
+  if (config.task == Task::shapes) check_apart_from_shapes(path_, files.data);
+  run.ranks.meet();  // All must have chosen the new folder's name before it is there.
+  if (run.leads()) reservation_.emplace(path_, path_ / ".lock");
+  run.ranks.meet();
 
   const auto is_there = [&](const Path& name) { return exists(path_ / name); };
   const bool replaces = is_there(Path(replacement_folder) / "config.toml") ||
-                        (!arguments.resume && std::ranges::any_of(results_in(path_), is_there));
+                        (!files.out.resume && std::ranges::any_of(results_in(path_), is_there));
   work_ = replaces ? path_ / replacement_folder : path_;
-  resumes_ = arguments.resume && exists(work_ / "config.toml");
+  resumes_ = files.out.resume && exists(work_ / "config.toml");
 
-  check_earlier_results(arguments, config);
+  check_earlier_results(files, config);
   if (resumes_) require_same_config(work_ / "config.toml", config);
 }
 
-void ResultFolder::check_earlier_results(const Arguments& arguments,
+void ResultFolder::check_earlier_results(const ExperimentFiles& files,
                                          const JobConfig& config) const {
   const bool is_unfinished = exists(path_ / replacement_folder / "config.toml") ||
                              (exists(path_ / "trials") && !exists(path_ / "metrics.json") &&
                               !visible_entries(path_ / "trials").empty());
-  if (is_unfinished && !arguments.resume && !arguments.overwrite) {
+  if (is_unfinished && !files.out.resume && !files.out.overwrite) {
     throw input_error(
         "{}: an earlier run stopped here; add --resume to go on, or --overwrite to start afresh",
         path_.string());
   }
   for (const Path& name : results_in(path_)) {
     // A run that stopped in its first trial has left only a checkpoint.
-    const bool is_resumed = resumes_ || (arguments.resume && name.extension() == ".checkpoint");
-    check_output(path_ / name, arguments.overwrite || is_resumed);
+    const bool is_resumed = resumes_ || (files.out.resume && name.extension() == ".checkpoint");
+    check_output(path_ / name, files.out.overwrite || is_resumed);
     const std::string& start = config.feature_protocol.dictionary;
     if (std::error_code missing; equivalent(path_ / name, start, missing)) {
       throw input_error(
@@ -124,11 +124,11 @@ void ResultFolder::check_earlier_results(const Arguments& arguments,
     }
   }
   const Path resolved = path_ / "config.toml";
-  if (!resumes_ && exists(resolved) && equivalent(resolved, arguments.config) &&
+  if (!resumes_ && exists(resolved) && equivalent(resolved, files.config) &&
       read_bytes(resolved) != config_) {
     throw input_error(
         "{}: the run would replace its own config with the resolved one; choose another --out",
-        arguments.config);
+        files.config);
   }
 }
 
@@ -152,7 +152,7 @@ void ResultFolder::write_config() const {
   if (!exists(work_ / "config.toml")) write_bytes(work_ / "config.toml", config_);
 }
 
-std::optional<Record> ResultFolder::recall(const std::string& name, Resumer& resumer) const {
+std::optional<Record> ResultFolder::recall(const std::string& name, std::uint64_t data) const {
   const Path kept = file("trials", name, "json");
   if (!resumes_ || !exists(kept)) return std::nullopt;
   try {
@@ -162,26 +162,26 @@ std::optional<Record> ResultFolder::recall(const std::string& name, Resumer& res
           "{}: its format has version {}, and this taskdict reads up to {}: use a newer one",
           kept.string(), version, record_format_version);
     }
-    if (json.at("data") != fmt::format("{:016x}", resumer.data())) {
+    if (json.at("data") != fmt::format("{:016x}", data)) {
       throw input_error("{}: cannot resume with other data than this trial had", kept.string());
     }
     for (const std::string written : json.at("files")) {
       if (!exists(work_ / written)) return std::nullopt;
     }
-    resumer.compare_with(json.at("program"), json.at("device"));
+    compare_with_earlier(json.at("program"), json.at("device"), run_);
     return record_from_json(json);
   } catch (const Json::exception&) {
     return std::nullopt;  // A damaged record costs only its trial.
   }
 }
 
-void ResultFolder::store(const std::string& name, const Resumer& resumer, const Record& record,
+void ResultFolder::store(const std::string& name, std::uint64_t data, const Record& record,
                          std::span<const Trial::File> files) const {
   write_config();
   Json json = {{"version", record_format_version},
                {"program", TASKDICT_VERSION},
-               {"device", resumer.device()},
-               {"data", fmt::format("{:016x}", resumer.data())},
+               {"device", run_.backend.name()},
+               {"data", fmt::format("{:016x}", data)},
                {"files", Json::array()}};
   for (const auto& [kind, extension, write] : files) {
     write(file(kind, name, extension));

@@ -4,7 +4,6 @@
 
 #include "io/file_lock.hpp"
 #include "runner/findings.hpp"
-#include "runner/resuming.hpp"
 
 namespace taskdict {
 
@@ -14,7 +13,7 @@ class ResultFolder {
  public:
   /// --out, or a new folder under runs/. Throws InputError if that would replace results unasked,
   /// resume those of another config, or mix with those of a run under way. All ranks call it.
-  ResultFolder(const Arguments& arguments, const JobConfig& config, Console& console);
+  ResultFolder(const ExperimentFiles& files, const JobConfig& config, const Run& run);
 
   const Path& path() const { return path_; }
   /// KIND/NAME.EXTENSION, where the name is a trial's. It lies there until `finish`.
@@ -27,9 +26,9 @@ class ResultFolder {
 
   /// With --resume, what an earlier run kept of a trial. Throws InputError if that was on other
   /// data, or has a newer format.
-  std::optional<Record> recall(const std::string& name, Resumer& resumer) const;
+  std::optional<Record> recall(const std::string& name, std::uint64_t data) const;
   /// Writes a trial's files and then its record, and removes its checkpoints.
-  void store(const std::string& name, const Resumer& resumer, const Record& record,
+  void store(const std::string& name, std::uint64_t data, const Record& record,
              std::span<const Trial::File> files) const;
 
   /// `splits` has those of each setting.
@@ -37,11 +36,12 @@ class ResultFolder {
               const Json& metrics) const;
 
  private:
-  void check_earlier_results(const Arguments& arguments, const JobConfig& config) const;
+  void check_earlier_results(const ExperimentFiles& files, const JobConfig& config) const;
   void write_config() const;
   void remove_checkpoints(const std::string& prefix) const;
   void replace_earlier_results() const;
 
+  Run run_;
   Path path_;
   Path work_;  // Where this run's files are written: `path_`, or the hidden folder.
   std::optional<Reservation> reservation_;

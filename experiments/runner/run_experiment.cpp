@@ -1,6 +1,7 @@
 // `run`: the experiment, and then its report.
 #include <fmt/format.h>
 
+#include "core/stopwatch.hpp"
 #include "io/text.hpp"
 #include "runner/experiment.hpp"
 #include "runner/presentation.hpp"
@@ -8,60 +9,62 @@
 namespace taskdict {
 namespace {
 
-void warn_of_stray_columns(const Design& design, const Words& settings, Console& console) {
+void warn_of_stray_columns(const Design& design, const Words& settings, const Run& run) {
   for (const Quotation& quoted : design.quoted) {
     const auto stray = std::ranges::find_if(quoted.columns, [&](const std::string& column) {
       return std::ranges::count(settings, column) == 0 && !can_name_part(design, column);
     });
     if (stray == quoted.columns.end()) continue;
-    console.warn(fmt::format("{}: this run has no setting \"{}\", so that column is left out",
-                             quoted.source, *stray));
+    run.warn("{}: this run has no setting \"{}\", so that column is left out", quoted.source,
+             *stray);
   }
 }
 
 }  // namespace
 
-Outcome run_experiment(const Arguments& arguments, const JobConfig& config, Console& console,
-                       const std::function<std::unique_ptr<Trials>(Backend&)>& open) {
+ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& config,
+                                const Run& outer, TrialsFactory open) {
   const Stopwatch stopwatch;
-  ResultFolder folder(arguments, config, console);
-  if (console.leads()) {
-    announce_resuming(arguments.out.empty() ? "--resume --out " + folder.path().string()
-                                            : "--resume");
+  ExperimentMonitor monitor(outer.monitor);
+  const Run run = {outer.backend, monitor, outer.ranks};
+  ResultFolder folder(files, config, run);
+  if (run.leads()) {
+    announce_resuming(files.out.path.empty() ? "--resume --out " + folder.path().string()
+                                             : "--resume");
   }
-  const std::unique_ptr<Backend> backend = console.open(arguments.device);
-  const std::unique_ptr<Trials> trials = open(*backend);
-  Experiment experiment(config, *trials, folder, console);
+  if (!open) open = config.task == Task::shapes ? shape_trials : attribute_trials;
+  const std::unique_ptr<Trials> trials = open(files, run);
+  Experiment experiment(config, *trials, folder, monitor, run);
   const std::vector<Json> splits = experiment.plan();
   const Words settings = experiment.setting_names();
-  warn_of_stray_columns(config.design, settings, console);
+  warn_of_stray_columns(config.design, settings, run);
   std::string summary = trials->summary(experiment.shown_config());
   if (settings.size() > 1)
     summary += fmt::format(" These counts, and the examples, are for {}.",
                            experiment.shown_setting().name());
-  console.say(fmt::format("{} On {}.", summary, backend->name()));
-  const std::vector<Finding> findings = experiment.run(*backend);
-  if (!console.leads()) return {};
-  console.set_context("report");
+  run.note("{} On {}.", summary, run.backend.name());
+  const std::vector<Finding> findings = experiment.run();
+  if (!run.leads()) return {};
+  monitor.set_context("report");
 
   const std::string& title = config.design.title;
   report::Document document{
-      .title = title.empty() ? Path(arguments.config).stem().string() : title,
+      .title = title.empty() ? Path(files.config).stem().string() : title,
       .summary = summary,
-      .facts = {{"Data", arguments.data},
+      .facts = {{"Data", files.data},
                 {"Splits", std::to_string(config.splits)},
                 {"Seed", std::to_string(config.seed)},
-                {"Device", backend->name()},
+                {"Device", run.backend.name()},
                 {"Version", "taskdict " TASKDICT_VERSION}},
       .sections = present(findings, config.design, experiment.shown_setting()),
       .config = to_toml(config)};
   std::ranges::move(trials->illustrate(experiment.shown_config(), experiment.shown_models()),
                     std::back_inserter(document.sections));
 
-  Json metrics = {{"version", TASKDICT_VERSION}, {"seed", config.seed},
-                  {"device", backend->name()},   {"threads", thread_count()},
-                  {"data", arguments.data},      {"out", folder.path().string()},
-                  {"settings", settings},        {"timings", experiment.timings()}};
+  Json metrics = {{"version", TASKDICT_VERSION},  {"seed", config.seed},
+                  {"device", run.backend.name()}, {"threads", thread_count()},
+                  {"data", files.data},           {"out", folder.path().string()},
+                  {"settings", settings},         {"timings", experiment.timings()}};
   metrics.update(trials->details(), true);
   metrics["timings"]["total_seconds"] = stopwatch.seconds();
   metrics["results"] = results_to_json(findings);

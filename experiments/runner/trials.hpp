@@ -4,24 +4,36 @@
 
 #include <functional>
 #include <map>
+#include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
-#include "core/checkpoint.hpp"
 #include "pipeline/config/config.hpp"
+#include "pipeline/files.hpp"
+#include "protocols/score.hpp"
 #include "report/document.hpp"
 
 namespace taskdict {
 
+using Json = nlohmann::ordered_json;
+
+/// File names need not be UTF-8, which JSON must be.
+inline std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+inline void to_json(Json& json, const SkippedFile& skipped) {
+  json = {{"file", skipped.file}, {"error", skipped.error}};
+}
+
+/// The files of an experiment.
+struct ExperimentFiles {
+  std::string config;  ///< As the user named it.
+  std::string data;
+  ReadOptions reading;
+  Output out;  ///< An empty path asks for a new folder under runs/.
+};
+
 /// One method, with one config, on one split.
 struct Trial {
-  /// `part` is empty for the test samples, "validation" for those that choose among settings, and
-  /// otherwise a name such as "novel" or "holes". Scores are fractions, except for the metrics
-  /// `atoms` and `rmse`. The first score of a part is its headline.
-  struct Score {
-    std::string part;
-    std::string metric;
-    double value;
-  };
   /// Curves of one title share a plot, and are averaged over the splits point by point.
   struct Curve {
     std::string title;
@@ -79,8 +91,19 @@ class Trials {
                                                   const std::map<std::string, Path>& models) = 0;
 };
 
-/// The whole of `run`. `open` is called once the output folder has been checked.
-Outcome run_experiment(const Arguments& arguments, const JobConfig& config, Console& console,
-                       const std::function<std::unique_ptr<Trials>(Backend&)>& open);
+std::unique_ptr<Trials> shape_trials(const ExperimentFiles& files, const Run& run);
+std::unique_ptr<Trials> attribute_trials(const ExperimentFiles& files, const Run& run);
+
+struct ExperimentResult {
+  Json metrics;      ///< As in metrics.json. Only rank 0 gets them.
+  std::string text;  ///< The table of scores, and where the report is.
+};
+
+using TrialsFactory = std::function<std::unique_ptr<Trials>(const ExperimentFiles&, const Run&)>;
+
+/// The whole of `run`. `open` is called once the output folder has been checked; by default it is
+/// that of the config's task.
+ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& config,
+                                const Run& run, TrialsFactory open = {});
 
 }  // namespace taskdict

@@ -1,34 +1,66 @@
 #include "api/arguments.hpp"
 
+#include "core/installation.hpp"
 #include "io/dataset/labels.hpp"
 
 namespace taskdict::v1 {
+namespace {
 
-Matrix<std::uint8_t> published(const Bits& bits) {
-  Matrix<std::uint8_t> bytes(bits.rows(), bits.cols());
-  for (Index i = 0; i < bits.rows(); ++i) bits.for_each_one(i, [&](Index k) { bytes(i, k) = 1; });
-  return bytes;
+bool starts_with_any(const std::string& key, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts,
+                             [&](std::string_view start) { return key.starts_with(start); });
 }
 
-Targets published(const TargetSet& targets) {
-  if (targets.kind == TargetKind::scores) return targets.scores;
-  if (targets.kind == TargetKind::classes) {
-    Labels labels;
-    for (const int label : targets.classes()) labels.push_back(targets.names[label]);
-    return labels;
+Path usual_config(Task task) {
+  const Path folder = installed_configs();
+  if (folder.empty())
+    throw input_error("the installed configs are missing from share/taskdict/configs");
+  return folder / (name_of(task, task_names()) + ".toml");
+}
+
+JobConfig loaded(const Path& base, const Settings& settings, Task task) {
+  const JobConfig config = load_config(base, {});
+  if (config.task != task) {
+    throw input_error("{}: is a config for {}, not for {}", base.string(),
+                      name_of(config.task, task_names()), name_of(task, task_names()));
   }
-  LabelSets sets;
-  for (const std::vector<int>& own : targets.labels) {
-    Labels& names = sets.emplace_back();
-    for (const int label : own) names.push_back(targets.names[label]);
+  if (settings.contains("task"))
+    throw input_error("task cannot be set: the model's class decides it");
+  return with_changes(config, {settings.begin(), settings.end()});
+}
+
+}  // namespace
+
+JobConfig resolved(const Config& config, Task task) {
+  for (const auto& [key, value] : config.settings) {
+    if (starts_with_any(key, {"data.", "split.", "run.", "retrieval.", "robustness.", "shapedna."}))
+      throw input_error("{} has no effect here: only the program reads it", key);
   }
-  return sets;
+  return loaded(config.base.empty() ? usual_config(task) : config.base, config.settings, task);
+}
+
+JobConfig resolved_for_coder(const Config& config) {
+  JobConfig all = loaded(config.base, config.settings, Task::shapes);
+  for (const auto& [key, value] : config.settings) {
+    if (!starts_with_any(key, {"coding.", "dictionary.atoms", "dictionary.samples",
+                               "dictionary.iterations", "seed"})) {
+      throw input_error("{} has no effect on a sparse coder", key);
+    }
+  }
+  ShapeOptions own;
+  own.coding = all.shapes.coding;
+  own.dictionary = all.shapes.dictionary;
+  own.dictionary.method = ShapeMethod::unsupervised;
+  own.normalise_files = false;
+  all.shapes = own;
+  return all;
 }
 
 TargetSet numbered(const Targets& targets, Index samples, const std::string& name) {
   const auto require_all = [&](const auto& entries) {
     if (std::ssize(entries) != samples)
-      refuse("{} has {} entries, but there are {} samples", name, entries.size(), samples);
+      throw input_error("{} has {} entries, but there are {} samples", name, entries.size(),
+                        samples);
   };
   if (const auto* labels = std::get_if<Labels>(&targets)) {
     require_all(*labels);
@@ -37,7 +69,7 @@ TargetSet numbered(const Targets& targets, Index samples, const std::string& nam
   if (const auto* sets = std::get_if<LabelSets>(&targets)) {
     require_all(*sets);
     TargetSet found = number_labels(*sets);
-    if (found.names.empty()) refuse("{}: no sample has a label", name);
+    if (found.names.empty()) throw input_error("{}: no sample has a label", name);
     return found;
   }
   if (const auto* scores = std::get_if<Scores>(&targets)) {
@@ -46,6 +78,15 @@ TargetSet numbered(const Targets& targets, Index samples, const std::string& nam
     return {TargetKind::scores, {}, {}, *scores};
   }
   return {};
+}
+
+LabelSets named(const TargetSet& targets) {
+  LabelSets sets;
+  for (const std::vector<int>& own : targets.labels) {
+    Labels& names = sets.emplace_back();
+    for (const int label : own) names.push_back(targets.names[label]);
+  }
+  return sets;
 }
 
 }  // namespace taskdict::v1

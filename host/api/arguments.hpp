@@ -1,48 +1,43 @@
-// Checks the caller's matrices and targets, and carries them to and from the core's types.
+// The public types, to and from those of the pipeline.
 #pragma once
 
 #include "api/call.hpp"
-#include "core/bits.hpp"
 #include "core/finite.hpp"
-#include "core/targets.hpp"
+#include "learn/attributes/model.hpp"
+#include "learn/shapes/model.hpp"
+#include "pipeline/config/config.hpp"
 #include "taskdict/model.hpp"
 
 namespace taskdict::v1 {
 
-/// It has finite entries, and `cols` columns unless that is 0. It may have no rows.
-template <class T>
-MatrixView<T> checked(MatrixView<T> matrix, const std::string& name, Index cols = 0) {
-  if (matrix.rows < 0 || matrix.cols < 1 || (cols > 0 && matrix.cols != cols)) {
-    refuse("{} is {} x {}, but must have {} column(s)", name, matrix.rows, matrix.cols,
-           cols > 0 ? std::to_string(cols) : "1 or more");
+struct __attribute__((visibility("hidden"))) Model::State {
+  std::variant<BagModel, BinaryModel> model;
+
+  static State from_file(const Path& file, Task task);
+  static State from_bytes(const std::string& bytes, Task task);
+  static State from_stored(const StoredModel& stored, const std::string& name, Task task);
+
+  const BagModel& shapes() const { return std::get<0>(model); }
+  const BinaryModel& attributes() const { return std::get<1>(model); }
+  StoredModel stored() const {
+    return std::visit([](const auto& either) { return to_stored(either); }, model);
   }
-  if (matrix.data == nullptr && matrix.rows > 0) refuse("{} has rows, but its data is null", name);
-  const MatrixView<T> view = {matrix.data, matrix.rows, matrix.cols};
-  if constexpr (std::is_floating_point_v<T>) require_finite_entries<T>(view, name);
-  return view;
-}
+};
 
-/// Likewise, with at least one row.
-template <class T>
-MatrixView<T> checked_rows(MatrixView<T> matrix, const std::string& name, Index cols = 0) {
-  if (matrix.rows == 0) refuse("{} has no rows", name);
-  return checked(matrix, name, cols);
-}
+/// What messages call a model that has no file.
+inline const std::string the_model = "the model";
 
-template <class T>
-Matrix<T> copy_of(MatrixView<T> view) {
-  return {view.rows, view.cols, std::vector<T>(view.data, view.data + view.size())};
-}
+/// The config as the program would load it; without a base, the installed one that is named after
+/// the task. Settings that only the program reads are refused.
+JobConfig resolved(const Config& config, Task task);
 
-template <class T>
-Matrix<T> published(Matrix<T> matrix) {
-  return matrix;
-}
-
-Matrix<std::uint8_t> published(const Bits& bits);
-Targets published(const TargetSet& targets);
+/// Likewise for the sparse coder, which starts from the defaults and reads few keys.
+JobConfig resolved_for_coder(const Config& config);
 
 /// Numbered as the program numbers those of a file. There must be one for each of the `samples`.
 TargetSet numbered(const Targets& targets, Index samples, const std::string& name);
+
+/// The names of each sample's labels.
+LabelSets named(const TargetSet& targets);
 
 }  // namespace taskdict::v1

@@ -1,48 +1,25 @@
 #include "taskdict/attributes.hpp"
 
 #include "api/arguments.hpp"
-#include "api/configs.hpp"
-#include "api/state.hpp"
-#include "learn/attributes/advice.hpp"
-#include "learn/attributes/model.hpp"
+#include "pipeline/attributes/encoding.hpp"
+#include "pipeline/attributes/training.hpp"
+#include "search/packing.hpp"
 
 namespace taskdict::v1 {
-namespace {
-
-BinaryModel fit_attributes(Call& call, const FeatureSet& set, const JobConfig& config) {
-  const FeatureProtocol& protocol = config.feature_protocol;
-  const AttributeOptions& options = config.attributes;
-  const Random random(config.seed);
-  if (!protocol.classes.empty() || !protocol.novel_classes.empty()) {
-    call.warn("the config's data.classes and data.novel_classes are not read: all samples train");
-  }
-  if (!protocol.dictionary.empty()) {
-    return reuse_model_file(protocol.dictionary, set.features, set.targets, options.predictor,
-                            random, {call.backend()})
-        .model;
-  }
-  for (const std::string& warning : warnings_before(options, set.features)) call.warn(warning);
-  TrainedBinaryModel trained = train_attribute_model(set, numbers_between(0, set.samples()), {},
-                                                     options, random, {call.backend(), call});
-  for (const std::string& warning : warnings_after(options, trained.model)) call.warn(warning);
-  return std::move(trained.model);
-}
-
-Bits bits_of(Call& call, const BinaryModel& model, MatrixView<float> features, Index dimension) {
-  const ConstView rows = checked(features, "features", dimension);
-  if (rows.rows == 0) return {0, model.encoder.usage.cols()};
-  return encode_features(call.backend(), model, copy_of(rows));
-}
-
-}  // namespace
 
 AttributeModel AttributeModel::fit(MatrixView<float> features, const Targets& targets,
                                    const Config& config, const Context& context) {
-  return AttributeModel(State{guarded(context, [&](Call& call) {
-    const JobConfig settled = resolved(config, Task::attributes);
-    const FeatureSet set = {copy_of(checked_rows(features, "features")),
-                            numbered(targets, features.rows, "targets")};
-    return fit_attributes(call, set, settled);
+  JobConfig job = resolved(config, Task::attributes);
+  FeatureProtocol& protocol = job.feature_protocol;
+  protocol.files.labels = "targets";
+  checked_rows(features, "features");
+  const TargetSet known = numbered(targets, features.rows, protocol.files.labels);
+  return AttributeModel(State{with_run(context, [&](const Run& run) {
+    if (!protocol.classes.empty() || !protocol.novel_classes.empty())
+      run.warn("the config's data.classes and data.novel_classes are not read: all samples train");
+    return fit_attributes({features, known}, numbers_between(0, features.rows), {}, job,
+                          Random(job.seed), run)
+        .model;
   })});
 }
 
@@ -56,22 +33,24 @@ AttributeModel AttributeModel::from_bytes(const std::string& bytes) {
 
 Matrix<std::uint8_t> AttributeModel::encode(MatrixView<float> features,
                                             const Context& context) const {
-  return guarded(context, [&](Call& call) {
-    return published(bits_of(call, state().attributes(), features, dimension()));
+  return with_run(context, [&](const Run& run) {
+    return unpacked_bytes(
+        encode_rows(state().attributes(), checked(features, "features", dimension()), run));
   });
 }
 
 Targets AttributeModel::predict(MatrixView<float> features, const Context& context) const {
-  return guarded(context, [&](Call& call) {
-    const BinaryModel& model = state().attributes();
-    if (model.predictor.kind == TargetKind::none) {
-      refuse(
-          "the model was fitted without labels, scores or classifier.clusters, so it predicts "
-          "nothing");
-    }
-    return published(
-        taskdict::predict(model.predictor, bits_of(call, model, features, dimension())));
+  const BinaryModel& model = state().attributes();
+  require_predictor(model, the_model);
+  const TargetSet answers = with_run(context, [&](const Run& run) {
+    const Bits codes = encode_rows(model, checked(features, "features", dimension()), run);
+    return taskdict::predict(model.predictor, codes);
   });
+  if (answers.kind == TargetKind::scores) return answers.scores;
+  if (answers.kind == TargetKind::label_sets) return named(answers);
+  Labels labels;
+  for (const int label : answers.classes()) labels.push_back(answers.names[label]);
+  return labels;
 }
 
 Targets AttributeModel::outcomes() const {

@@ -1,38 +1,27 @@
-// The border between a public function and the core.
+// The border between a public function and the pipeline.
 #pragma once
 
 #include <mutex>
 #include <thread>
 
-#include "contract/backend.hpp"
-#include "core/caller.hpp"
-#include "core/error.hpp"
 #include "core/run.hpp"
 #include "taskdict/context.hpp"
 
 namespace taskdict::v1 {
 
-template <class... Args>
-[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
-  throw input_error(format, std::forward<Args>(args)...);
-}
-
-/// Lends a context to the core, for the length of one call.
-class Call : public Monitor {
+/// Lends a context to the pipeline, for the length of one call.
+class Call final : public Monitor {
  public:
-  /// No std::exception, which the core might handle or rename on the way.
+  /// No std::exception, which the pipeline might handle or rename on the way.
   struct Stop {};
 
   explicit Call(const Context& context);
 
-  Backend& backend();
-  const std::filesystem::path& cache() const { return context_.cache; }
-  void warn(std::string_view message) override;
+  std::unique_ptr<Backend> open(Device device);
 
   void begin(std::string_view stage, Index steps) override;
-  void advance(std::string_view note) override;
-  /// `parallel_for`, in which each task advances the stage.
-  void for_each(Index count, const std::function<void(Index)>& task);
+  void advance(std::string_view state) override;
+  void warn(std::string_view warning) override;
 
  private:
   void poll();
@@ -41,30 +30,27 @@ class Call : public Monitor {
   const std::thread::id thread_ = std::this_thread::get_id();
   Caller caller_;
   bool is_stopping_ = false;
-  std::unique_ptr<Backend> backend_;
   std::mutex progress_mutex_;
   std::string stage_;
   Index done_ = 0;
   Index total_ = 0;
 };
 
-/// Runs `work`, and turns the core's exceptions into the public ones.
+/// Returns work(run), for a run on `device` that reports to the context.
 template <class Work>
-auto guarded(const Work& work) {
+auto with_run(const Context& context, Device device, const Work& work) {
   try {
-    return work();
+    Call call(context);
+    const std::unique_ptr<Backend> backend = call.open(device);
+    return work(Run{*backend, call});
   } catch (const Call::Stop&) {
     throw Interrupted();
   }
 }
 
-/// Likewise for work(call).
 template <class Work>
-auto guarded(const Context& context, const Work& work) {
-  return guarded([&] {
-    Call call(context);
-    return work(call);
-  });
+auto with_run(const Context& context, const Work& work) {
+  return with_run(context, context.device, work);
 }
 
 }  // namespace taskdict::v1

@@ -1,5 +1,4 @@
 #include "api/arguments.hpp"
-#include "api/state.hpp"
 #include "io/archive.hpp"
 
 namespace taskdict::v1 {
@@ -11,34 +10,31 @@ Model::State Model::State::from_stored(const StoredModel& stored, const std::str
 }
 
 Model::State Model::State::from_file(const Path& file, Task task) {
-  return guarded([&] { return from_stored(read_model(file), file, task); });
+  return from_stored(read_model(file), file, task);
 }
 
 Model::State Model::State::from_bytes(const std::string& bytes, Task task) {
   const std::string name = "the model's bytes";
-  return guarded(
-      [&] { return from_stored(decode_model(decode_archive(bytes, name), name), name, task); });
+  return from_stored(decode_model(decode_archive(bytes, name), name), name, task);
 }
 
 Model::Model(State state) : state_(std::make_shared<const State>(std::move(state))) {}
 
 void Model::save(const std::filesystem::path& file) const {
-  guarded([&] { write_model(file, state().stored()); });
+  write_model(file, state().stored());
 }
 
 std::string Model::to_bytes() const {
-  return guarded([&] { return encode_model(state().stored()); });
+  return encode_model(state().stored());
 }
 
 Matrix<float> Model::dictionary() const {
-  return published(state().has_shapes() ? state().shapes().dictionary
-                                        : state().attributes().encoder.dictionary.atoms);
+  const auto* shapes = std::get_if<BagModel>(&state().model);
+  return shapes != nullptr ? shapes->dictionary : state().attributes().encoder.dictionary.atoms;
 }
 
 Index Model::dimension() const {
-  if (state().has_shapes()) return state().shapes().dimension();
-  const BinaryModel& model = state().attributes();
-  return dimensions_of(model.preprocessor, model.options.preprocess).input;
+  return std::visit([](const auto& either) { return either.dimension(); }, state().model);
 }
 
 Settings Model::settings() const {

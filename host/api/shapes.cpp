@@ -1,116 +1,91 @@
 #include "taskdict/shapes.hpp"
 
 #include "api/arguments.hpp"
-#include "api/configs.hpp"
-#include "api/shape_inputs.hpp"
-#include "api/state.hpp"
-#include "core/classes.hpp"
-#include "learn/shapes/model.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "pipeline/shapes/encoding.hpp"
+#include "pipeline/shapes/listing.hpp"
+#include "pipeline/shapes/training.hpp"
+#include "search/packing.hpp"
 
 namespace taskdict::v1 {
 namespace {
 
-Index copies_of_each(const CopyPlan& plan) {
-  return std::ssize(plan.transformations) * std::ssize(plan.strengths);
+/// The shapes must outlive the result. `labels` has one for each, or none.
+ShapeInputs inputs_of(const std::vector<Shape>& shapes, const Labels& labels,
+                      const Context& context, const Run& run) {
+  std::vector<ShapeRef> refs(shapes.size());
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const auto* file = std::get_if<Path>(&shapes[i]);
+    refs[i].path = file != nullptr ? *file : Path(fmt::format("shapes[{}]", i));
+    if (!labels.empty()) refs[i].label = labels[i];
+    if (const auto* mesh = std::get_if<Mesh>(&shapes[i]))
+      refs[i].memory = MeshView{mesh->vertices, mesh->triangles};
+    if (const auto* given = std::get_if<Description>(&shapes[i]))
+      refs[i].memory = DescriptorView{given->descriptors, given->areas};
+  }
+  name_within_common_folder(refs);
+  return {std::move(refs), {.cache = context.cache}, run};
 }
 
-// Each shape, followed by its transformed copies, as the command `train` orders and seeds them.
-std::vector<DescriptorSet> load_with_copies(Call& call, const ShapeInputs& inputs,
-                                            const JobConfig& config) {
-  const CopyPlan& plan = config.shape_protocol.augment;
-  const Index each = 1 + copies_of_each(plan);
-  const std::vector<std::string> names = inputs.names_in_folder();
-  std::vector<DescriptorSet> shapes(each * inputs.size());
-  call.begin("describing", std::ssize(shapes));
-  call.for_each(std::ssize(shapes), [&](Index place) {
-    const Index i = place / each;
-    if (place % each == 0) {
-      shapes[place] = inputs.load(i, config.shapes);
-      return;
-    }
-    const auto [kind, strength] = std::div(place % each - 1, std::ssize(plan.strengths));
-    const TriangleMesh original = inputs.mesh(i);
-    const TriangleMesh copy =
-        with_error_context(inputs.name(i), [&, kind = kind, strength = strength] {
-          return seeded_copy(original, names[i], plan.transformations[kind],
-                             static_cast<int>(plan.strengths[strength]), config.seed);
-        });
-    const MeshDescription description = inputs.describe(i, copy, config.shapes);
-    shapes[place] = make_shape(description.descriptors, description.areas);
+EncodedShapes encoded(const BagModel& model, const std::vector<Shape>& shapes,
+                      const Context& context) {
+  return with_run(context, [&](const Run& run) {
+    return encode_shapes(model, the_model, inputs_of(shapes, {}, context, run), run);
   });
-  return shapes;
 }
 
-std::vector<int> classes_with_copies(const Labels& labels, Index shapes, const JobConfig& config) {
-  const bool is_supervised = config.shapes.dictionary.method == ShapeMethod::supervised;
-  const bool needs_labels = is_supervised || config.shapes.hash_bits > 0;
-  if (labels.empty() && needs_labels)
-    refuse("labels are needed by {}", is_supervised ? "the supervised method" : "hash.bits");
-  if (!labels.empty() && std::ssize(labels) != shapes)
-    refuse("labels has {} entries, but there are {} shapes", labels.size(), shapes);
-  std::vector<int> classes;
-  for (const int label : labels.empty() ? std::vector<int>(shapes) : number_classes(labels))
-    classes.insert(classes.end(), 1 + copies_of_each(config.shape_protocol.augment), label);
-  if (is_supervised) require_triplets(classes);
-  return classes;
-}
-
-BagModel fit_shapes(Call& call, const std::vector<Shape>& shapes, const Labels& labels,
-                    JobConfig config) {
-  if (shapes.empty()) refuse("there are no shapes to learn from");
-  TrainingSet set;
-  set.labels = classes_with_copies(labels, std::ssize(shapes), config);
-  Backend& backend = call.backend();
-  const ShapeInputs inputs(shapes, call);
-  inputs.advise_training(config.shapes, call);
-  inputs.settle(config.shapes);
-  if (copies_of_each(config.shape_protocol.augment) > 0)
-    inputs.require_meshes("augment.transformations needs meshes");
-
-  const std::vector<DescriptorSet> loaded = load_with_copies(call, inputs, config);
-  set.shapes = pointers_to(loaded);
-  TrainedBagModel trained =
-      train_shape_model(set, config.shapes, Random(config.seed), {backend, call});
-  add_hash(set, trained.model, Random(config.seed), {backend, call});
-  trained.model.from_descriptor_files = inputs.mesh_count() == 0;
-  return std::move(trained.model);
-}
-
-Matrix<float> bags_of(Call& call, const BagModel& model, const std::vector<Shape>& shapes) {
-  Backend& backend = call.backend();
-  const ShapeInputs inputs(shapes, call);
-  inputs.require_dimension(model.dimension(), "the model");
-  inputs.check_sizes(model.options, call);
-  if (model.from_descriptor_files && inputs.mesh_count() > 0) {
-    refuse(
-        "the model was fitted to descriptors, so it cannot describe a mesh; give it descriptors "
-        "that were made in the same way");
-  }
-  if (!model.from_descriptor_files && inputs.mesh_count() < inputs.size()) {
-    call.warn(
-        "the model was fitted to meshes; descriptors give the right bags only if they were made "
-        "with its settings");
-  }
-
-  // Only this many shapes are described at a time.
-  constexpr Index group = 256;
-  Matrix<float> bags(inputs.size(), model.dictionary.rows());
-  call.begin("encoding", inputs.size());
-  for (Index first = 0; first < inputs.size(); first += group) {
-    std::vector<DescriptorSet> some(std::min(group, inputs.size() - first));
-    call.for_each(std::ssize(some),
-                  [&](Index i) { some[i] = inputs.load(first + i, model.options); });
-    std::ranges::copy(encode_shapes(backend, model, pointers_to(some)).values(), &bags(first, 0));
-  }
-  return bags;
+template <class T, class Entry>
+Matrix<T> as_rows(const std::vector<std::array<Entry, 3>>& triples) {
+  Matrix<T> rows(std::ssize(triples), 3);
+  for (Index i = 0; i < rows.rows(); ++i) std::ranges::copy(triples[i], &rows(i, 0));
+  return rows;
 }
 
 }  // namespace
 
+LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& context) {
+  return with_run(context, Device::cpu, [&](const Run& run) {
+    LabelledShapes found;
+    for (const ShapeRef& shape : list_labelled(folder, {}, run, MissingFiles::refused)) {
+      found.shapes.emplace_back(shape.path);
+      found.labels.push_back(shape.label);
+    }
+    return found;
+  });
+}
+
+Mesh read_mesh(const std::filesystem::path& file) {
+  const TriangleMesh mesh = taskdict::read_mesh(file);
+  return {as_rows<double>(mesh.vertices), as_rows<Index>(mesh.triangles)};
+}
+
+std::vector<Description> describe(const std::vector<Shape>& meshes, const Config& config,
+                                  const Context& context) {
+  const ShapeOptions options = resolved(config, Task::shapes).shapes;
+  std::vector<Description> all(meshes.size());
+  const auto take = [&](Index i, MeshDescription found) {
+    all[i] = {std::move(found.descriptors), std::move(found.areas), std::move(found.eigenvalues)};
+  };
+  with_run(context, Device::cpu, [&](const Run& run) {
+    describe_shapes(inputs_of(meshes, {}, context, run), options, take, run);
+  });
+  return all;
+}
+
 ShapeModel ShapeModel::fit(const std::vector<Shape>& shapes, const Labels& labels,
                            const Config& config, const Context& context) {
-  return ShapeModel(State{guarded(context, [&](Call& call) {
-    return fit_shapes(call, shapes, labels, resolved(config, Task::shapes));
+  const JobConfig job = resolved(config, Task::shapes);
+  if (shapes.empty()) throw input_error("there are no shapes to learn from");
+  const bool is_supervised = job.shapes.dictionary.method == ShapeMethod::supervised;
+  if (labels.empty() && (is_supervised || job.shapes.hash_bits > 0)) {
+    throw input_error("labels are needed by {}",
+                      is_supervised ? "the supervised method" : "hash.bits");
+  }
+  if (!labels.empty() && labels.size() != shapes.size())
+    throw input_error("labels has {} entries, but there are {} shapes", labels.size(),
+                      shapes.size());
+  return ShapeModel(State{with_run(context, [&](const Run& run) {
+    return fit_shapes(inputs_of(shapes, labels, context, run), "shapes", job, run).trained.model;
   })});
 }
 
@@ -123,18 +98,13 @@ ShapeModel ShapeModel::from_bytes(const std::string& bytes) {
 }
 
 Matrix<float> ShapeModel::encode(const std::vector<Shape>& shapes, const Context& context) const {
-  return guarded(context,
-                 [&](Call& call) { return published(bags_of(call, state().shapes(), shapes)); });
+  return encoded(state().shapes(), shapes, context).bags;
 }
 
 Matrix<std::uint8_t> ShapeModel::encode_bits(const std::vector<Shape>& shapes,
                                              const Context& context) const {
-  return guarded(context, [&](Call& call) {
-    const BagModel& model = state().shapes();
-    if (model.hash.bits() == 0) refuse("the model has no binary codes; fit it with hash.bits");
-    if (shapes.empty()) return Matrix<std::uint8_t>(0, model.hash.bits());
-    return published(hash_bags(call.backend(), model.hash, bags_of(call, model, shapes)));
-  });
+  require_hash(state().shapes(), the_model);
+  return unpacked_bytes(encoded(state().shapes(), shapes, context).codes);
 }
 
 }  // namespace taskdict::v1

@@ -14,7 +14,8 @@ namespace taskdict {
 
 using Words = std::vector<std::string>;
 using Counts = std::vector<Index>;
-using Value = std::variant<bool, Index, double, std::string, Words, Counts>;
+using Value =
+    std::variant<bool, Index, double, std::string, std::vector<std::string>, std::vector<Index>>;
 
 /// As TOML and JSON both spell it. Numbers read back to the same bits.
 std::string to_text(const Value& value);

@@ -1,6 +1,5 @@
 // Threads. Work is cut into tasks that do not depend on the number of threads, and partial sums are
-// added in the order of the tasks, so every thread count gives the same bits. For the same reason
-// OpenBLAS is held to one thread, from the start of the program.
+// added in the order of the tasks, so every thread count gives the same bits.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +9,7 @@
 
 namespace taskdict {
 
-/// The default is one a core, or OMP_NUM_THREADS.
+/// For the program, which owns its process. The default is one a core, or OMP_NUM_THREADS.
 void set_thread_count(int threads);
 int thread_count();
 
@@ -31,5 +30,21 @@ void parallel_blocks(Index size, Index block, const Task& task) {
   parallel_for(block_count(size, block),
                [&](Index i) { task(i * block, std::min(block, size - i * block)); });
 }
+
+/// While it lives, the work that this thread starts has `threads` threads, unless that is 0, and
+/// this thread calls `poll` before each task that it takes. `poll` may throw to stop the work.
+/// Several callers can work at once.
+class Caller {
+ public:
+  Caller(int threads, std::function<void()> poll);
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+  ~Caller();
+
+ private:
+  std::function<void()> poll_;
+  const std::function<void()>* outer_poll_;
+  int outer_threads_;
+};
 
 }  // namespace taskdict

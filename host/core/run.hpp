@@ -47,13 +47,16 @@ struct Run {
   Run local() const { return {backend, monitor}; }
   Run with(Checkpoint& other) const { return {backend, monitor, ranks, other}; }
 
+  /// Whether this is rank 0, which speaks for all and writes the files that belong to all.
+  bool leads() const { return ranks.own() == 0; }
+
   template <class... Args>
   void note(fmt::format_string<Args...> format, Args&&... args) const {
-    monitor.note(fmt::format(format, std::forward<Args>(args)...));
+    if (leads()) monitor.note(fmt::format(format, std::forward<Args>(args)...));
   }
   template <class... Args>
   void warn(fmt::format_string<Args...> format, Args&&... args) const {
-    monitor.warn(fmt::format(format, std::forward<Args>(args)...));
+    if (leads()) monitor.warn(fmt::format(format, std::forward<Args>(args)...));
   }
 
   /// A stage that runs task(0) … task(count − 1) in parallel.

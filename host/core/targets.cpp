@@ -9,6 +9,12 @@ std::vector<int> TargetSet::classes() const {
   return found;
 }
 
+std::string TargetSet::joined_labels(Index sample) const {
+  std::string text;
+  for (const int label : labels[sample]) text.append(text.empty() ? "" : ",").append(names[label]);
+  return text;
+}
+
 Matrix<float> TargetSet::matrix() const {
   if (kind == TargetKind::scores) return {std::ssize(scores), 1, scores};
   Matrix<float> indicators(std::ssize(labels), std::ssize(names));

@@ -22,6 +22,8 @@ struct TargetSet {
 
   /// Each sample's one label.
   std::vector<int> classes() const;
+  /// The names of a sample's labels, between commas.
+  std::string joined_labels(Index sample) const;
   /// A column of 0 and 1 for each label, or the one column of scores; 0 × 0 for `none`.
   Matrix<float> matrix() const;
   /// These samples, with the same names and numbers.

@@ -90,8 +90,7 @@ TEST_F(Learning, DescriptorFilesTrainAsTheirMeshesDo) {
   ask("train brief.toml --data figures --out meshes.npz");
   ask("train brief.toml --data described --out files.npz");
   EXPECT_EQ(matrix("files.npz:dictionary"), matrix("meshes.npz:dictionary"));
-  EXPECT_THAT(refusal("encode files.npz figures --out bags.npy"),
-              Says("trained on descriptor files"));
+  EXPECT_THAT(refusal("encode files.npz figures --out bags.npy"), Says("trained on descriptors"));
 
   ask("describe figures/figure00-pose00.off --config brief.toml --set descriptor.kind=wks --out "
       "wks");

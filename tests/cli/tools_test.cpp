@@ -43,7 +43,7 @@ TEST_F(Program, EvaluatesVectorsInEitherOrientation) {
   folder.write("few.txt", "cat\ndog\ncat\n");
   EXPECT_THAT(refusal("evaluate rows.csv --labels few.txt"), Says("4 x 2", "few.txt has 3"));
   folder.write("unique.txt", "a\nb\nc\nd\n");
-  EXPECT_THAT(refusal("evaluate rows.csv --labels unique.txt"), Says("no label occurs twice"));
+  EXPECT_THAT(refusal("evaluate rows.csv --labels unique.txt"), Says("no query shares a label"));
 }
 
 TEST_F(Program, InspectsMeshesAndMatrices) {

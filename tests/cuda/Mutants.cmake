@@ -28,6 +28,7 @@ function(taskdict_mutant name)
   target_link_libraries(mutant_${name} PRIVATE taskdict_boundary_suite taskdict_emulated_fixture)
   set_target_properties(mutant_${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${folder} EXPORT_COMPILE_COMMANDS OFF)
+  add_dependencies(full_tests mutant_${name})
   # Through a shell, because CTest fails an aborted program whatever it printed.
   add_test(NAME mutant.${name} COMMAND sh -c [["$@" || exit 1]] sh
            $<TARGET_FILE:mutant_${name}> --gtest_filter=${arg_FILTER})

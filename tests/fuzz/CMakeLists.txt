@@ -6,3 +6,5 @@ taskdict_warnings(fuzz)
 target_compile_options(fuzz PRIVATE -O0)
 
 add_test(NAME fuzz.ReadersAcceptOrRefuseEveryMutant COMMAND fuzz 1 500)
+set_tests_properties(fuzz.ReadersAcceptOrRefuseEveryMutant PROPERTIES LABELS quick)
+add_dependencies(quick_tests fuzz)

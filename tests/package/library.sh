@@ -14,10 +14,10 @@ cmake --install "$build" --prefix "$work/first" >/dev/null
 mv first moved
 program=moved/bin/taskdict
 
-# Nothing of the core is exported, and no dependency is passed on.
+# Only the public types are exported, and no dependency is passed on.
 nm --dynamic --defined-only --demangle "$(find moved -name libtaskdict.so)" >symbols
 grep -q 'taskdict::v1::ShapeModel::fit' symbols
-if grep -P '(?<!\w)(taskdict::(?!v1::)|Eigen::|nlohmann::)' symbols; then exit 1; fi
+if grep -P '(?<!\w)(taskdict::(?!v1::|Matrix|Metric|InputError)|Eigen::|nlohmann::|cblas_|openblas_)' symbols; then exit 1; fi
 
 # The examples, with the one of the manual.
 cp -r "$root/experiments/examples" source

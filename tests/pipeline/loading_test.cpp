@@ -1,8 +1,8 @@
-#include "pipeline/shapes/loading.hpp"
-
+#include "backend/cpu/cpu_backend.hpp"
 #include "geometry/descriptors/description_file.hpp"
 #include "io/archive.hpp"
 #include "io/array/npy.hpp"
+#include "pipeline/shapes/inputs.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {
@@ -11,19 +11,20 @@ TEST(Loading, NormalisesOwnDescriptorsUnlessAskedAndNeedsNoAreas) {
   const ScratchFolder folder;
   const Matrix<float> descriptors(2, 2, {3, 4, 0, 0});
   write_archive(folder / "own.npz", {{"descriptors.npy", encode_npy(descriptors)}});
-  ShapeOptions options;
-  const DescriptorSet shape = load_shape(folder / "own.npz", options, {});
+  const ShapeRef file = {{folder / "own.npz", "", ""}};
+  ShapeLoader loader;
+  const DescriptorSet shape = loader.load(file).shape;
   EXPECT_EQ(shape.descriptors, Matrix<float>(2, 2, {0.6F, 0.8F, 0, 0}));
   EXPECT_THAT(shape.weights, testing::ElementsAre(0.5, 0.5));
-  options.normalise_files = false;
-  EXPECT_EQ(load_shape(folder / "own.npz", options, {}).descriptors, descriptors);
+  loader.options.normalise_files = false;
+  EXPECT_EQ(loader.load(file).shape.descriptors, descriptors);
 }
 
 TEST(Loading, NamesWhatIsWrongWithADescriptorFile) {
   const ScratchFolder folder;
   const auto error = [&](const std::vector<double>& areas, float entry) {
     write_description(folder / "own.npz", {{0}, areas, {2, 1, {1, entry}}});
-    return check_shape_file(folder / "own.npz").error;
+    return check_shape({{folder / "own.npz", "", ""}}).error;
   };
   using testing::ContainsRegex;
   EXPECT_EQ(error({1, 2}, 1), "");
@@ -34,10 +35,17 @@ TEST(Loading, NamesWhatIsWrongWithADescriptorFile) {
 }
 
 TEST(Loading, ScalesACollectionToItsMeanArea) {
-  std::vector<FileCheck> checks(3);
-  checks[0].report.area = 1;
-  checks[1].report.area = 7;
-  EXPECT_EQ(collection_scale(checks, 100), 5);
+  // Right triangles of areas 1 and 7.
+  const Matrix<double> small(3, 3, {0, 0, 0, 2, 0, 0, 0, 1, 0});
+  const Matrix<double> large(3, 3, {0, 0, 0, 2, 0, 0, 0, 7, 0});
+  const Matrix<Index> triangle(1, 3, {0, 1, 2});
+  const auto backend = make_cpu_backend();
+  const ShapeInputs inputs({{{}, MeshView{small, triangle}}, {{}, MeshView{large, triangle}}}, {},
+                           {*backend});
+  ShapeOptions options;
+  options.scaling = Scaling::collection;
+  options.describe.area = 100;
+  EXPECT_DOUBLE_EQ(inputs.settled(options).describe.scale, 5);
 }
 
 }  // namespace taskdict

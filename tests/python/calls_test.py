@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import sys
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata, resources
@@ -117,6 +119,22 @@ def test_works_in_a_forked_child(problem):
         finally:
             os._exit(2)
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_leaves_the_systems_openblas_and_the_signals_alone():
+    script = """
+import ctypes, signal
+blas = ctypes.CDLL("libopenblas.so.0", ctypes.RTLD_GLOBAL)
+blas.openblas_set_num_threads(3)
+import numpy, sklearn.base
+def caught():
+    return [line for line in open("/proc/self/status") if line.startswith(("SigIgn", "SigCgt"))]
+before = caught()
+import taskdict
+taskdict.AttributeLearner(threads=2).fit(numpy.random.rand(60, 8), numpy.arange(60) % 3)
+print(blas.openblas_get_num_threads(), caught() == before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "3 True\n"
 
 
 def test_the_manual_runs(manual, figures):

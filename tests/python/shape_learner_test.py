@@ -41,7 +41,7 @@ def test_equals_the_program_from_files_and_from_arrays(program, figures):
     assert loaded.bits == 8
     assert_array_equal(loaded.transform(meshes[:2]), np.load("bags.npy"), strict=True)
     assert_array_equal(loaded.transform_bits(files[:2]), np.load("bits.npy"), strict=True)
-    with pytest.warns(UserWarning, match="was fitted to meshes"):
+    with pytest.warns(UserWarning, match="was trained on meshes"):
         loaded.transform([np.ones((3, 16))])
 
 
@@ -129,7 +129,7 @@ def test_refuses_misuse(described):
         learner.fit(shapes)
     with pytest.raises(InputError, match="7 entries, but there are 8 shapes"):
         learner.fit(shapes, labels[1:])
-    with pytest.raises(InputError, match="2 of 2 shapes cannot be used"):
+    with pytest.raises(InputError, match="2 of 2 files cannot be used"):
         describe(["a.off", "b.off"])
     with pytest.raises(TypeError, match="list_shapes"):
         learner.fit("folder", labels)

@@ -131,9 +131,8 @@ TEST(ShapePictures, AtomsColourEveryVertexOfTheFileThatIsOnTheSurface) {
     tested.shapes.push_back({folder / fmt::format("{}.off", i), "name", i < 2 ? "a" : "b"});
     write_off(tested.shapes[i].path, mesh);
   }
-  tested.load = [&](Index i) { return load_shape(tested.shapes[i].path, model.options, {}); };
-  const MeshDescription description =
-      describe_file(tested.shapes[0].path, model.options.describe, {});
+  tested.load = [&](Index i) { return ShapeLoader{model.options}.load({tested.shapes[i]}).shape; };
+  const MeshDescription description = ShapeLoader{model.options}.describe({tested.shapes[0]});
   model.dictionary = description.descriptors.select_rows(std::array<Index, 2>{1, 4});
   tested.models[ShapeMethod::vq] = model;
 

@@ -1,4 +1,5 @@
 // The engine, on a task whose scores are formulas of the config.
+#include "backend/cpu/cpu_backend.hpp"
 #include "runner/presentation.hpp"
 #include "support/thread_ranks.hpp"
 
@@ -58,17 +59,13 @@ class Formulas final : public Trials {
 
 class Experiments : public testing::Test {
  protected:
-  Experiments() {
-    arguments.out = scratch / "out";
-    arguments.device = Device::cpu;
-  }
+  Experiments() { files.out.path = scratch / "out"; }
 
   Json run(const std::string& design) {
-    arguments.config = scratch.write("config.toml", "split.count = 2\n" + design);
-    Console console;
-    return run_experiment(arguments, load_config(arguments.config, {}), console,
-                          [&](Backend&) { return std::make_unique<Formulas>(laboratory); })
-        .json["results"];
+    files.config = scratch.write("config.toml", "split.count = 2\n" + design);
+    return run_experiment(files, load_config(files.config, {}), {*make_cpu_backend(), heard},
+                          [&](auto&&...) { return std::make_unique<Formulas>(laboratory); })
+        .metrics["results"];
   }
 
   static Json find(const Json& results, const std::string& method, const std::string& setting) {
@@ -79,8 +76,12 @@ class Experiments : public testing::Test {
   }
 
   ScratchFolder scratch;
-  Arguments arguments;
+  ExperimentFiles files;
   Laboratory laboratory;
+  struct : Monitor {
+    Words warnings;
+    void warn(std::string_view warning) override { warnings.emplace_back(warning); }
+  } heard;
   const std::string margins = "sweep.loss.margin = [1, 2, 3]\n";
 };
 
@@ -108,14 +109,13 @@ TEST_F(Experiments, RunEachTrialOnOneOfSeveralRanks) {
   const Json expected = run(margins + "choose.loss.alpha = [0.25, 0.5]");
   // Two ranks take a split each, and three a setting of each split.
   for (const auto& [count, each] : {std::pair(2, 6), {3, 4}}) {
-    arguments.out = scratch / std::to_string(count);
+    files.out.path = scratch / std::to_string(count);
     std::vector<Laboratory> own(count);
     ThreadRanks::run(count, [&](Communicator& ranks) {
-      Console console(ranks);
-      const Outcome outcome =
-          run_experiment(arguments, load_config(arguments.config, {}), console,
-                         [&](Backend&) { return std::make_unique<Formulas>(own[ranks.own()]); });
-      EXPECT_TRUE(!console.leads() || outcome.json["results"] == expected);
+      const ExperimentResult outcome = run_experiment(
+          files, load_config(files.config, {}), {*make_cpu_backend(), no_monitor(), ranks},
+          [&](auto&&...) { return std::make_unique<Formulas>(own[ranks.own()]); });
+      EXPECT_TRUE(ranks.own() != 0 || outcome.metrics["results"] == expected);
     });
     Index baselines = 0;
     for (const Laboratory& rank : own) {
@@ -137,7 +137,7 @@ TEST_F(Experiments, RefuseABadSettingBeforeAnyTrial) {
 }
 
 TEST_F(Experiments, ResumeWhereTheyStopped) {
-  arguments.resume = true;
+  files.out.resume = true;
   laboratory.fails_after = 5;
   EXPECT_THROW(run(margins), std::runtime_error);
   laboratory.fails_after = 1000;
@@ -150,14 +150,14 @@ TEST_F(Experiments, ResumeWhereTheyStopped) {
   EXPECT_EQ(run(margins), resumed);
   EXPECT_EQ(laboratory.runs.size(), 10);
 
-  arguments.out = scratch / "unbroken";
+  files.out.path = scratch / "unbroken";
   EXPECT_EQ(run(margins), resumed);
 }
 
 TEST_F(Experiments, DoNotResumeWithOtherSettingsOrData) {
   run(margins);
   EXPECT_THAT([&] { run(margins); }, IsRefusedWith("--overwrite"));
-  arguments.resume = true;
+  files.out.resume = true;
   EXPECT_THAT([&] { run("seed = 4\n" + margins); },
               IsRefusedWith("other settings", "seed = 0", "seed = 4"));
   laboratory.data = 2;
@@ -168,7 +168,7 @@ TEST_F(Experiments, OverwriteAllOfTheirOwnFilesAndNoOthers) {
   run("sweep.seed = [1, 2]");
   ASSERT_TRUE(exists(scratch / "out/splits/setting2-splits.json"));
   const Path mine = scratch.write("out/plots/mine.svg", "<svg/>");
-  arguments.overwrite = true;
+  files.out.overwrite = true;
   run("");
   for (const auto& entry : std::filesystem::recursive_directory_iterator(scratch / "out")) {
     if (!entry.is_regular_file()) continue;
@@ -184,12 +184,11 @@ TEST_F(Experiments, ResumeTheFolderOfAnotherRelease) {
     std::string text = read_bytes(scratch / name);
     scratch.write(name, text.replace(text.find(from), from.size(), to));
   };
-  edit("out/config.toml", "margin = 0.2\n", "");
+  edit("out/config.toml", "bits = 0\n", "");
   edit("out/trials/learner-split1.json", TASKDICT_VERSION, "0.0.1");
-  arguments.resume = true;
-  testing::internal::CaptureStderr();
+  files.out.resume = true;
   EXPECT_EQ(run(""), results);
-  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::ContainsRegex("warning.*0.0.1"));
+  EXPECT_THAT(heard.warnings, testing::ElementsAre(testing::HasSubstr("0.0.1")));
   EXPECT_EQ(laboratory.runs.size(), 4);
   EXPECT_THAT([&] { run("loss.margin = 1"); }, IsRefusedWith("loss.margin = 0.2"));
 
@@ -200,15 +199,15 @@ TEST_F(Experiments, ResumeTheFolderOfAnotherRelease) {
 TEST_F(Experiments, KeepEarlierResultsUntilTheirReplacementIsWhole) {
   run("loss.alpha = 1");
   const std::string metrics = read_bytes(scratch / "out/metrics.json");
-  arguments.overwrite = true;
+  files.out.overwrite = true;
   laboratory.fails_after = 7;
   EXPECT_THROW(run("loss.alpha = 0"), std::runtime_error);
   EXPECT_EQ(read_bytes(scratch / "out/metrics.json"), metrics);
   EXPECT_EQ(read_bytes(scratch / "out/models/learner-split1.model"), "1.000000");
 
-  arguments.overwrite = false;
+  files.out.overwrite = false;
   EXPECT_THAT([&] { run("loss.alpha = 0"); }, IsRefusedWith("--resume"));
-  arguments.resume = true;
+  files.out.resume = true;
   laboratory.fails_after = 8;
   const Json results = run("loss.alpha = 0");
   EXPECT_EQ(Json::parse(read_bytes(scratch / "out/metrics.json"))["results"], results);

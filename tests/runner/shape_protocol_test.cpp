@@ -1,6 +1,6 @@
 #include <set>
 
-#include "protocols/shape_methods.hpp"
+#include "baselines/shape_signatures.hpp"
 #include "protocols/shape_search.hpp"
 #include "protocols/shape_splits.hpp"
 #include "support/support.hpp"
@@ -111,9 +111,9 @@ TEST(ShapeSearch, PassesOverTheQuerysOwnMeshAndCountsDistractorsAgainstIt) {
 TEST(ShapeBaselines, MatchSumsDoneByHand) {
   Matrix<float> descriptors(2, 2);
   descriptors(0, 0) = descriptors(1, 1) = 1;
-  const DescribedShape one = {{descriptors, {0.25, 0.75}}, {0, 2, 6, 12, 20}};
-  const DescribedShape two_pieces = {{descriptors, {0.5, 0.5}}, {0, 0, 1, 4, 9}};
-  const std::vector<const DescribedShape*> shapes = {&one, &two_pieces};
+  const ShapeLoader::Loaded one = {{descriptors, {0.25, 0.75}}, {0, 2, 6, 12, 20}};
+  const ShapeLoader::Loaded two_pieces = {{descriptors, {0.5, 0.5}}, {0, 0, 1, 4, 9}};
+  const std::vector<const ShapeLoader::Loaded*> shapes = {&one, &two_pieces};
   EXPECT_THAT(mean_descriptors(shapes).values(), testing::ElementsAre(0.25, 0.75, 0.5, 0.5));
   EXPECT_THAT(shape_dna(shapes, 2).values(), testing::ElementsAre(2, 3, 1, 2));
   EXPECT_EQ(shape_dna(shapes, 50).cols(), 3);

@@ -7,8 +7,8 @@
 #include <functional>
 #include <future>
 
-#include "core/caller.hpp"
 #include "core/communicator.hpp"
+#include "core/parallel.hpp"
 #include "support/support.hpp"
 
 namespace taskdict {

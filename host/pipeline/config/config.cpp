@@ -150,4 +150,13 @@ std::string to_toml(JobConfig config) {
          sections_to_toml(config.design);
 }
 
+std::string settings_text(JobConfig config, const std::function<bool(std::string_view)>& wanted) {
+  const KeyTable settings = bind_keys(config);
+  std::string text;
+  for (const std::string& key : settings.keys()) {
+    if (wanted(key)) text += fmt::format("{} = {}\n", key, to_text(settings.get(key)));
+  }
+  return text;
+}
+
 }  // namespace taskdict

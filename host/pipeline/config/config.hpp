@@ -45,4 +45,7 @@ std::string to_toml(JobConfig config);
 /// such as "shapes" or "litman2014/faust". Throws InputError with the nearest names.
 Path find_config(const Path& name, const Path& folder = {});
 
+/// The keys that `wanted` accepts, with their values: equal texts mean equal settings.
+std::string settings_text(JobConfig config, const std::function<bool(std::string_view)>& wanted);
+
 }  // namespace taskdict

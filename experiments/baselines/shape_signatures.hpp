@@ -1,0 +1,15 @@
+// The shape baselines that learn nothing. Each gives a row for each shape.
+#pragma once
+
+#include "pipeline/shapes/loading.hpp"
+
+namespace taskdict {
+
+/// ShapeDNA (Reuter et al. 2006): the first `count` eigenvalues above 0, or as many as all shapes
+/// have. By Weyl's law the k-th grows as k, so each is divided by k to give all an equal say.
+Matrix<double> shape_dna(LoadedShapes shapes, Index count);
+
+/// The area-weighted mean of each shape's descriptors.
+Matrix<double> mean_descriptors(LoadedShapes shapes);
+
+}  // namespace taskdict

@@ -1,0 +1,112 @@
+// The commands that rank.
+#include "cli/commands.hpp"
+#include "io/text.hpp"
+#include "pipeline/evaluation.hpp"
+#include "report/text.hpp"
+
+namespace taskdict::commands {
+namespace {
+
+std::string names_note(std::string_view what, const Words& names) {
+  return names.empty() ? "" : fmt::format("{} ({}): {}\n", what, names.size(), short_list(names));
+}
+
+Json label_json(const Entries& entries, Index i) {
+  return entries.labels[i].empty() ? Json() : Json(entries.labels[i]);
+}
+
+Json matches_json(const Entries& queries, const Entries& held, const Neighbours<double>& nearest,
+                  Metric metric) {
+  Json results = Json::array();
+  for (Index q = 0; q < queries.size(); ++q) {
+    Json matches = Json::array();
+    for (Index j = 0; j < nearest.rows.cols(); ++j) {
+      const Index i = nearest.rows(q, j);
+      const double distance = nearest.distances(q, j);
+      Json& match = matches.emplace_back(Json::object());
+      match["name"] = held.names[i];
+      match["label"] = label_json(held, i);
+      match["id"] = i;
+      match["distance"] = metric == Metric::hamming ? Json(std::lround(distance)) : Json(distance);
+    }
+    Json& result = results.emplace_back(Json::object());
+    result["query"] = queries.names[q];
+    result["label"] = label_json(queries, q);
+    result["matches"] = std::move(matches);
+  }
+  return results;
+}
+
+std::string entry_caption(const Entries& entries, Index i) {
+  const std::string& label = entries.labels[i];
+  return report::printable(label.empty() ? entries.names[i]
+                                         : fmt::format("{} ({})", entries.names[i], label));
+}
+
+std::string matches_text(const Entries& queries, const Entries& held,
+                         const Neighbours<double>& nearest) {
+  std::string text;
+  for (Index q = 0; q < queries.size(); ++q) {
+    text += fmt::format("{}{}\n", q == 0 ? "" : "\n", entry_caption(queries, q));
+    for (Index j = 0; j < nearest.rows.cols(); ++j) {
+      text += fmt::format("{:>5}  {:<11.6g} {}\n", j + 1, nearest.distances(q, j),
+                          entry_caption(held, nearest.rows(q, j)));
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+Outcome index(const Arguments& arguments, const Run& run) {
+  const auto [entries, merger, skipped] =
+      build_index(arguments.model, {arguments.inputs, arguments.names, arguments.reading},
+                  arguments.out, arguments.add, run);
+  return {{{"out", arguments.out.path},
+           {"entries", entries.size()},
+           {"added", merger.added},
+           {"repeated", merger.repeated},
+           {"replaced", merger.replaced},
+           {"bits", entries.codes.cols()},
+           {"columns", entries.vectors.cols()},
+           {"device", run.backend.name()},
+           {"skipped", skipped}},
+          fmt::format("{}{}{}Added {} to {}, which now holds {}\n", left_out_note(skipped),
+                      names_note("Already there", merger.repeated),
+                      names_note("Replaced", merger.replaced), merger.added, arguments.out.path,
+                      entries.size())};
+}
+
+Outcome query(const Arguments& arguments, const Run& run) {
+  const SearchIndex searched = read_index(arguments.model);
+  const auto [queries, nearest, metric, skipped, seconds] =
+      query_index(searched, arguments.model, {arguments.inputs, arguments.names, arguments.reading},
+                  arguments.query, run);
+
+  // The answer can be long, so only the form that will be printed is made.
+  if (!arguments.json) return {{}, matches_text(queries, searched.entries, nearest)};
+  Outcome outcome;
+  outcome.json = {{"index", arguments.model},
+                  {"entries", searched.entries.size()},
+                  {"metric", name_of(metric, metric_names())},
+                  {"rerank", arguments.query.rerank},
+                  {"device", run.backend.name()},
+                  {"search_seconds", seconds},
+                  {"skipped", skipped}};
+  outcome.json["results"] = matches_json(queries, searched.entries, nearest, metric);
+  return outcome;
+}
+
+Outcome evaluate(const Arguments& arguments, const Run& run) {
+  const Retrieval found = evaluate_file(arguments.input, arguments.labels, arguments.metric, run);
+  Outcome outcome;
+  for (const auto& [name, measure] : retrieval_measures) {
+    outcome.json[std::string(name)] = found.scores.*measure;
+    outcome.text += fmt::format("{:<12} {:.4f}\n", name, found.scores.*measure);
+  }
+  outcome.json["queries"] = found.queries;
+  outcome.text += fmt::format("{:<12} {}\n", "queries", found.queries);
+  return outcome;
+}
+
+}  // namespace taskdict::commands

@@ -1,0 +1,20 @@
+// Retrieval scores of given vectors. A sample is relevant if it shares a label with the query.
+#pragma once
+
+#include "core/run.hpp"
+#include "search/retrieval.hpp"
+
+namespace taskdict {
+
+/// Each of the last `queries` rows ranks the rows before those; or, with 0, each row all the
+/// others. Warns of queries that have nothing to find, and throws InputError if none has. Messages
+/// call the labels `source`.
+Retrieval evaluate_rows(MatrixView<double> vectors, const TargetSet& targets, Index queries,
+                        Metric metric, const std::string& source, const Run& run);
+
+/// Each row of a matrix file queries the others. `labels` is a file, or the folder that was
+/// encoded.
+Retrieval evaluate_file(const std::string& vectors, const std::string& labels, Metric metric,
+                        const Run& run);
+
+}  // namespace taskdict

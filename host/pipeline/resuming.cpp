@@ -1,0 +1,76 @@
+#include "pipeline/resuming.hpp"
+
+#include <cstdlib>
+
+#include "core/interruption.hpp"
+#include "io/store/checkpoint_file.hpp"
+
+namespace taskdict {
+namespace {
+
+StoredModel::Values values_of(JobConfig config) {
+  StoredModel stored;
+  stored.record(bind_keys(config));
+  return std::move(stored.settings);
+}
+
+std::optional<double> fixed_interval() {
+  constexpr const char* name = "TASKDICT_CHECKPOINT_SECONDS";
+  const char* text = std::getenv(name);
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  char* end = nullptr;
+  const double seconds = std::strtod(text, &end);
+  if (*end != '\0' || !(seconds >= 0))
+    throw input_error("{} must be a number of at least 0, not {}", name, text);
+  return seconds;
+}
+
+CheckpointFile open_checkpoint(const Path& path, CheckpointIdentity identity) {
+  const std::optional<double> interval = fixed_interval();
+  try {
+    return {path, std::move(identity), interval};
+  } catch (const InputError& error) {
+    throw input_error("{}\nTo train afresh, remove that checkpoint.", error.what());
+  }
+}
+
+}  // namespace
+
+std::string first_difference(const JobConfig& earlier, const JobConfig& now) {
+  return first_difference(values_of(earlier), values_of(now));
+}
+
+void announce_resuming(std::string_view flags) {
+  set_parting_words(fmt::format("\nInterrupted. To go on, run the same command with {}\n", flags));
+}
+
+void Resumer::with_checkpoint(const Path& path, const JobConfig& config, const Run& run,
+                              const std::function<void(Checkpoint&)>& train) {
+  CheckpointFile checkpoint =
+      open_checkpoint(path, {values_of(config), data_, TASKDICT_VERSION, run.backend.name()});
+  if (const auto& earlier = checkpoint.earlier()) {
+    run.note("Resuming from {}", path.string());
+    compare_with_earlier(earlier->program, earlier->device, run);
+  } else if (!has_trained_) {
+    checkpoint.write();  // Descriptors or an embedding may take long to reach the first snapshot.
+  }
+  has_trained_ = true;
+  try {
+    train(checkpoint);
+  } catch (const std::exception& error) {
+    const bool would_recur = dynamic_cast<const InputError*>(&error) != nullptr;
+    const bool is_useless = would_recur || !checkpoint.has_written_snapshots();
+    if (std::error_code absent; is_useless && !checkpoint.earlier()) remove(path, absent);
+    throw;
+  }
+}
+
+void compare_with_earlier(const std::string& program, const std::string& device, const Run& run) {
+  if (program == TASKDICT_VERSION && device == run.backend.name()) return;
+  run.warn(
+      "the earlier work was done by taskdict {} on {}, and this is {} on {}, so the result may "
+      "differ from that of an unbroken run",
+      program, device, TASKDICT_VERSION, run.backend.name());
+}
+
+}  // namespace taskdict

@@ -1,0 +1,50 @@
+// Building an index, and querying it, under either kind of model.
+#pragma once
+
+#include "io/store/stored_model.hpp"
+#include "pipeline/files.hpp"
+#include "search/index_file.hpp"
+#include "search/nearest.hpp"
+
+namespace taskdict {
+
+/// A shape is named by its path, and a row of features as FILE#ROW or by `names`. Labels come from
+/// the paths that are labelled folders.
+struct SearchInputs {
+  Words paths;
+  std::string names;  ///< A file with a line for each row of features, or empty.
+  ReadOptions reading;
+};
+
+struct IndexUpdate {
+  Entries entries;  ///< All that the index now holds.
+  Merger merger;
+  std::vector<SkippedFile> skipped;
+};
+
+/// Writes an index of the inputs under the model file, or with `extends` adds them to the one that
+/// is there. `overwrite` then lets them replace entries of the same name.
+IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, const Output& output,
+                        bool extends, const Run& run);
+
+struct QueryOptions {
+  Index matches = 10;
+  std::optional<Metric> metric;  ///< By default Hamming if the index has bits, or else its model's.
+  Index rerank = 0;              ///< So many nearest codes are ranked by their real vectors.
+};
+
+struct QueryAnswers {
+  Entries queries;
+  Neighbours<double> nearest;  ///< Queries × matches.
+  Metric metric;
+  std::vector<SkippedFile> skipped;
+  double search_seconds;
+};
+
+/// Messages call the index `name`.
+QueryAnswers query_index(const SearchIndex& index, const std::string& name,
+                         const SearchInputs& inputs, const QueryOptions& options, const Run& run);
+
+StoredModel model_in(const SearchIndex& index, const std::string& name);
+
+}  // namespace taskdict

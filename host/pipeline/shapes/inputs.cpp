@@ -1,0 +1,143 @@
+#include "pipeline/shapes/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include "core/message.hpp"
+#include "core/partition.hpp"
+#include "io/mesh/mesh_file.hpp"
+#include "io/store/fingerprint.hpp"
+#include "io/text.hpp"
+
+namespace taskdict {
+namespace {
+
+// Machines that see different folders would each leave files to the others, and skip them
+// unnoticed.
+void require_one_listing(std::span<const ShapeRef> shapes, Communicator& ranks) {
+  Fingerprint names;
+  for (const ShapeRef& shape : shapes) names.add(shape.name).add(shape.label);
+  const Words all = ranks.gather(std::to_string(names.value()));
+  for (std::size_t rank = 1; rank < all.size(); ++rank) {
+    if (all[rank] == all.front()) continue;
+    throw input_error("rank {} finds other files or labels than rank 0; all need the same data",
+                      rank);
+  }
+}
+
+}  // namespace
+
+ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run)
+    : run_(run), cache_(options.cache) {
+  if (!cache_.empty())
+    with_error_context("--cache", [&] { check_output(cache_ / "spectrum", true); });
+  require_one_listing(shapes, run.ranks);
+  std::vector<Path> paths(shapes.size());
+  std::ranges::transform(shapes, paths.begin(), &ShapeRef::path);
+  const std::vector<double> costs = file_costs(paths, run.ranks);
+  const std::vector<Index> own = partition_in_order(costs, run.ranks);
+  std::vector<ShapeCheck> checks(shapes.size());
+  run.for_each("reading", std::ssize(own),
+               [&](Index i) { checks[own[i]] = check_shape(shapes[own[i]]); });
+  exchange(run.ranks, own, checks, [](ShapeCheck& check) {
+    auto& [area, components, repairs] = check.report;
+    return std::tie(check.error, check.dimension, area, components, repairs);
+  });
+
+  const char* noun = std::ranges::all_of(shapes, &ShapeRef::is_file) ? "files" : "shapes";
+  for (Index i = 0; i < std::ssize(shapes); ++i) {
+    if (!checks[i].error.empty()) {
+      skipped_.push_back({paths[i], checks[i].error});
+      continue;
+    }
+    if (std::ranges::binary_search(own, i)) share_.push_back(size());
+    costs_.push_back(costs[i]);
+    shapes_.push_back(std::move(shapes[i]));
+    checks_.push_back(std::move(checks[i]));
+  }
+  skip_or_refuse(skipped_, std::ssize(paths), noun, options, run);
+  for (Index i = 0; i < size(); ++i) {
+    if (const Words& repairs = checks_[i].report.repairs; !repairs.empty())
+      run.warn("{}: {}", shapes_[i].path.string(), fmt::join(repairs, "; "));
+  }
+}
+
+std::vector<Index> ShapeInputs::even_share() const {
+  return partition_evenly(costs_, run_.ranks);
+}
+
+// Each rank goes on from the one before it, so the value does not depend on their number.
+std::uint64_t ShapeInputs::fingerprint() const {
+  Fingerprint print;
+  for (Index rank = 0; rank < run_.ranks.count(); ++rank) {
+    for (std::size_t i = 0; rank == run_.ranks.own() && i < share_.size(); ++i) {
+      const ShapeRef& shape = shapes_[share_[i]];
+      const auto& [source, transformation, strength] = shape.provenance;
+      print.add(shape.name).add(shape.label).add(source).add(transformation).add(strength);
+      print.add(read_shape_bytes(shape.path));
+    }
+    Message message;
+    message.put(print);
+    run_.ranks.broadcast(message.bytes, rank);
+    message.take(print);
+  }
+  return print.value();
+}
+
+std::vector<double> ShapeInputs::areas() const {
+  std::vector<double> areas;
+  for (const ShapeCheck& check : checks_) {
+    if (check.report.area > 0) areas.push_back(check.report.area);
+  }
+  return areas;
+}
+
+void ShapeInputs::check_sizes(const ShapeOptions& options) const {
+  constexpr double odd_ratio = 30;  // Millimetres against centimetres give 100.
+  std::vector<double> sorted = areas();
+  if (options.scaling != Scaling::collection || sorted.empty()) return;
+  std::ranges::sort(sorted);
+  const double scale = options.describe.scale;
+  const double usual =
+      scale > 0 ? options.describe.area / (scale * scale) : sorted[sorted.size() / 2];
+  Words odd;
+  for (Index i = 0; i < size(); ++i) {
+    const double area = checks_[i].report.area;
+    if (area > 0 && std::max(area / usual, usual / area) > odd_ratio)
+      odd.push_back(shapes_[i].path);
+  }
+  if (odd.empty()) return;
+  run_.warn(
+      "mesh.scaling = \"collection\" needs one unit of length, but the area of {} mesh(es) is more "
+      "than {} times above or below the usual {:.3g}: {}",
+      odd.size(), odd_ratio, usual, short_list(odd));
+}
+
+ShapeOptions ShapeInputs::settled(ShapeOptions options) const {
+  if (shapes_.empty()) return options;
+  if (const std::vector<double> all = areas();
+      options.scaling == Scaling::collection && !all.empty()) {
+    const double total = std::accumulate(all.begin(), all.end(), 0.0);
+    options.describe.scale = std::sqrt(options.describe.area * std::ssize(all) / total);
+  }
+  require_dimension(dimension(options),
+                    has_meshes() ? "the meshes beside it" : shapes_.front().path.string());
+  return options;
+}
+
+Index ShapeInputs::dimension(const ShapeOptions& options) const {
+  return has_meshes() ? descriptor_dimension(options.describe.descriptor)
+                      : checks_.front().dimension;
+}
+
+void ShapeInputs::require_dimension(Index dimension, const std::string& source) const {
+  Words errors;
+  for (Index i = 0; i < size(); ++i) {
+    if (shapes_[i].is_mesh() || checks_[i].dimension == dimension) continue;
+    errors.push_back(fmt::format("{}: its descriptors have {} entries, but those of {} have {}",
+                                 shapes_[i].path.string(), checks_[i].dimension, source,
+                                 dimension));
+  }
+  if (!errors.empty()) throw input_error("{}", fmt::join(errors, "\n"));
+}
+
+}  // namespace taskdict

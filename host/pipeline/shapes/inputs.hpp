@@ -1,0 +1,54 @@
+#pragma once
+
+#include "pipeline/files.hpp"
+#include "pipeline/shapes/loading.hpp"
+
+namespace taskdict {
+
+/// Shapes that have all been read once, so that every bad one is known before the long work.
+/// Several ranks each read their share, and all learn what was found.
+class ShapeInputs {
+ public:
+  /// Throws one InputError that lists the bad shapes, unless they may be skipped. Warns of repairs.
+  ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run);
+
+  const std::vector<ShapeRef>& shapes() const { return shapes_; }
+  Index size() const { return std::ssize(shapes_); }
+  const std::vector<SkippedFile>& skipped() const { return skipped_; }
+  const Path& cache() const { return cache_; }
+  bool has_meshes() const { return std::ranges::any_of(shapes_, &ShapeRef::is_mesh); }
+  bool has_descriptors() const { return !std::ranges::all_of(shapes_, &ShapeRef::is_mesh); }
+
+  /// The places of the consecutive shapes that this rank has read.
+  const std::vector<Index>& share() const { return share_; }
+  /// Its places for work in which their order does not matter. The ranks' loads are closer.
+  std::vector<Index> even_share() const;
+  /// Of each file's name, label, provenance and contents. All ranks make this call.
+  std::uint64_t fingerprint() const;
+
+  /// Under `Scaling::collection`, warns of meshes that seem to be in other units than the rest, or
+  /// than the training meshes if the options have their scale already.
+  void check_sizes(const ShapeOptions& options) const;
+  /// With the scale of the meshes fixed. Throws InputError unless all descriptors will have one
+  /// dimension.
+  ShapeOptions settled(ShapeOptions options) const;
+  /// Of the descriptors, under settled options.
+  Index dimension(const ShapeOptions& options) const;
+  /// Throws one InputError that lists the given descriptors without `dimension` entries, as those
+  /// of `source` have.
+  void require_dimension(Index dimension, const std::string& source) const;
+
+ private:
+  /// Of the meshes, in their files' units.
+  std::vector<double> areas() const;
+
+  Run run_;
+  Path cache_;
+  std::vector<ShapeRef> shapes_;
+  std::vector<ShapeCheck> checks_;
+  std::vector<double> costs_;
+  std::vector<Index> share_;
+  std::vector<SkippedFile> skipped_;
+};
+
+}  // namespace taskdict
