@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(
   g++ ccache cmake ninja-build pkgconf libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev
-  libmatio-dev libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libutfcpp-dev
-  libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g-dev
+  libmatio-dev libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libutf8proc-dev
+  libutfcpp-dev libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(chromium libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
   libopenmpi-dev librapidcheck-dev libthrust-dev openmpi-bin pybind11-dev python3-dev python3-numpy

@@ -33,6 +33,7 @@ JobConfig loaded(const Path& base, const Settings& settings, Task task) {
 
 JobConfig resolved(const Config& config, Task task) {
   for (const auto& [key, value] : config.settings) {
+    if (key == "data.label_case") continue;
     if (starts_with_any(key, {"data.", "split.", "run.", "retrieval.", "robustness.", "shapedna."}))
       throw input_error("{} has no effect here: only the program reads it", key);
   }

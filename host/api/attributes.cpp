@@ -13,7 +13,8 @@ AttributeModel AttributeModel::fit(MatrixView<float> features, const Targets& ta
   FeatureProtocol& protocol = job.feature_protocol;
   protocol.files.labels = "targets";
   checked_rows(features, "features");
-  const TargetSet known = numbered(targets, features.rows, protocol.files.labels);
+  const TargetSet known = with_label_case(numbered(targets, features.rows, protocol.files.labels),
+                                          protocol.files.label_case, protocol.files.labels);
   return AttributeModel(State{with_run(context, [&](const Run& run) {
     if (!protocol.classes.empty() || !protocol.novel_classes.empty())
       run.warn("the config's data.classes and data.novel_classes are not read: all samples train");

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 #include <utf8.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <memory>
 #include <utility>
 
 #include "core/error.hpp"
@@ -78,6 +81,17 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
+std::string normal_form(std::string_view text, int options) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
+    return std::string(text);
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> release(bytes, std::free);
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
+
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
 }  // namespace
@@ -134,6 +148,14 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+std::string composed(std::string_view text) {
+  return normal_form(text, 0);
+}
+
+std::string case_folded(std::string_view text) {
+  return normal_form(lower_case(text), UTF8PROC_CASEFOLD);
 }
 
 std::string extension_of(const Path& path) {

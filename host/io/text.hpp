@@ -43,6 +43,13 @@ std::string_view trim(std::string_view text);
 
 std::string lower_case(std::string_view text);
 
+/// Unicode's NFC, in which a letter and its accent are one character. Bytes that are not UTF-8 come
+/// back unchanged.
+std::string composed(std::string_view text);
+
+/// The same after Unicode's case folding: equal for texts that differ only in letter case.
+std::string case_folded(std::string_view text);
+
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 

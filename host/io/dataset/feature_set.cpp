@@ -204,6 +204,7 @@ FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
         is_libsvm ? "the counts differ" : "neither its rows nor its columns can be the samples",
         header_advice(set.targets, shape));
   }
+  set.targets = with_label_case(std::move(set.targets), files.label_case, targets);
   require_recurring_labels(set.targets, targets);
   take_share(std::move(matrix), count != rows, ranks, set);
   set.may_be_turned = !is_libsvm && rows == cols;

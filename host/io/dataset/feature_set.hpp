@@ -3,7 +3,7 @@
 
 #include "core/bytes.hpp"
 #include "core/communicator.hpp"
-#include "core/targets.hpp"
+#include "io/dataset/labels.hpp"
 
 namespace taskdict {
 
@@ -16,6 +16,7 @@ struct FeatureFiles {
   std::string labels = "labels.txt";
   /// A number for each sample. Unless empty, it takes the place of `labels`.
   std::string scores;
+  LabelCase label_case = LabelCase::refuse;
 };
 
 /// A FeatureSet that someone else owns.

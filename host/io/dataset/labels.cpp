@@ -94,9 +94,12 @@ TargetSet number_labels(const NamedLabels& samples, const std::vector<std::strin
     for (const std::string& name : names) numbers.try_emplace(name);
   }
   TargetSet targets{TargetKind::classes, {}, {}, {}};
-  for (const auto& [name, number] : numbers) targets.names.emplace_back(name);
+  std::map<std::string, int> distinct;
+  for (const auto& [name, number] : numbers) distinct.try_emplace(composed(name));
+  for (const auto& [name, number] : distinct) targets.names.push_back(name);
   std::ranges::sort(targets.names, in_natural_order);
-  for (int label = 0; const std::string& name : targets.names) numbers[name] = label++;
+  for (int label = 0; const std::string& name : targets.names) distinct[name] = label++;
+  for (auto& [name, number] : numbers) number = distinct[composed(name)];
 
   for (const auto& names : samples) {
     std::vector<int>& own = targets.labels.emplace_back();
@@ -112,6 +115,49 @@ TargetSet number_labels(const std::vector<std::string>& classes) {
   NamedLabels samples;
   for (const std::string& name : classes) samples.push_back({name});
   return number_labels(samples);
+}
+
+std::vector<std::string> with_label_case(std::vector<std::string> labels, LabelCase rule,
+                                         const std::string& source) {
+  for (std::string& label : labels) label = composed(label);
+  if (rule == LabelCase::distinct) return labels;
+  std::map<std::string, std::map<std::string, Index>> spellings;
+  for (const std::string& label : labels) ++spellings[case_folded(label)][label];
+  std::map<std::string, std::string> commonest;
+  std::vector<std::string> clashes;
+  for (const auto& [folded, counts] : spellings) {
+    commonest[folded] =
+        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+    if (counts.size() == 1) continue;
+    std::string& clash = clashes.emplace_back();
+    for (const auto& [name, count] : counts)
+      clash += (clash.empty() ? "" : " and ") + excerpt(name);
+  }
+  if (clashes.empty()) return labels;
+  if (rule == LabelCase::refuse) {
+    throw input_error(
+        "{}: some labels differ only in letter case: {}. Set data.label_case to \"same\" if they "
+        "are one class, or to \"distinct\" if they are not",
+        source, short_list(clashes));
+  }
+  for (std::string& label : labels) label = commonest[case_folded(label)];
+  return labels;
+}
+
+TargetSet with_label_case(TargetSet targets, LabelCase rule, const std::string& source) {
+  if (with_label_case(targets.names, rule, source) == targets.names) return targets;
+  std::vector<std::string> all = targets.names;  // Some may have no sample.
+  for (const std::vector<int>& own : targets.labels) {
+    for (const int label : own) all.push_back(targets.names[label]);
+  }
+  all = with_label_case(std::move(all), rule, source);
+  all.resize(targets.names.size());
+  NamedLabels samples;
+  for (const std::vector<int>& own : targets.labels) {
+    std::vector<std::string>& names = samples.emplace_back();
+    for (const int label : own) names.push_back(all[label]);
+  }
+  return number_labels(samples, all);
 }
 
 std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks) {
@@ -130,7 +176,7 @@ std::vector<std::string> parts_of(std::span<const std::string> cells, std::strin
 std::string plain_name(std::string_view name) {
   const auto number = parse_real(name);
   const bool is_whole = number && *number == std::trunc(*number) && std::abs(*number) < 0x1p53;
-  if (!is_whole || name.find('.') == name.npos) return std::string(name);
+  if (!is_whole || name.find('.') == name.npos) return composed(name);
   return std::to_string(static_cast<Index>(*number));
 }
 

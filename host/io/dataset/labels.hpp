@@ -28,19 +28,28 @@ using NamedLabels = std::vector<std::vector<std::string>>;
 /// precedes c10, and other bytes count as they are.
 bool in_natural_order(std::string_view a, std::string_view b);
 
-/// Numbers the labels of `samples`, and any `further_names`, in natural order. The kind is
-/// `classes` if every sample has exactly one label.
+/// Numbers the labels of `samples`, and any `further_names`, composed and in natural order. The
+/// kind is `classes` if every sample has exactly one label.
 TargetSet number_labels(const NamedLabels& samples,
                         const std::vector<std::string>& further_names = {});
 
 /// The same, for samples that have a label each.
 TargetSet number_labels(const std::vector<std::string>& classes);
 
+/// What labels that differ only in letter case, such as Cat and cat, stand for: `data.label_case`.
+enum class LabelCase { refuse, same, distinct };
+
+/// The labels, composed. Under `same`, each gets the commonest of its spellings. Under `refuse`,
+/// two spellings throw InputError, which starts with `source` and names them and the key.
+std::vector<std::string> with_label_case(std::vector<std::string> labels, LabelCase rule,
+                                         const std::string& source);
+TargetSet with_label_case(TargetSet targets, LabelCase rule, const std::string& source);
+
 /// The parts of the cells between any of the `marks`: trimmed, as plain names, and without the
 /// empty ones.
 std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks);
 
-/// "3" for "3.0" or "3.000e+00", as programs write class numbers. Other names are unchanged.
+/// "3" for "3.0" or "3.000e+00", as programs write class numbers. Other names are composed.
 std::string plain_name(std::string_view name);
 
 // The readers behind `read_feature_set`. They leave it to their caller to refuse a wrong count.

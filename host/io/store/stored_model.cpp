@@ -48,6 +48,7 @@ const Names<Task>& task_names() {
 const StoredModel::Values& migration_table() {
   using namespace std::string_literals;
   static const StoredModel::Values table = {
+      {"data.label_case", "refuse"s},  // Only labels that it refuses were ever read otherwise.
       {"mesh.laplacian", "cotangent"s},
       {"descriptor.join", Words()},
       {"pooling.weights", "none"s},

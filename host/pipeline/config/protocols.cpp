@@ -17,6 +17,13 @@ void bind_copies(KeyTable& settings, const std::string& section, CopyPlan& plan)
   settings.bind(section + ".strengths", plan.strengths);
 }
 
+void bind_label_case(KeyTable& settings, LabelCase& rule) {
+  settings.bind("data.label_case", rule,
+                {{"refuse", LabelCase::refuse},
+                 {"same", LabelCase::same},
+                 {"distinct", LabelCase::distinct}});
+}
+
 void check_strengths(const std::string& section, const Counts& strengths) {
   const std::set<Index> distinct(strengths.begin(), strengths.end());
   if (distinct.empty() || distinct.size() < strengths.size() || *distinct.rbegin() > strongest) {
@@ -39,6 +46,7 @@ const Names<RetrievalMethod>& retrieval_method_names() {
 void bind_shape_keys(KeyTable& settings, JobConfig& config) {
   ShapeProtocol& protocol = config.shape_protocol;
   settings.bind("data.labels", protocol.labels);
+  bind_label_case(settings, protocol.label_case);
   settings.bind("data.distractors", protocol.distractors);
   bind_keys(settings, config.shapes);
   bind_copies(settings, "augment", protocol.augment);
@@ -79,6 +87,7 @@ void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
   FeatureProtocol& protocol = config.feature_protocol;
   settings.bind("data.features", protocol.files.features);
   settings.bind("data.labels", protocol.files.labels);
+  bind_label_case(settings, protocol.files.label_case);
   settings.bind("data.scores", protocol.files.scores);
   settings.bind("data.classes", protocol.classes);
   settings.bind("data.novel_classes", protocol.novel_classes);

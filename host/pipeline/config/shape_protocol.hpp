@@ -2,6 +2,7 @@
 
 #include "core/key_table.hpp"
 #include "geometry/perturb/perturbation.hpp"
+#include "io/dataset/labels.hpp"
 #include "learn/shapes/options.hpp"
 
 namespace taskdict {
@@ -35,6 +36,7 @@ struct ShapeProtocol {
   CopyPlan augment;         ///< Of the training shapes, in `train` too.
   CopyPlan robustness;      ///< Of the validation and test shapes.
   Index shapedna_eigenvalues = 50;
+  LabelCase label_case = LabelCase::refuse;
 };
 
 /// Binds the keys of the task, which are those of this protocol and of the method.

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -105,10 +106,12 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
         answers = self._fitted().predict(self._rows(X, reset=False), self._context())
         if not self._names:
             return np.array(answers)
+        # The model composes accents, and answers in one of the spellings that it was given.
         places = {name: place for place, name in enumerate(self._names)}
+        places = {unicodedata.normalize("NFC", name): at for name, at in places.items()} | places
         if not self._is_multilabel:
             return self.classes_[[places[name] for name in answers]]
-        indicators = np.zeros((len(answers), len(places)), dtype=int)
+        indicators = np.zeros((len(answers), len(self._names)), dtype=int)
         for row, names in zip(indicators, answers, strict=True):
             row[[places[name] for name in ([names] if isinstance(names, str) else names)]] = 1
         return indicators
