@@ -1,7 +1,8 @@
 # Any finding ends the program. The code that nvcc compiles is checked as the emulator builds it.
+# Compiling is most of the time, so the preset takes clang, and only the numerical loops are optimised.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-# The checks that are added make g++ see uninitialised values where there are none.
-set(options -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer -O1 -g1 -Wno-maybe-uninitialized)
-add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};${options}>")
+set(hot "$<IN_LIST:$<TARGET_PROPERTY:NAME>,taskdict_linalg;taskdict_backend;taskdict_geometry;taskdict_learn>")
+string(REPLACE ";" "$<SEMICOLON>" hot "${hot}")
+set(CMAKE_CXX_FLAGS_RELEASE "")
+add_compile_options(${sanitizers} -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer -g1 $<${hot}:-O1>)
 add_link_options(${sanitizers})

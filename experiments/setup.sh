@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Functions that the project's scripts share. Source it; it sets $root to the project's folder.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
 program_packages=(
   g++ ccache cmake ninja-build pkgconf libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev

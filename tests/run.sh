@@ -26,7 +26,10 @@ install_packages "${program_packages[@]}" "${test_packages[@]}"
 case $preset in
   full) build_preset develop ;;
   quick) build_preset develop quick_tests ;;
-  sanitize) build_preset sanitize quick_tests ;;
+  sanitize)
+    install_packages clang-22 libclang-rt-22-dev
+    TASKDICT_WERROR=OFF build_preset sanitize quick_tests
+    ;;
   system) build_preset develop full_tests ;;
 esac
 cd "$root"

@@ -5,16 +5,18 @@ namespace taskdict {
 Matrix<double> shape_dna(LoadedShapes shapes, Index count) {
   // Each component of a surface has an eigenvalue of exactly 0.
   std::vector<std::span<const double>> spectra;
+  Index most = 1;
   for (const ShapeLoader::Loaded* shape : shapes) {
     const std::vector<double>& values = shape->eigenvalues;
     spectra.emplace_back(std::ranges::upper_bound(values, 0.0), values.end());
-    count = std::min(count, std::ssize(spectra.back()));
+    most = std::max(most, std::ssize(spectra.back()));
   }
-  if (count == 0)
-    throw input_error("shapedna: a mesh has no eigenvalue above 0; raise mesh.eigenpairs");
-  Matrix<double> vectors(std::ssize(shapes), count);
+  Matrix<double> vectors(std::ssize(shapes), std::min(count, most));
   for (Index i = 0; i < vectors.rows(); ++i) {
-    for (Index k = 0; k < count; ++k) vectors(i, k) = spectra[i][k] / (k + 1.0);
+    for (Index k = 0; k < vectors.cols() && !spectra[i].empty(); ++k) {
+      const Index known = std::min(k, std::ssize(spectra[i]) - 1);
+      vectors(i, k) = spectra[i][known] / (known + 1.0);
+    }
   }
   return vectors;
 }

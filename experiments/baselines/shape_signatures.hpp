@@ -5,8 +5,9 @@
 
 namespace taskdict {
 
-/// ShapeDNA (Reuter et al. 2006): the first `count` eigenvalues above 0, or as many as all shapes
-/// have. By Weyl's law the k-th grows as k, so each is divided by k to give all an equal say.
+/// ShapeDNA (Reuter et al. 2006): the first `count` eigenvalues above 0, or as many as any shape
+/// has. By Weyl's law the k-th grows as k, so each is divided by k to give all an equal say. A
+/// shape with fewer goes on by that law, and one with none has zeros.
 Matrix<double> shape_dna(LoadedShapes shapes, Index count);
 
 /// The area-weighted mean of each shape's descriptors.

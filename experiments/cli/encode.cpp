@@ -6,6 +6,7 @@
 #include "pipeline/attributes/encoding.hpp"
 #include "pipeline/coding.hpp"
 #include "pipeline/config/toml.hpp"
+#include "pipeline/row_names.hpp"
 #include "pipeline/shapes/encoding.hpp"
 #include "pipeline/shapes/listing.hpp"
 #include "search/packing.hpp"
@@ -14,16 +15,19 @@ namespace taskdict::commands {
 namespace {
 
 template <class T>
-Json write_rows(const Matrix<T>& rows, const Arguments& arguments, const Run& run) {
-  write_bytes(arguments.out.path, encode_npy(rows));
+Json write_rows(const Matrix<T>& rows, const Words& names, const Arguments& arguments,
+                const Run& run) {
+  write_named_rows(arguments.out, encode_npy(rows), names);
   return {{"out", arguments.out.path},
           {"rows", rows.rows()},
           {"columns", rows.cols()},
           {"device", run.backend.name()}};
 }
 
-Outcome write_bits(const Bits& codes, const Arguments& arguments, const Run& run) {
-  Json json = write_rows((arguments.packed ? packed_bytes : unpacked_bytes)(codes), arguments, run);
+Outcome write_bits(const Bits& codes, const Words& names, const Arguments& arguments,
+                   const Run& run) {
+  Json json =
+      write_rows((arguments.packed ? packed_bytes : unpacked_bytes)(codes), names, arguments, run);
   json["bits"] = codes.cols();
   return {json, fmt::format("Wrote {} codes of {} bits to {}\n", codes.rows(), codes.cols(),
                             arguments.out.path)};
@@ -34,11 +38,14 @@ Outcome encode_shape_files(const BagModel& model, const Arguments& arguments, co
   if (binary) require_hash(model, arguments.model);
   check_output(arguments.out.path, arguments.out.overwrite);
   const ShapeInputs inputs(list_inputs(arguments.inputs, run), arguments.reading, run);
+  check_apart(std::array{Path(arguments.out.path)}, inputs.paths());
   const auto [bags, codes] = encode_shapes(model, arguments.model, inputs, run);
   if (!run.leads()) return {};
 
-  Outcome outcome = binary ? write_bits(codes, arguments, run)
-                           : Outcome{write_rows(bags, arguments, run),
+  Words names;
+  for (const Path& path : inputs.paths()) names.push_back(absolute(path).lexically_normal());
+  Outcome outcome = binary ? write_bits(codes, names, arguments, run)
+                           : Outcome{write_rows(bags, names, arguments, run),
                                      fmt::format("Wrote {} x {} bags to {}\n", bags.rows(),
                                                  bags.cols(), arguments.out.path)};
   for (const ShapeRef& shape : inputs.shapes())
@@ -48,10 +55,9 @@ Outcome encode_shape_files(const BagModel& model, const Arguments& arguments, co
   return outcome;
 }
 
-Bits encode_feature_files(const BinaryModel& model, const Arguments& arguments, const Run& run) {
+EncodedRows encode_feature_files(const BinaryModel& model, const Arguments& arguments,
+                                 const Run& run) {
   check_output(arguments.out.path, arguments.out.overwrite);
-  for (const std::string& input : arguments.inputs)
-    check_apart(arguments.out.path, feature_file(input));
   return encode_files(model, arguments.model, arguments.inputs, run);
 }
 
@@ -62,19 +68,22 @@ Outcome encode(const Arguments& arguments, const Run& run) {
   if (stored.task == Task::shapes)
     return encode_shape_files(to_bag_model(stored, arguments.model), arguments, run);
   const BinaryModel model = to_binary_model(stored, arguments.model);
-  return write_bits(encode_feature_files(model, arguments, run), arguments, run);
+  const auto [codes, names] = encode_feature_files(model, arguments, run);
+  return write_bits(codes, names, arguments, run);
 }
 
 Outcome predict(const Arguments& arguments, const Run& run) {
   const BinaryModel model = to_binary_model(read_model(arguments.model), arguments.model);
   require_predictor(model, arguments.model);
-  const Bits codes = encode_feature_files(model, arguments, run);
+  const Bits codes = encode_feature_files(model, arguments, run).codes;
   const TargetSet answers = taskdict::predict(model.predictor, codes);
 
   std::string lines;
-  for (const float score : answers.scores) lines += fmt::format("{}\n", score);
+  const double origin = model.schema.score_origin;
+  for (const float score : answers.scores)
+    lines += origin == 0 ? fmt::format("{}\n", score) : fmt::format("{}\n", origin + score);
   for (Index i = 0; i < std::ssize(answers.labels); ++i) lines += answers.joined_labels(i) + '\n';
-  write_bytes(arguments.out.path, lines);
+  write_output(arguments.out.path, lines, arguments.out.overwrite);
   return {{{"out", arguments.out.path}, {"rows", codes.rows()}, {"device", run.backend.name()}},
           fmt::format("Wrote {} predictions to {}\n", codes.rows(), arguments.out.path)};
 }
@@ -98,7 +107,7 @@ Outcome code(const Arguments& arguments, const Run& run) {
   const auto [codes, seconds] = code_rows(model, signals, arguments.input, run, &residual);
   const double nonzeros =
       static_cast<double>(codes.size() - std::ranges::count(codes.values(), 0.0F)) / codes.rows();
-  Json json = write_rows(codes, arguments, run);
+  Json json = write_rows(codes, {}, arguments, run);
   json.update(
       {{"mean_nonzeros", nonzeros}, {"optimality_residual", residual}, {"solve_seconds", seconds}});
   return {json, fmt::format("Wrote {} x {} codes to {}\nmean_nonzeros        {:.2f}\n"

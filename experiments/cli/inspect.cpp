@@ -35,7 +35,7 @@ Json inspect_model(const StoredModel& stored, const Path& path) {
                                                       : to_binary_model(stored, path).dimension();
   Json json = {{"kind", "model"},
                {"task", name_of(stored.task, task_names())},
-               {"format_version", model_format_version},
+               {"format_version", stored.version},
                {"atoms", stored.array("dictionary").rows()},
                {"dimension", dimension}};
   add_values(stored.facts, json);

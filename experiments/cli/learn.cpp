@@ -1,6 +1,7 @@
 // The commands that learn.
 #include "cli/commands.hpp"
 #include "pipeline/attributes/training.hpp"
+#include "pipeline/resuming.hpp"
 #include "pipeline/shapes/training.hpp"
 
 namespace taskdict::commands {
@@ -65,12 +66,12 @@ Outcome train_on_features(const Arguments& arguments, const JobConfig& config, c
 Outcome run(const Arguments& arguments, const Run& run) {
   auto [metrics, text] =
       run_experiment({arguments.config, arguments.data, arguments.reading, arguments.out},
-                     load_config(arguments.config, arguments.assignments), run);
+                     config_for(arguments.config, arguments.assignments, arguments.out), run);
   return {std::move(metrics), std::move(text)};
 }
 
 Outcome train(const Arguments& arguments, const Run& run) {
-  const JobConfig config = load_config(arguments.config, arguments.assignments);
+  const JobConfig config = config_for(arguments.config, arguments.assignments, arguments.out);
   return (config.task == Task::shapes ? train_on_shapes : train_on_features)(arguments, config,
                                                                              run);
 }

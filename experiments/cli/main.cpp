@@ -22,10 +22,10 @@ bool is_spread(const Arguments& arguments) {
 }
 
 void check_apart_from_inputs(const Arguments& arguments) {
-  Words inputs = {arguments.config, arguments.data,   arguments.model,
-                  arguments.input,  arguments.labels, arguments.dictionary};
+  std::vector<Path> inputs = {arguments.data,   arguments.model, arguments.input,
+                              arguments.labels, arguments.names, arguments.dictionary};
   inputs.insert(inputs.end(), arguments.inputs.begin(), arguments.inputs.end());
-  for (const std::string& input : inputs) check_apart(arguments.out.path, input);
+  check_apart(std::array{Path(arguments.out.path)}, inputs);
 }
 
 // Each of several ranks takes a GPU of its own. `doctor` opens the GPU itself, to report on it.

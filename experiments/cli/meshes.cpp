@@ -59,9 +59,10 @@ Outcome figures(const Arguments& arguments, const Run& run) {
     table += fmt::format("{},{}\n", file(i), label(i));
   }
   run.for_each("posing", count, [&](Index i) {
-    write_off(folder / file(i), make_figure(seed, i / poses, i % poses));
+    write_output(folder / file(i), encode_off(make_figure(seed, i / poses, i % poses)),
+                 arguments.out.overwrite);
   });
-  write_bytes(folder / "labels.csv", table);
+  write_output(folder / "labels.csv", table, arguments.out.overwrite);
   return {{{"out", arguments.out.path}, {"identities", arguments.identities}, {"poses", poses}},
           fmt::format("Wrote {} figures in {} poses each to {}\n", arguments.identities, poses,
                       arguments.out.path)};

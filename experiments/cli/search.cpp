@@ -1,6 +1,8 @@
 // The commands that rank.
 #include "cli/commands.hpp"
 #include "io/text.hpp"
+#include "pipeline/config/shape_protocol.hpp"
+#include "pipeline/config/toml.hpp"
 #include "pipeline/evaluation.hpp"
 #include "report/text.hpp"
 
@@ -67,13 +69,15 @@ Outcome index(const Arguments& arguments, const Run& run) {
            {"added", merger.added},
            {"repeated", merger.repeated},
            {"replaced", merger.replaced},
+           {"relabelled", merger.relabelled},
            {"bits", entries.codes.cols()},
            {"columns", entries.vectors.cols()},
            {"device", run.backend.name()},
            {"skipped", skipped}},
-          fmt::format("{}{}{}Added {} to {}, which now holds {}\n", left_out_note(skipped),
+          fmt::format("{}{}{}{}Added {} to {}, which now holds {}\n", left_out_note(skipped),
                       names_note("Already there", merger.repeated),
-                      names_note("Replaced", merger.replaced), merger.added, arguments.out.path,
+                      names_note("Replaced", merger.replaced),
+                      names_note("Relabelled", merger.relabelled), merger.added, arguments.out.path,
                       entries.size())};
 }
 
@@ -98,7 +102,12 @@ Outcome query(const Arguments& arguments, const Run& run) {
 }
 
 Outcome evaluate(const Arguments& arguments, const Run& run) {
-  const Retrieval found = evaluate_file(arguments.input, arguments.labels, arguments.metric, run);
+  LabelCase label_case = LabelCase::refuse;
+  KeyTable keys;
+  bind_label_case(keys, label_case);
+  for (const std::string& assignment : arguments.assignments) apply_assignment(keys, assignment);
+  const Retrieval found =
+      evaluate_file(arguments.input, arguments.labels, label_case, arguments.metric, run);
   Outcome outcome;
   for (const auto& [name, measure] : retrieval_measures) {
     outcome.json[std::string(name)] = found.scores.*measure;

@@ -22,7 +22,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .reads_meshes()
       .flag("--resume", a.out.resume, "Go on from where an earlier run stopped in --out")
       .overwrites();
-  Usage(program, a, commands::train, "train", "Fit one model on a whole labelled folder",
+  Usage(program, a, commands::train, "train", "Fit one model on a folder",
         "configs/shapes.toml --data faust --out faust.model")
       .required("config", "FILE", a.config, "A TOML config")
       .required("--data", "DIR", a.data, data_help)
@@ -57,9 +57,9 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
         "bags.npy --labels scans --metric l1")
       .required("vectors", "FILE", a.input,
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
-      .required("--labels", "PATH", a.labels,
-                "A file in the vectors' order, or the folder that was encoded")
-      .metric(a.metric, "The distance [l1]");
+      .required("--labels", "PATH", a.labels, "A file of labels, or the folder that was encoded")
+      .metric(a.metric, "The distance [l1]")
+      .settings();
 }
 
 void add_search_commands(CLI::App& program, Arguments& a) {

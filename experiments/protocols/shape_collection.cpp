@@ -1,5 +1,6 @@
 #include "protocols/shape_collection.hpp"
 
+#include "core/disjoint_sets.hpp"
 #include "io/store/fingerprint.hpp"
 #include "pipeline/shapes/listing.hpp"
 
@@ -31,6 +32,25 @@ ShapeInputs read_labelled(const Path& data, const ShapeProtocol& protocol,
   }
 }
 
+/// Makes one family of the shapes with equal contents, and of all the transformed copies of those.
+/// Returns the number of exact copies.
+Index join_exact_copies(std::span<ShapeRef* const> shapes,
+                        std::span<const std::uint64_t> contents) {
+  DisjointSets families(shapes.size());
+  std::map<std::uint64_t, int> by_contents;
+  std::map<std::string, int> by_origin;
+  for (int i = 0; i < std::ssize(shapes); ++i) {
+    families.join(i, by_contents.try_emplace(contents[i], i).first->second);
+    if (!shapes[i]->label.empty())
+      families.join(i, by_origin.try_emplace(shapes[i]->origin(), i).first->second);
+  }
+  for (int i = 0; i < std::ssize(shapes); ++i) {
+    const ShapeRef& first = *shapes[families.root(i)];
+    if (first.origin() != shapes[i]->origin()) shapes[i]->family = first.origin();
+  }
+  return std::ssize(shapes) - std::ssize(by_contents);
+}
+
 }  // namespace
 
 ShapeCollection::ShapeCollection(const Path& folder, const JobConfig& config,
@@ -39,6 +59,15 @@ ShapeCollection::ShapeCollection(const Path& folder, const JobConfig& config,
       distractors_(read_distractors(folder, config.shape_protocol, reading, run)),
       files_{labelled_.shapes(), distractors_.shapes()} {
   labelled_.check_sizes(config.shapes);
+  std::vector<ShapeRef*> all;
+  for (ShapeRef& shape : files_.labelled) all.push_back(&shape);
+  for (ShapeRef& shape : files_.distractors) {
+    shape = {{shape.path, Path(config.shape_protocol.distractors) / shape.name, ""}};
+    all.push_back(&shape);
+  }
+  std::vector<std::uint64_t> contents = labelled_.contents();
+  std::ranges::copy(distractors_.contents(), std::back_inserter(contents));
+  files_.copies = join_exact_copies(all, contents);
 }
 
 JobConfig ShapeCollection::settled(JobConfig config) const {
@@ -48,7 +77,12 @@ JobConfig ShapeCollection::settled(JobConfig config) const {
         "data.distractors holds meshes, but the labelled shapes are descriptor files");
   }
   distractors_.require_dimension(labelled_.dimension(config.shapes), "the labelled shapes");
+  distractors_.require_settings(labelled_.settings(config.shapes), "the labelled shapes");
   return config;
+}
+
+Words ShapeCollection::file_settings() const {
+  return labelled_.has_meshes() ? Words() : labelled_.settings({});
 }
 
 std::vector<SkippedFile> ShapeCollection::skipped() const {

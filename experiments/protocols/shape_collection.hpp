@@ -17,6 +17,8 @@ class ShapeCollection {
   /// descriptors will have one dimension.
   JobConfig settled(JobConfig config) const;
 
+  /// Those that given descriptors state.
+  Words file_settings() const;
   std::vector<SkippedFile> skipped() const;
   std::uint64_t fingerprint() const;
 

@@ -4,9 +4,12 @@
 
 #include <set>
 
+#include <map>
+#include <ranges>
 #include "core/classes.hpp"
 #include "core/error.hpp"
 #include "learn/predict/splits.hpp"
+#include "pipeline/shapes/listing.hpp"
 
 namespace taskdict {
 namespace {
@@ -26,7 +29,7 @@ Families find_families(std::span<const ShapeRef> files) {
     const ShapeRef& first = files[members.front()];
     labels.push_back(first.label);
     for (const Index i : members) {
-      if (files[i].label == first.label) continue;
+      if (files[i].label == first.label || !files[i].family.empty()) continue;
       throw input_error(
           "{} and {} are of different classes but have one source, {}; rename the column `source` "
           "if it does not name the mesh that a shape was copied from",
@@ -61,6 +64,59 @@ Split split_families(std::span<const int> labels, const ShapeProtocol& protocol,
         protocol.train_per_class);
   }
   return split;
+}
+
+bool follows_given_split(const ShapeFileSet& files, const JobConfig& config) {
+  return !config.random_splits && config.shape_protocol.train_classes == 0 &&
+         has_given_split(files.labelled, "the folder");
+}
+
+// A held-out shape is left out if a copy of it is in an earlier part. Without a part to validate
+// on, each class gives some of its training families.
+Split given_split(std::span<const ShapeRef> files, const Families& families,
+                  const ShapeProtocol& protocol, Random random) {
+  Split split;
+  std::vector<Index> training;
+  for (Index family = 0; family < std::ssize(families.members); ++family) {
+    std::vector<Index> members = families.members[family];
+    const SplitPart part = std::ranges::min(
+        members | std::views::transform([&](Index i) { return part_of(files[i]); }));
+    std::erase_if(members, [&](Index i) { return part_of(files[i]) != part; });
+    if (part == SplitPart::train) training.push_back(family);
+    std::ranges::copy(members, std::back_inserter(part == SplitPart::train  ? split.train
+                                                  : part == SplitPart::test ? split.test
+                                                                            : split.validation));
+  }
+  if (split.test.empty()) std::swap(split.test, split.validation);
+  if (split.validation.empty() && protocol.validation > 0) {
+    for (const Index drawn :
+         split_within_classes(select_items(families.labels, training), protocol.validation, random)
+             .train) {
+      for (const Index i : families.members[training[drawn]]) {
+        if (std::erase(split.train, i) > 0) split.validation.push_back(i);
+      }
+    }
+  }
+  std::map<std::string, std::set<std::string>> tested;
+  for (const Index i : split.test) tested[files[i].label].insert(files[i].origin());
+  if (tested.size() < 2 ||
+      std::ranges::none_of(tested, [](const auto& kind) { return kind.second.size() > 1; })) {
+    throw input_error(
+        "the test shapes of its split query each other, which takes two classes, and two different "
+        "shapes in one; set split.random = true to draw other splits");
+  }
+  return split;
+}
+
+Split drawn_split(const Families& families, const ShapeProtocol& protocol, Random random) {
+  const auto members_of = [&](std::span<const Index> part) {
+    std::vector<Index> members;
+    for (const Index family : part)
+      std::ranges::copy(families.members[family], std::back_inserter(members));
+    return members;
+  };
+  const Split dealt = split_families(families.labels, protocol, random);
+  return {members_of(dealt.train), members_of(dealt.validation), members_of(dealt.test)};
 }
 
 void require_usable_files(const ShapeFileSet& files, const ShapeProtocol& protocol) {
@@ -105,23 +161,19 @@ ShapeSplit draw_shape_split(const ShapeFileSet& files, const JobConfig& config, 
   const ShapeProtocol& protocol = config.shape_protocol;
   require_usable_files(files, protocol);
   const Families families = find_families(files.labelled);
-  const Split dealt =
-      split_families(families.labels, protocol, Random(config.seed).fork("split", number));
-
+  const Random random = Random(config.seed).fork("split", number);
+  const Split dealt = follows_given_split(files, config)
+                          ? given_split(files.labelled, families, protocol, random)
+                          : drawn_split(families, protocol, random);
   const auto gather = [&](std::span<const Index> part, const CopyPlan& plan) {
-    std::vector<Index> members;
-    for (const Index family : part) {
-      std::ranges::copy(families.members[family], std::back_inserter(members));
-    }
-    return with_copies(select_items(files.labelled, members), plan);
+    return with_copies(select_items(files.labelled, part), plan);
   };
   ShapeSplit split = {gather(dealt.train, protocol.augment),
                       gather(dealt.validation, protocol.robustness),
                       gather(dealt.test, protocol.robustness)};
   require_split_triplets(split.train, protocol);
 
-  for (const ShapeRef& file : files.distractors) {
-    const ShapeRef distractor = {{file.path, Path(protocol.distractors) / file.name, ""}};
+  for (const ShapeRef& distractor : files.distractors) {
     split.test.push_back(distractor);
     if (!dealt.validation.empty()) split.validation.push_back(distractor);
   }
@@ -137,8 +189,14 @@ std::string describe_protocol(const ShapeFileSet& files, const JobConfig& config
   std::string text = fmt::format("{} shapes in {} classes", files.labelled.size(),
                                  std::ranges::max(families.labels) + 1);
   if (distractors > 0) text += fmt::format(", and {} distractors", distractors);
-  text += fmt::format(". In the first split {} train", split.train.size());
-  if (protocol.validation > 0) {
+  if (files.copies > 0)
+    text += fmt::format(
+        ". Exact copies of others, which never train and test apart nor match each other: {}",
+        files.copies);
+  text += fmt::format(". In {} split {} train",
+                      follows_given_split(files, config) ? "the folder's own" : "the first",
+                      split.train.size());
+  if (!split.validation.empty()) {
     text += fmt::format(", {} validate", split.validation.size() - distractors);
   }
   text += fmt::format(" and {} test", split.test.size() - distractors);

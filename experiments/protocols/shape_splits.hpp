@@ -9,6 +9,7 @@ namespace taskdict {
 struct ShapeFileSet {
   std::vector<ShapeRef> labelled;
   std::vector<ShapeRef> distractors;
+  Index copies = 0;  ///< Shapes with the very contents of an earlier one.
 };
 
 /// The distractors close `test`, and `validation` unless that is empty.

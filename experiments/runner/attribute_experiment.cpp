@@ -1,4 +1,5 @@
 // `AttributeTrials` as the runner asks for them: by the names of methods, with curves and files.
+#include "core/classes.hpp"
 #include "report/atom_examples.hpp"
 #include "runner/attribute_trials.hpp"
 #include "runner/trials.hpp"
@@ -50,6 +51,7 @@ class AttributeExperiment final : public Trials {
       listed.push_back(split);
     }
     samples_ = trials_.data(config).features.rows();
+    copies_ = count_copies(trials_.data(config).first_copies);
     return listed;
   }
 
@@ -95,6 +97,7 @@ class AttributeExperiment final : public Trials {
   std::string summary(const JobConfig& config) override {
     const FeatureSet& set = trials_.data(config);
     const auto [known, novel] = plan_feature_split(set, folder_, config, 0);
+    const Index copies = count_copies(set.first_copies);
     const auto sizes = [&](const Split& split, std::string_view kind) {
       const TargetSet targets = set.targets.select(split.test).without_unused_names();
       return fmt::format(" {} samples train, {} validate and {} test{}.", split.train.size(),
@@ -104,11 +107,16 @@ class AttributeExperiment final : public Trials {
                              : "");
     };
     return fmt::format("{} samples of {} features.", set.features.rows(), set.features.cols()) +
+           (copies > 0
+                ? fmt::format(" Exact copies of others, which never train and test apart: {}.",
+                              copies)
+                : "") +
+           (set.parts.empty() || config.random_splits ? "" : " By the folder's own split,") +
            (novel.test.empty() ? sizes(known, "")
                                : sizes(known, "known ") + sizes(novel, "novel "));
   }
 
-  Json details() const override { return {{"samples", samples_}}; }
+  Json details() const override { return {{"samples", samples_}, {"copies", copies_}}; }
 
   std::vector<report::Section> illustrate(const JobConfig& config,
                                           const std::map<std::string, Path>& models) override {
@@ -124,6 +132,7 @@ class AttributeExperiment final : public Trials {
   AttributeTrials trials_;
   Path folder_;
   Index samples_ = 0;
+  Index copies_ = 0;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "runner/attribute_trials.hpp"
 
+#include <set>
+#include "core/classes.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "io/store/fingerprint.hpp"
@@ -61,13 +63,26 @@ void check_learner_files(const FeatureSet& set, const Path& folder, const JobCon
 
 const FeatureSet& AttributeTrials::data(const JobConfig& config) {
   const FeatureFiles& files = config.feature_protocol.files;
-  const Words names = {files.features, files.labels, files.scores};
+  const Words names = {files.features,
+                       files.labels,
+                       files.scores,
+                       files.columns.kept,
+                       config.feature_protocol.dictionary,
+                       std::to_string(static_cast<int>(files.label_case))};
   if (!sets_.contains(names)) {
     // Every rank holds all the samples, and the first speaks of them.
     const Run whole = {run_.backend, run_.leads() ? run_.monitor : no_monitor()};
-    sets_.emplace(names, load_feature_set(folder_, files, whole));
+    FeatureSet& set = sets_[names] = load_feature_set(folder_, config, Parts::all, whole);
+    set.first_copies = first_copies<float>(set.features);
   }
-  return sets_.at(names);
+  const FeatureSet& set = sets_.at(names);
+  if (!set.schema.origin.empty() &&
+      scales_each_sample(config.attributes.preprocess.normalisation) &&
+      config.feature_protocol.dictionary.empty())
+    throw input_error(
+        "{}: lies far from 0, so one run cannot both normalise its rows and centre them",
+        files.features);
+  return set;
 }
 
 std::vector<FeatureSplit> AttributeTrials::plan(const JobConfig& config) {
@@ -92,7 +107,10 @@ std::vector<FeatureSplit> AttributeTrials::plan(const JobConfig& config) {
 
 std::uint64_t AttributeTrials::fingerprint() const {
   Fingerprint print;
-  for (const auto& [files, set] : sets_) print.add(fingerprint_of(set));
+  std::set<Words> seen;
+  for (const auto& [keys, set] : sets_) {
+    if (seen.emplace(keys.begin(), keys.begin() + 3).second) print.add(fingerprint_of(set));
+  }
   for (const auto& [file, contents] : other_files_) print.add(contents);
   return print.value();
 }

@@ -1,6 +1,7 @@
 #include "runner/result_folder.hpp"
 
 #include "io/dataset/shape_folder.hpp"
+#include "pipeline/attributes/training.hpp"
 #include "pipeline/resuming.hpp"
 
 namespace taskdict {
@@ -123,6 +124,15 @@ void ResultFolder::check_earlier_results(const ExperimentFiles& files,
           "{}: the run would replace the model that it starts from; choose another --out", start);
     }
   }
+  std::vector<Path> results = results_in(path_);
+  for (Path& name : results) name = path_ / name;
+  std::vector<Path> inputs = config.task == Task::shapes
+                                 ? std::vector{Path(files.data) / config.shape_protocol.labels}
+                                 : input_files(files.data, config);
+  std::erase_if(inputs, [](const Path& input) { return is_directory(input); });
+  if (!config.files.empty())
+    inputs.insert(inputs.end(), config.files.begin(), config.files.end() - 1);
+  if (!resumes_) check_apart(results, inputs);
   const Path resolved = path_ / "config.toml";
   if (!resumes_ && exists(resolved) && equivalent(resolved, files.config) &&
       read_bytes(resolved) != config_) {

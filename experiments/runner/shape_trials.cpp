@@ -108,6 +108,7 @@ class ShapeTrials final : public Trials {
       trained =
           learn_shapes(split.train, loaded, settled, Random(config.seed).fork("training", number),
                        learnt_[number], run_.local().with(checkpoint));
+      trained.model.file_settings = collection(config).file_settings();
       trial.seconds["train"] = stopwatch.seconds();
     }
 
@@ -138,7 +139,9 @@ class ShapeTrials final : public Trials {
 
   Json details() const override {
     const ShapeCollection& shapes = collections_.begin()->second;
-    return {{"shapes", shapes.files().labelled.size()}, {"skipped", shapes.skipped()}};
+    return {{"shapes", shapes.files().labelled.size()},
+            {"copies", shapes.files().copies},
+            {"skipped", shapes.skipped()}};
   }
 
   // Pictures are drawn from files, and one for each origin keeps a query from its own copies.

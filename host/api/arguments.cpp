@@ -33,7 +33,7 @@ JobConfig loaded(const Path& base, const Settings& settings, Task task) {
 
 JobConfig resolved(const Config& config, Task task) {
   for (const auto& [key, value] : config.settings) {
-    if (key == "data.label_case") continue;
+    if (key == "data.label_case" || key == "data.keep_columns") continue;
     if (starts_with_any(key, {"data.", "split.", "run.", "retrieval.", "robustness.", "shapedna."}))
       throw input_error("{} has no effect here: only the program reads it", key);
   }
@@ -77,6 +77,11 @@ TargetSet numbered(const Targets& targets, Index samples, const std::string& nam
     require_all(*scores);
     checked(MatrixView<float>{scores->data(), samples, 1}, name);
     return {TargetKind::scores, {}, {}, *scores};
+  }
+  if (const auto* scores = std::get_if<PreciseScores>(&targets)) {
+    require_all(*scores);
+    require_finite_entries<float>(MatrixView<double>{scores->data(), samples, 1}, name);
+    return narrowed_scores(*scores);
   }
   return {};
 }

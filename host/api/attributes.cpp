@@ -7,21 +7,50 @@
 
 namespace taskdict::v1 {
 
-AttributeModel AttributeModel::fit(MatrixView<float> features, const Targets& targets,
+namespace {
+
+OpenMatrix opened(const Features& features) {
+  return std::visit([&](auto rows) { return OpenMatrix("features", rows, features.columns); },
+                    features.values);
+}
+
+Bits bits_of(const BinaryModel& model, const Features& features, const Run& run) {
+  OpenMatrix matrix = opened(features);
+  if (features.columns.empty() && matrix.cols() != model.dimension())
+    throw input_error("features is {} x {}, but must have {} column(s)", matrix.rows(),
+                      matrix.cols(), model.dimension());
+  conform(matrix, model.schema, the_model, run.monitor);
+  return encode_rows(model, matrix, run);
+}
+
+}  // namespace
+
+AttributeModel AttributeModel::fit(const Features& features, const Targets& targets,
                                    const Config& config, const Context& context) {
+  return fit_encode(features, targets, config, context).first;
+}
+
+std::pair<AttributeModel, Matrix<std::uint8_t>> AttributeModel::fit_encode(const Features& features,
+                                                                           const Targets& targets,
+                                                                           const Config& config,
+                                                                           const Context& context) {
   JobConfig job = resolved(config, Task::attributes);
   FeatureProtocol& protocol = job.feature_protocol;
   protocol.files.labels = "targets";
-  checked_rows(features, "features");
-  const TargetSet known = with_label_case(numbered(targets, features.rows, protocol.files.labels),
+  OpenMatrix matrix = opened(features);
+  if (matrix.rows() == 0) throw input_error("features has no rows");
+  const TargetSet known = with_label_case(numbered(targets, matrix.rows(), protocol.files.labels),
                                           protocol.files.label_case, protocol.files.labels);
-  return AttributeModel(State{with_run(context, [&](const Run& run) {
+  TrainedBinaryModel trained = with_run(context, [&](const Run& run) {
     if (!protocol.classes.empty() || !protocol.novel_classes.empty())
       run.warn("the config's data.classes and data.novel_classes are not read: all samples train");
-    return fit_attributes({features, known}, numbers_between(0, features.rows), {}, job,
-                          Random(job.seed), run)
-        .model;
-  })});
+    const FeatureSchema schema = settle_columns(matrix, known, job, run);
+    Matrix<float> storage;
+    const ConstView rows = matrix.view(0, matrix.rows(), schema.origin, storage);
+    return fit_attributes({rows, known, 0, schema}, numbers_between(0, rows.rows), {}, job,
+                          Random(job.seed), run);
+  });
+  return {AttributeModel(State{std::move(trained.model)}), unpacked_bytes(trained.codes)};
 }
 
 AttributeModel AttributeModel::load(const std::filesystem::path& file) {
@@ -32,22 +61,26 @@ AttributeModel AttributeModel::from_bytes(const std::string& bytes) {
   return AttributeModel(State::from_bytes(bytes, Task::attributes));
 }
 
-Matrix<std::uint8_t> AttributeModel::encode(MatrixView<float> features,
+Matrix<std::uint8_t> AttributeModel::encode(const Features& features,
                                             const Context& context) const {
   return with_run(context, [&](const Run& run) {
-    return unpacked_bytes(
-        encode_rows(state().attributes(), checked(features, "features", dimension()), run));
+    return unpacked_bytes(bits_of(state().attributes(), features, run));
   });
 }
 
-Targets AttributeModel::predict(MatrixView<float> features, const Context& context) const {
+Targets AttributeModel::predict(const Features& features, const Context& context) const {
   const BinaryModel& model = state().attributes();
   require_predictor(model, the_model);
   const TargetSet answers = with_run(context, [&](const Run& run) {
-    const Bits codes = encode_rows(model, checked(features, "features", dimension()), run);
+    const Bits codes = bits_of(model, features, run);
     return taskdict::predict(model.predictor, codes);
   });
-  if (answers.kind == TargetKind::scores) return answers.scores;
+  if (answers.kind == TargetKind::scores) {
+    if (model.schema.score_origin == 0) return answers.scores;
+    PreciseScores scores;
+    for (const float score : answers.scores) scores.push_back(model.schema.score_origin + score);
+    return scores;
+  }
   if (answers.kind == TargetKind::label_sets) return named(answers);
   Labels labels;
   for (const int label : answers.classes()) labels.push_back(answers.names[label]);
@@ -60,6 +93,20 @@ Targets AttributeModel::outcomes() const {
   if (predictor.kind == TargetKind::label_sets) return LabelSets{predictor.names};
   if (predictor.kind == TargetKind::scores) return Scores();
   return {};
+}
+
+Labels AttributeModel::columns() const {
+  return state().attributes().schema.headings;
+}
+
+std::string AttributeModel::label_type() const {
+  return state().attributes().label_type;
+}
+
+AttributeModel AttributeModel::with_label_type(const std::string& type) const {
+  BinaryModel model = state().attributes();
+  model.label_type = type;
+  return AttributeModel(State{std::move(model)});
 }
 
 }  // namespace taskdict::v1

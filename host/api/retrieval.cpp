@@ -15,9 +15,14 @@ LabelSets label_sets(const Targets& targets, Index samples, const std::string& n
 }
 
 RetrievalScores scores_of(MatrixView<double> vectors, const LabelSets& labels, Index queries,
-                          Metric metric, const Context& context) {
+                          Metric metric, const Context& context, const Settings& settings) {
+  LabelCase rule = LabelCase::refuse;
+  KeyTable keys;
+  bind_label_case(keys, rule);
+  for (const auto& [key, value] : settings) keys.set(key, value);
+  const TargetSet targets = with_label_case(number_labels(labels), rule, "labels");
   const Retrieval found = with_run(context, Device::cpu, [&](const Run& run) {
-    return evaluate_rows(vectors, number_labels(labels), queries, metric, "labels", run);
+    return evaluate_rows(vectors, targets, queries, metric, "labels", run);
   });
   const auto& [nn, first_tier, second_tier, e_measure, dcg, map] = found.scores;
   return {nn, first_tier, second_tier, e_measure, dcg, map, found.queries};
@@ -26,21 +31,22 @@ RetrievalScores scores_of(MatrixView<double> vectors, const LabelSets& labels, I
 }  // namespace
 
 RetrievalScores retrieval_scores(MatrixView<double> vectors, const Targets& labels, Metric metric,
-                                 const Context& context) {
+                                 const Context& context, const Settings& settings) {
   checked_rows(vectors, "vectors");
-  return scores_of(vectors, label_sets(labels, vectors.rows, "labels"), 0, metric, context);
+  return scores_of(vectors, label_sets(labels, vectors.rows, "labels"), 0, metric, context,
+                   settings);
 }
 
 RetrievalScores retrieval_scores(MatrixView<double> vectors, const Targets& labels,
                                  MatrixView<double> queries, const Targets& query_labels,
-                                 Metric metric, const Context& context) {
+                                 Metric metric, const Context& context, const Settings& settings) {
   checked_rows(vectors, "vectors");
   checked_rows(queries, "queries", vectors.cols);
   LabelSets all = label_sets(labels, vectors.rows, "labels");
   std::ranges::move(label_sets(query_labels, queries.rows, "query_labels"),
                     std::back_inserter(all));
   return scores_of(stacked(Matrix<double>(vectors), Matrix<double>(queries)), all, queries.rows,
-                   metric, context);
+                   metric, context, settings);
 }
 
 }  // namespace taskdict::v1

@@ -12,7 +12,8 @@ namespace {
 
 /// The shapes must outlive the result. `labels` has one for each, or none.
 ShapeInputs inputs_of(const std::vector<Shape>& shapes, const Labels& labels,
-                      const Context& context, const Run& run) {
+                      const Context& context, const Run& run,
+                      LabelCase label_case = LabelCase::distinct) {
   std::vector<ShapeRef> refs(shapes.size());
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const auto* file = std::get_if<Path>(&shapes[i]);
@@ -21,9 +22,10 @@ ShapeInputs inputs_of(const std::vector<Shape>& shapes, const Labels& labels,
     if (const auto* mesh = std::get_if<Mesh>(&shapes[i]))
       refs[i].memory = MeshView{mesh->vertices, mesh->triangles};
     if (const auto* given = std::get_if<Description>(&shapes[i]))
-      refs[i].memory = DescriptorView{given->descriptors, given->areas};
+      refs[i].memory = DescriptorView{given->descriptors, given->areas, given->settings};
   }
   name_within_common_folder(refs);
+  settle_labels(refs, label_case, "labels");
   return {std::move(refs), {.cache = context.cache}, run};
 }
 
@@ -46,7 +48,15 @@ Matrix<T> as_rows(const std::vector<std::array<Entry, 3>>& triples) {
 LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& context) {
   return with_run(context, Device::cpu, [&](const Run& run) {
     LabelledShapes found;
-    for (const ShapeRef& shape : list_labelled(folder, {}, run, MissingFiles::refused)) {
+    ShapeProtocol as_spelt;
+    as_spelt.label_case = LabelCase::distinct;
+    const std::vector<ShapeRef> shapes =
+        list_labelled(folder, as_spelt, run, MissingFiles::refused);
+    for (const ShapeRef& shape : shapes) {
+      const SplitPart part = part_of(shape);
+      found.parts.emplace_back(part == SplitPart::train  ? "train"
+                               : part == SplitPart::test ? "test"
+                                                         : "validation");
       found.shapes.emplace_back(shape.path);
       found.labels.push_back(shape.label);
     }
@@ -64,7 +74,8 @@ std::vector<Description> describe(const std::vector<Shape>& meshes, const Config
   const ShapeOptions options = resolved(config, Task::shapes).shapes;
   std::vector<Description> all(meshes.size());
   const auto take = [&](Index i, MeshDescription found) {
-    all[i] = {std::move(found.descriptors), std::move(found.areas), std::move(found.eigenvalues)};
+    all[i] = {std::move(found.descriptors), std::move(found.areas), std::move(found.eigenvalues),
+              std::move(found.settings)};
   };
   with_run(context, Device::cpu, [&](const Run& run) {
     describe_shapes(inputs_of(meshes, {}, context, run), options, take, run);
@@ -85,7 +96,9 @@ ShapeModel ShapeModel::fit(const std::vector<Shape>& shapes, const Labels& label
     throw input_error("labels has {} entries, but there are {} shapes", labels.size(),
                       shapes.size());
   return ShapeModel(State{with_run(context, [&](const Run& run) {
-    return fit_shapes(inputs_of(shapes, labels, context, run), "shapes", job, run).trained.model;
+    return fit_shapes(inputs_of(shapes, labels, context, run, job.shape_protocol.label_case),
+                      "shapes", job, run)
+        .trained.model;
   })});
 }
 

@@ -13,6 +13,7 @@
 #include <set>
 #include <system_error>
 
+#include <fcntl.h>
 #include "core/error.hpp"
 #include "core/interruption.hpp"
 
@@ -57,8 +58,19 @@ void remove_abandoned_drafts(const Path& folder) {
   }
 }
 
+// Not every file system can rename without replacing, nor can every one link.
+bool move_draft(const Path& draft, const Path& path, bool replaces) {
+  if (!replaces) {
+    if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE) == 0)
+      return true;
+    if (link(draft.c_str(), path.c_str()) == 0) return unlink(draft.c_str()) == 0;
+    if (errno == EEXIST) return false;
+  }
+  return std::rename(draft.c_str(), path.c_str()) == 0;
+}
+
 // Returns 0, or the system's reason.
-int replace_through_draft(const Path& path, std::string_view bytes) {
+int write_through_draft(const Path& path, std::string_view bytes, bool replaces) {
   static std::atomic<unsigned> serial = 0;
   const Uninterrupted whole;
   Path draft;
@@ -73,13 +85,36 @@ int replace_through_draft(const Path& path, std::string_view bytes) {
   const int descriptor = fileno(file.get());
   flock(descriptor, LOCK_EX | LOCK_NB);
   if (struct stat old{}; stat(path.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & 0777);
-  if (write_all(file.get(), bytes) && fsync(descriptor) == 0 &&
-      std::rename(draft.c_str(), path.c_str()) == 0) {
+  if (write_all(file.get(), bytes) && fsync(descriptor) == 0 && move_draft(draft, path, replaces)) {
     return 0;
   }
   const int cause = errno;
   unlink(draft.c_str());
   return cause;
+}
+
+bool write_file(const Path& path, std::string_view bytes, bool replaces) {
+  std::error_code error;
+  // A rename would replace a device or a pipe, such as /dev/null, with an ordinary file.
+  if (std::filesystem::is_other(path, error)) {
+    const File stream(std::fopen(path.c_str(), "wb"));
+    if (!stream || !write_all(stream.get(), bytes)) fail_to_write(path, errno);
+    return true;
+  }
+  // Likewise it would replace a link, and not the file that it names.
+  const Path linked = is_symlink(path, error) ? canonical(path, error) : Path();
+  const Path& target = linked.empty() ? path : linked;
+  if (target.has_parent_path()) {
+    std::filesystem::create_directories(target.parent_path(), error);
+    if (error) fail_to_write(path, error.value());
+  }
+
+  remove_abandoned_drafts(target.parent_path());
+  int cause = write_through_draft(target, bytes, replaces);
+  // Another process may have taken the draft for abandoned, just before it was locked.
+  if (cause == ENOENT) cause = write_through_draft(target, bytes, replaces);
+  if (cause != 0 && cause != EEXIST) fail_to_write(path, cause);
+  return cause == 0;
 }
 
 }  // namespace
@@ -102,26 +137,11 @@ std::string read_bytes(const Path& path) {
 }
 
 void write_bytes(const Path& path, std::string_view bytes) {
-  std::error_code error;
-  // A rename would replace a device or a pipe, such as /dev/null, with an ordinary file.
-  if (std::filesystem::is_other(path, error)) {
-    const File stream(std::fopen(path.c_str(), "wb"));
-    if (!stream || !write_all(stream.get(), bytes)) fail_to_write(path, errno);
-    return;
-  }
-  // Likewise it would replace a link, and not the file that it names.
-  const Path linked = is_symlink(path, error) ? canonical(path, error) : Path();
-  const Path& target = linked.empty() ? path : linked;
-  if (target.has_parent_path()) {
-    std::filesystem::create_directories(target.parent_path(), error);
-    if (error) fail_to_write(path, error.value());
-  }
+  write_file(path, bytes, true);
+}
 
-  remove_abandoned_drafts(target.parent_path());
-  int cause = replace_through_draft(target, bytes);
-  // Another process may have taken the draft for abandoned, just before it was locked.
-  if (cause == ENOENT) cause = replace_through_draft(target, bytes);
-  if (cause != 0) fail_to_write(path, cause);
+bool create_bytes(const Path& path, std::string_view bytes) {
+  return write_file(path, bytes, false);
 }
 
 }  // namespace taskdict

@@ -17,4 +17,7 @@ std::string read_bytes(const Path& path);
 /// at fault, std::runtime_error when the disk is.
 void write_bytes(const Path& path, std::string_view bytes);
 
+/// The same, but it writes nothing and returns false if a file is there, however recently it came.
+bool create_bytes(const Path& path, std::string_view bytes);
+
 }  // namespace taskdict

@@ -24,9 +24,9 @@ Matrix<float> TargetSet::matrix() const {
   return indicators;
 }
 
-TargetSet TargetSet::select(std::span<const Index> samples) const {
-  TargetSet selected{kind, names, {}, {}};
-  for (const Index i : samples) {
+TargetSet TargetSet::select(std::span<const Index> rows) const {
+  TargetSet selected{kind, names, {}, {}, {}, score_origin};
+  for (const Index i : rows) {
     if (!labels.empty()) selected.labels.push_back(labels[i]);
     if (!scores.empty()) selected.scores.push_back(scores[i]);
   }
@@ -38,7 +38,7 @@ TargetSet TargetSet::without_unused_names() const {
   for (const std::vector<int>& own : labels) {
     for (const int label : own) numbers[label] = 0;
   }
-  TargetSet compact{kind, {}, labels, scores};
+  TargetSet compact{kind, {}, labels, scores, samples, score_origin};
   for (std::size_t label = 0; label < names.size(); ++label) {
     if (numbers[label] < 0) continue;
     numbers[label] = static_cast<int>(compact.names.size());

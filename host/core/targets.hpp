@@ -19,6 +19,13 @@ struct TargetSet {
   std::vector<std::string> names;        ///< Of the labels.
   std::vector<std::vector<int>> labels;  ///< For each sample, ascending positions in `names`.
   std::vector<float> scores;
+  /// What their file calls the samples, until they have been matched to the rows; or empty.
+  std::vector<std::string> samples = {};
+  double score_origin = 0;  ///< Was subtracted from the scores, which float32 would have blurred.
+
+  Index size() const {
+    return kind == TargetKind::scores ? std::ssize(scores) : std::ssize(labels);
+  }
 
   /// Each sample's one label.
   std::vector<int> classes() const;
@@ -27,7 +34,7 @@ struct TargetSet {
   /// A column of 0 and 1 for each label, or the one column of scores; 0 × 0 for `none`.
   Matrix<float> matrix() const;
   /// These samples, with the same names and numbers.
-  TargetSet select(std::span<const Index> samples) const;
+  TargetSet select(std::span<const Index> rows) const;
   /// Without the names that no sample has, and so with new numbers.
   TargetSet without_unused_names() const;
 };

@@ -86,6 +86,8 @@ bool TextScanner::next_line() {
     ++line_number_;
     if (comment_ != '\0') line_ = before_comment(line_, comment_);
     line_ = trim(line_);
+    while (line_.ends_with('\0') || line_.ends_with('\x1A'))
+      line_ = trim(line_.substr(0, line_.size() - 1));
   }
   return !line_.empty();
 }
@@ -108,6 +110,13 @@ std::string_view TextScanner::word() {
 double TextScanner::real() {
   const std::string_view next = word();
   if (const auto value = parse_real(next)) return *value;
+  if (next.find(".#") != next.npos) return std::numeric_limits<double>::quiet_NaN();
+  // An exporter may follow its user's locale.
+  if (!next.starts_with(',') && !next.ends_with(',')) {
+    std::string with_point(next);
+    std::ranges::replace(with_point, ',', '.');
+    if (const auto value = parse_real(with_point)) return *value;
+  }
   fail("expected a number, found {}", next.empty() ? "the end of the line" : excerpt(next));
 }
 

@@ -33,8 +33,11 @@ class Scanner {
 
   template <class... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) const {
-    throw input_error("{}: {}: {}", name_, place(),
-                      fmt::format(cause, std::forward<Args>(args)...));
+    throw InputError(located(fmt::format(cause, std::forward<Args>(args)...)));
+  }
+  /// The message of a failure here.
+  std::string located(std::string_view cause) const {
+    return fmt::format("{}: {}: {}", name_, place(), cause);
   }
 
   /// Refuses a header's count of `items` that cannot fit in the rest of the file.
@@ -67,6 +70,7 @@ class TextScanner final : public Scanner {
 
   /// The next word of the line; empty when there is none.
   std::string_view word();
+  /// With a decimal point or a decimal comma.
   double real();
   Index integer();
 

@@ -94,7 +94,9 @@ struct SplitRow {
   static void add_cell(void* bytes, std::size_t size, void* self) {
     SplitRow& row = *static_cast<SplitRow*>(self);
     if ((bytes == nullptr && row.is_spaced) || row.cells.size() > most_cells_a_row) return;
-    row.cells.emplace_back(trim({static_cast<const char*>(bytes), size}));
+    const std::string_view cell = trim({static_cast<const char*>(bytes), size});
+    const bool is_ascii = std::ranges::all_of(cell, [](unsigned char byte) { return byte < 0x80; });
+    row.cells.push_back(is_ascii ? std::string(cell) : composed(cell));
   }
   static void end(int /*line_end*/, void* self) {
     static_cast<SplitRow*>(self)->is_complete = true;
@@ -213,13 +215,12 @@ double NumberReader::read(const TableRow& row, std::size_t column) {
     std::string with_point = cell;
     with_point[comma] = '.';
     value = parse_real(with_point);
-    if (first_comma_.empty()) first_comma_ = place();
-    const bool may_group =
-        cell.size() == comma + 4 && value && std::abs(*value) >= 1 && std::abs(*value) < 1000;
-    has_decimal_comma_ |= !may_group;
+    if (value && first_comma_.empty()) first_comma_ = place();
+    has_decimal_comma_ |=
+        value && (cell.size() != comma + 4 || std::abs(*value) < 1 || std::abs(*value) >= 1000);
   }
-  has_decimal_point_ = has_decimal_point_ || cell.find('.') != cell.npos;
   if (!value) throw input_error("{} is {}", place(), cell.empty() ? "empty" : "not a number");
+  has_decimal_point_ = has_decimal_point_ || cell.find('.') != cell.npos;
   return *value;
 }
 

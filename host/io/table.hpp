@@ -12,7 +12,7 @@ namespace taskdict {
 
 struct TableRow {
   Index line = 0;
-  std::vector<std::string> cells;  ///< Unquoted and trimmed. The last is not empty.
+  std::vector<std::string> cells;  ///< Unquoted, trimmed and composed. The last is not empty.
 };
 
 /// Finds the separator (tab, semicolon, bar or comma) and yields the rows that are not empty.

@@ -171,13 +171,39 @@ std::optional<double> parse_real(std::string_view word) {
 }
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 40;
+  constexpr int most_letters = 40;
   std::string shown;
-  // Escapes keep the message valid UTF-8 whatever the file holds.
-  for (const unsigned char byte : text.substr(0, longest)) {
-    shown += byte >= ' ' && byte <= '~' ? std::string(1, byte) : fmt::format("\\x{:02X}", byte);
+  for (int letters = 0; letters < most_letters && !text.empty(); ++letters) {
+    utf8proc_int32_t letter = 0;
+    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       std::ssize(text), &letter);
+    const std::string_view bytes = text.substr(0, std::max<Index>(size, 1));
+    // Escapes keep the message valid UTF-8, and show what a terminal would hide or obey.
+    if (size < 0 || (letter != ' ' && utf8proc_category(letter) >= UTF8PROC_CATEGORY_ZS)) {
+      for (const unsigned char byte : bytes) shown += fmt::format("\\x{:02X}", byte);
+    } else {
+      shown += bytes;
+    }
+    text.remove_prefix(bytes.size());
   }
-  return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
+  return fmt::format("'{}{}'", shown, text.empty() ? "" : "...");
+}
+
+Path as_stored(const Path& path) {
+  std::error_code error;
+  if (exists(path, error) || !path.has_filename()) return path;
+  const Path folder = path.has_parent_path() ? as_stored(path.parent_path()) : Path();
+  const std::string wanted = composed(path.filename().native());
+  for (const Path& entry : std::filesystem::directory_iterator(folder / ".", error)) {
+    if (composed(entry.filename().native()) == wanted) return folder / entry.filename();
+  }
+  return folder / path.filename();
+}
+
+bool is_padding(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  return bytes.find_first_not_of("\0\x1A \t\r\n"sv) == bytes.npos ||
+         bytes.find_first_not_of(bytes.front()) == bytes.npos;
 }
 
 std::string comma_list(const std::vector<std::string>& items) {

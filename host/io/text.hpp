@@ -50,6 +50,13 @@ std::string composed(std::string_view text);
 /// The same after Unicode's case folding: equal for texts that differ only in letter case.
 std::string case_folded(std::string_view text);
 
+/// The path with its accents composed or not as they are on the disk.
+Path as_stored(const Path& path);
+
+/// Whether the bytes only fill up a file: zeros, white space and DOS's end mark, or one byte
+/// repeated.
+bool is_padding(std::string_view bytes);
+
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 

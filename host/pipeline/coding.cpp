@@ -9,13 +9,17 @@ namespace taskdict {
 
 Matrix<float> read_signals(const std::string& source, const SparseModel& model,
                            const std::string& name, const Run& run) {
-  const Index dimension = model.dimension();
-  Matrix<float> signals = rows_as_given(read_array<float>(source), dimension, source, run);
-  // A one-dimensional array is read as a column.
-  if (signals.cols() == 1 && signals.rows() == dimension) return signals.transposed();
-  if (signals.cols() == dimension) return signals;
-  throw input_error("{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length",
-                    source, signals.rows(), signals.cols(), name, model.dictionary.rows, dimension);
+  OpenMatrix signals(source);
+  // A one-dimensional array is read as a column. No other matrix is turned.
+  if (const Index dimension = model.dimension();
+      !signals.notes().first_index && signals.notes().headings.empty() &&
+      signals.cols() != dimension && (signals.cols() != 1 || signals.rows() != dimension)) {
+    throw input_error(
+        "{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length", source,
+        signals.rows(), signals.cols(), name, model.dictionary.rows, dimension);
+  }
+  conform_features(signals, {model.dimension()}, name, run);
+  return signals.take(0, signals.rows());
 }
 
 CodedSignals code_rows(const SparseModel& model, MatrixView<float> signals,

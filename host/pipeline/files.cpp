@@ -2,9 +2,13 @@
 
 #include <unistd.h>
 
+#include <sys/stat.h>
+#include <map>
 #include "geometry/descriptors/description_file.hpp"
 #include "io/array/matrix_file.hpp"
+#include "io/dataset/feature_set.hpp"
 #include "io/dataset/shape_folder.hpp"
+#include "io/file_lock.hpp"
 #include "io/mesh/mesh_file.hpp"
 
 namespace taskdict {
@@ -45,15 +49,53 @@ void check_output(const Path& file, bool overwrite) {
   }
 }
 
-void check_apart(const Path& output, const std::string& input) {
-  std::error_code error;
-  if (!is_regular_file(output, error)) return;
-  const bool is_in_shape_folder =
-      is_directory(Path(input), error) &&
-      !relative(output, input, error).string().starts_with("../") &&
-      (is_mesh_file(output) || is_description_file(output) || is_label_file(output));
-  if (is_in_shape_folder || equivalent(output, MatrixSource(input).path, error))
+void write_output(const Path& file, std::string_view bytes, bool overwrite) {
+  if (!overwrite && create_bytes(file, bytes)) return;
+  // An empty file may be replaced, by one command.
+  std::optional<FileLock> lock;
+  if (!overwrite) lock.emplace(file);
+  check_output(file, overwrite);
+  write_bytes(file, bytes);
+}
+
+void check_apart(std::span<const Path> outputs, std::span<const Path> inputs) {
+  using Identity = std::pair<dev_t, ino_t>;
+  const auto identity = [](const Path& path) {
+    struct stat file = {};
+    return stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode)
+               ? Identity(file.st_dev, file.st_ino)
+               : Identity();
+  };
+  std::map<Identity, Path> existing;
+  for (const Path& output : outputs) existing.emplace(identity(output), output);
+  existing.erase(Identity());
+  if (existing.empty()) return;
+  const auto refuse = [](const Path& output) {
     throw input_error("{}: is also an input; choose another --out", output.string());
+  };
+  for (const Path& input : inputs) {
+    std::vector<Path> files = {MatrixSource(input).path};
+    if (is_mesh_file(input))
+      files = {input, Path(input).replace_extension(".vert"),
+               Path(input).replace_extension(".tri")};
+    if (std::error_code absent; is_directory(input, absent)) {
+      files = {input / FeatureFiles().features, input / FeatureFiles().labels};
+      for (const auto& [same, output] : existing) {
+        if ((is_shape_file(output) || is_label_file(output)) && is_within(output, input))
+          refuse(output);
+      }
+    }
+    for (const Path& file : files) {
+      if (const auto found = existing.find(identity(file)); found != existing.end())
+        refuse(found->second);
+    }
+  }
+}
+
+bool is_within(const Path& path, const Path& folder) {
+  std::error_code error;
+  const Path below = relative(path, folder, error);
+  return !folder.empty() && !below.empty() && *below.begin() != "..";
 }
 
 std::string csv_cell(const std::string& text) {

@@ -34,9 +34,17 @@ struct Output {
 /// and `overwrite` is false.
 void check_output(const Path& file, bool overwrite);
 
-/// Throws InputError, even with --overwrite, if `output` is the file that `input` names, or a shape
-/// file in that folder.
-void check_apart(const Path& output, const std::string& input);
+/// Writes the file; but without `overwrite`, throws InputError if one has come since
+/// `check_output`.
+void write_output(const Path& file, std::string_view bytes, bool overwrite);
+
+/// Throws InputError, even with --overwrite, if one of the `outputs` is one of the `inputs`, by any
+/// name. An input may be `file:variable`; a folder stands for the shapes, features and labels in
+/// it.
+void check_apart(std::span<const Path> outputs, std::span<const Path> inputs);
+
+/// Whether `path` is `folder` or lies below it, once links are followed.
+bool is_within(const Path& path, const Path& folder);
 
 /// One cell of a CSV file, quoted if it must be.
 std::string csv_cell(const std::string& text);

@@ -72,7 +72,8 @@ ModelOutput::ModelOutput(Output output, const Run& run) : output_(std::move(outp
   }
   confirms_ = output_.resume && !has_checkpoint && !output_.overwrite && is_model_file(model);
   // The training that left the checkpoint had leave to write the model.
-  check_output(model, output_.overwrite || has_checkpoint || confirms_);
+  output_.overwrite |= (has_checkpoint && exists(model, error)) || confirms_;
+  check_output(model, output_.overwrite);
 
   if (output_.resume && !has_checkpoint) {
     run.note("There is no {}, so training starts afresh{}.", checkpoint.string(),
@@ -84,15 +85,20 @@ ModelOutput::ModelOutput(Output output, const Run& run) : output_(std::move(outp
   announce_resuming("--resume");
 }
 
+void ModelOutput::check_apart_from(std::span<const Path> inputs) const {
+  check_apart(std::array{Path(output_.path), checkpoint_}, inputs);
+}
+
 void ModelOutput::train(const JobConfig& config, std::uint64_t data,
                         const std::function<StoredModel(const Run&)>& fit) const {
+  check_apart_from(config.files);
   const auto fit_and_write = [&](Checkpoint& checkpoint) {
     SharedCheckpoint shared(checkpoint, run_.ranks);
     const StoredModel model = fit(run_.with(shared));
     run_.ranks.meet();  // No model is written if any rank has failed.
     if (!run_.leads()) return;
     if (confirms_) require_same(model);
-    write_model(output_.path, model);
+    write_output(output_.path, encode_model(model), output_.overwrite);
   };
   if (checkpoint_.empty()) return fit_and_write(no_checkpoint());
   if (!output_.resume) remove(checkpoint_);

@@ -14,6 +14,9 @@ class ModelOutput {
   /// command is writing them.
   ModelOutput(Output output, const Run& run);
 
+  /// Throws InputError if either file is one of these.
+  void check_apart_from(std::span<const Path> inputs) const;
+
   /// Writes what `fit` returns, which every rank runs with rank 0's checkpoint. `data` is a
   /// `Fingerprint` of all that it learns from.
   void train(const JobConfig& config, std::uint64_t data,

@@ -4,6 +4,7 @@
 
 #include "core/interruption.hpp"
 #include "io/store/checkpoint_file.hpp"
+#include "pipeline/config/toml.hpp"
 
 namespace taskdict {
 namespace {
@@ -34,7 +35,35 @@ CheckpointFile open_checkpoint(const Path& path, CheckpointIdentity identity) {
   }
 }
 
+// Empty if there are none.
+StoredModel::Values stored_settings(const Path& output, JobConfig scratch) {
+  std::error_code absent;
+  if (const Path file = Path(output) += ".checkpoint"; exists(file, absent))
+    return checkpoint_settings(file);
+  StoredModel::Values values;
+  for (const Path& file : {output / ".replacement/config.toml", output / "config.toml"}) {
+    if (!values.empty() || !exists(file, absent)) continue;
+    const KeyTable table = bind_keys(scratch);
+    for (const std::string& key : apply_toml_file(table, file))
+      values.emplace_back(key, table.get(key));
+  }
+  return values;
+}
+
 }  // namespace
+
+JobConfig config_for(const Path& name, std::span<const std::string> assignments,
+                     const Output& output) {
+  JobConfig config = load_config(name, assignments);
+  if (!output.resume) return config;
+  try {
+    const StoredModel::Values stored = stored_settings(output.path, config);
+    return stored.size() < values_of(config).size() ? load_config(name, assignments, stored)
+                                                    : config;
+  } catch (const InputError&) {
+    return config;  // Resuming will say what is wrong with that file.
+  }
+}
 
 std::string first_difference(const JobConfig& earlier, const JobConfig& now) {
   return first_difference(values_of(earlier), values_of(now));

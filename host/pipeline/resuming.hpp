@@ -3,11 +3,17 @@
 
 #include "core/run.hpp"
 #include "pipeline/config/config.hpp"
+#include "pipeline/files.hpp"
 
 namespace taskdict {
 
 /// Such as "it has seed = 0, and this run has seed = 4"; empty if all keys agree.
 std::string first_difference(const JobConfig& earlier, const JobConfig& now);
+
+/// `load_config`. But to resume the `output` of a release that had fewer keys, the settings stored
+/// there take the place of today's defaults.
+JobConfig config_for(const Path& name, std::span<const std::string> assignments,
+                     const Output& output);
 
 /// Makes Ctrl-C say which flags will resume the work.
 void announce_resuming(std::string_view flags);

@@ -1,5 +1,6 @@
 #include "pipeline/search.hpp"
 
+#include <unordered_map>
 #include "core/stopwatch.hpp"
 #include "io/dataset/labels.hpp"
 #include "io/file_lock.hpp"
@@ -45,7 +46,7 @@ Words labels_of_rows(const Path& source, Index rows) {
   return labels;
 }
 
-Words read_row_names(const Path& file) {
+Words read_name_list(const Path& file) {
   const std::string text = read_text(file);
   Words names;
   for (std::string_view rest = trim(text); !rest.empty();) {
@@ -68,12 +69,12 @@ void add_rows(Entries& entries, const Bits& codes, const Path& source) {
 
 EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
                               const SearchInputs& inputs, const Run& run) {
-  Words names = inputs.names.empty() ? Words() : read_row_names(inputs.names);
+  Words names = inputs.names.empty() ? Words() : read_name_list(inputs.names);
   EncodedInputs encoded;
   encoded.entries.codes = {0, model.bits()};
   for (const std::string& source : inputs.paths) {
     try {
-      add_rows(encoded.entries, encode_files(model, name, {&source, 1}, run), source);
+      add_rows(encoded.entries, encode_files(model, name, {&source, 1}, run).codes, source);
     } catch (const InputError& error) {
       encoded.skipped.push_back({source, error.what()});
     }
@@ -112,6 +113,63 @@ SearchIndex open_index(const Output& output, bool extends, const Archive& model,
         "{}: was built with another model than {}, and their codes cannot be compared", path, name);
   }
   return index;
+}
+
+// Tells which names are paths to one file, or to one row of it.
+class PathFinder {
+ public:
+  /// Empty unless the file is there.
+  std::string place_of(const std::string& name) {
+    const std::size_t mark = name.rfind('#');
+    const bool is_row = mark != name.npos && parse_integer<Index>(name.substr(mark + 1));
+    const auto [known, is_new] = files_.try_emplace(is_row ? name.substr(0, mark) : name);
+    if (std::error_code absent; is_new) {
+      const MatrixSource file(known->first);
+      if (const Path path = canonical(file.path, absent); !absent)
+        known->second = path.string() + ':' + file.variable;
+    }
+    return known->second.empty() || !is_row ? known->second : known->second + name.substr(mark);
+  }
+
+ private:
+  std::unordered_map<std::string, std::string> files_;
+};
+
+// Gives one name to all paths to a file. An entry whose path leads nowhere from here was added from
+// another folder, or has moved: it takes the path of an input of its file name and its encoding.
+void unify_paths(Entries& collection, Entries& more) {
+  const auto file_name = [](const std::string& name) {
+    return composed(name.substr(name.rfind('/') + 1));
+  };
+  PathFinder finder;
+  std::unordered_map<std::string, std::string> names;
+  std::unordered_multimap<std::string, Index> lost;
+  for (Index i = 0; i < collection.size(); ++i) {
+    const std::string& name = collection.names[i];
+    if (const std::string place = finder.place_of(name); place.empty()) {
+      lost.emplace(file_name(name), i);
+    } else {
+      names.try_emplace(place, name);
+    }
+  }
+  for (Index j = 0; j < more.size(); ++j) {
+    const std::string place = finder.place_of(more.names[j]);
+    if (place.empty()) continue;
+    const auto [known, is_new] = names.try_emplace(place, more.names[j]);
+    more.names[j] = known->second;
+    if (!is_new) continue;
+    for (auto [entry, end] = lost.equal_range(file_name(more.names[j])); entry != end; ++entry) {
+      std::string& name = collection.names[entry->second];
+      // Unlike bags, the bits of different rows are often equal.
+      const bool may_be_it =
+          more.vectors.cols() > 0 ||
+          place.ends_with(fmt::format("/{}", name).insert(name.rfind('#') + 1, ":"));
+      if (!may_be_it || !encodes_alike(collection, entry->second, more, j)) continue;
+      name = more.names[j];
+      lost.erase(entry);
+      break;
+    }
+  }
 }
 
 Metric choose_metric(const QueryOptions& options, const StoredModel& stored, const Entries& held,
@@ -158,12 +216,17 @@ IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, co
   const Archive members = read_archive(model);
   open_index(output, extends, members, model);  // Fails before the long work, while others may add.
   EncodedInputs more = encode_inputs(stored, model, inputs, run);
+  if (stored.task == Task::shapes)
+    check_apart(std::array{Path(output.path)},
+                std::vector<Path>(more.entries.names.begin(), more.entries.names.end()));
 
-  const FileLock lock(output.path);
+  std::optional<FileLock> lock;
+  if (extends) lock.emplace(output.path);
   SearchIndex index = open_index(output, extends, members, model);
+  if (inputs.names.empty()) unify_paths(index.entries, more.entries);
   Merger merger = with_error_context(
       output.path, [&] { return merge_entries(index.entries, more.entries, output.overwrite); });
-  write_index(output.path, index);
+  write_output(output.path, encode_index(index), extends || output.overwrite);
   return {std::move(index.entries), std::move(merger), std::move(more.skipped)};
 }
 

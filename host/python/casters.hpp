@@ -28,10 +28,11 @@ inline auto fields(Mesh& mesh) {
   return std::tie(mesh.vertices, mesh.triangles);
 }
 inline auto fields(Description& description) {
-  return std::tie(description.descriptors, description.areas, description.eigenvalues);
+  return std::tie(description.descriptors, description.areas, description.eigenvalues,
+                  description.settings);
 }
 inline auto fields(LabelledShapes& listing) {
-  return std::tie(listing.shapes, listing.labels);
+  return std::tie(listing.shapes, listing.labels, listing.parts);
 }
 inline auto fields(Config& config) {
   return std::tie(config.base, config.settings);
@@ -92,6 +93,33 @@ struct type_caster<taskdict::Matrix<T>> {
                                        sizeof(T), owner->rows(), owner->cols()};
     return module_::import("numpy").attr("asarray")(std::move(memory)).release();
   }
+};
+
+/// From a tuple of an array and the names of its columns.
+template <>
+struct type_caster<taskdict::Features> {
+  using Features = taskdict::Features;
+  static constexpr auto name = const_name("tuple");
+  template <class T>
+  using cast_op_type = const Features&;
+
+  bool load(handle source, bool convert) {
+    if (!isinstance<tuple>(source) || len(source) != 2) return false;
+    const auto parts = reinterpret_borrow<tuple>(source);
+    const auto columns = parts[1].cast<taskdict::Labels>();
+    if (floats_.load(parts[0], convert)) {
+      value_.emplace(cast_op<taskdict::MatrixView<float>>(floats_), columns);
+    } else if (doubles_.load(parts[0], convert)) {
+      value_.emplace(cast_op<taskdict::MatrixView<double>>(doubles_), columns);
+    }
+    return value_.has_value();
+  }
+  operator const Features&() const { return *value_; }
+
+ private:
+  make_caster<taskdict::MatrixView<float>> floats_;
+  make_caster<taskdict::MatrixView<double>> doubles_;
+  std::optional<Features> value_;
 };
 
 template <taskdict::python::Record T>

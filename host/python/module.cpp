@@ -86,7 +86,11 @@ void bind_models(py::module_& module) {
       .def("encode_bits", &ShapeModel::encode_bits, Unlocked());
   bind_model<AttributeModel>(module, "AttributeModel")
       .def("predict", &AttributeModel::predict, Unlocked())
-      .def("outcomes", &AttributeModel::outcomes);
+      .def("outcomes", &AttributeModel::outcomes)
+      .def_static("fit_encode", &AttributeModel::fit_encode, Unlocked())
+      .def("columns", &AttributeModel::columns)
+      .def("label_type", &AttributeModel::label_type)
+      .def("with_label_type", &AttributeModel::with_label_type);
   bind_model<SparseCoder>(module, "SparseCoder")
       .def_static("from_dictionary", &SparseCoder::from_dictionary, Unlocked());
 }
@@ -104,11 +108,12 @@ void bind_functions(py::module_& module) {
       .def("exact_codes", Coding<double>(&exact_codes), Unlocked())
       .def("code_gradients", &code_gradients, Unlocked())
       .def("score_all",
-           py::overload_cast<Vectors, const Targets&, Metric, const Context&>(&retrieval_scores),
+           py::overload_cast<Vectors, const Targets&, Metric, const Context&, const Settings&>(
+               &retrieval_scores),
            Unlocked())
       .def("score_queries",
            py::overload_cast<Vectors, const Targets&, Vectors, const Targets&, Metric,
-                             const Context&>(&retrieval_scores),
+                             const Context&, const Settings&>(&retrieval_scores),
            Unlocked());
 }
 

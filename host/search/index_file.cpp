@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include <utility>
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "io/array/npy.hpp"
@@ -13,15 +14,6 @@
 
 namespace taskdict {
 namespace {
-
-// Two devices give one shape vectors that differ by rounding.
-bool encodes_alike(const Entries& one, Index i, const Entries& other, Index j) {
-  if (one.vectors.cols() == 0) {
-    return std::ranges::equal(one.codes.words().row(i), other.codes.words().row(j));
-  }
-  return squared_distance(one.vectors.row(i), other.vectors.row(j)) <=
-         1e-10 * squared_norm(one.vectors.row(i));
-}
 
 // The first row of each name in `entries`.
 std::unordered_map<std::string_view, Index> rows_by_name(const Entries& entries) {
@@ -129,6 +121,15 @@ Entries decode_entries(Archive& archive, const Header& header) {
 
 }  // namespace
 
+// Two devices give one shape vectors that differ by rounding.
+bool encodes_alike(const Entries& one, Index i, const Entries& other, Index j) {
+  if (one.vectors.cols() == 0) {
+    return std::ranges::equal(one.codes.words().row(i), other.codes.words().row(j));
+  }
+  return squared_distance(one.vectors.row(i), other.vectors.row(j)) <=
+         1e-10 * squared_norm(one.vectors.row(i));
+}
+
 Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
   if (collection.size() == 0) {
     collection = {{}, {}, {0, more.codes.cols()}, {0, more.vectors.cols()}};
@@ -166,8 +167,9 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
 
   for (const Index i : changed) replace_entry(collection, places[i], more, i);
   for (Index i = 0; i < more.size(); ++i) {
-    if (places[i] >= 0 && collection.labels[places[i]].empty())
-      collection.labels[places[i]] = more.labels[i];
+    if (places[i] < 0 || more.labels[i].empty()) continue;
+    const std::string earlier = std::exchange(collection.labels[places[i]], more.labels[i]);
+    if (!earlier.empty() && earlier != more.labels[i]) merger.relabelled.push_back(more.names[i]);
   }
   append_entries(collection, more, fresh);
   merger.added = std::ssize(fresh);
@@ -178,7 +180,7 @@ bool is_index_file(const Path& path) {
   return is_container(path, index_format);
 }
 
-void write_index(const Path& path, const SearchIndex& index) {
+std::string encode_index(const SearchIndex& index) {
   const auto& [names, labels, codes, vectors] = index.entries;
   Archive archive;
   archive["names.txt"] = encode_lines(names);
@@ -190,7 +192,7 @@ void write_index(const Path& path, const SearchIndex& index) {
   }
   const Header header = {
       {"entries", names.size()}, {"bits", codes.cols()}, {"columns", vectors.cols()}};
-  write_container(path, index_format, header, archive);
+  return encode_container(index_format, header, archive);
 }
 
 SearchIndex read_index(const Path& path) {

@@ -26,11 +26,15 @@ struct Merger {
   Index added = 0;
   std::vector<std::string> repeated;  ///< Left out: each was there, by its name and its encoding.
   std::vector<std::string> replaced;
+  std::vector<std::string> relabelled;  ///< Those of the repeated ones that had another label.
 };
+
+/// Whether entry i of `one` and entry j of `other` are the same but for rounding.
+bool encodes_alike(const Entries& one, Index i, const Entries& other, Index j);
 
 /// Appends `more` in its order, and keeps the names distinct. An entry whose name is taken by
 /// another encoding takes that one's place if `replaces`, unless both are of `more`. Otherwise this
-/// throws InputError, and changes nothing. An entry with no label takes that of its repeat.
+/// throws InputError, and changes nothing. An entry takes the label of its repeat, if that has one.
 Merger merge_entries(Entries& collection, const Entries& more, bool replaces);
 
 /// Raise it with any change of layout or meaning, and keep reading the earlier ones.
@@ -45,7 +49,7 @@ struct SearchIndex {
 bool is_index_file(const Path& path);
 
 /// Equal indexes give equal files.
-void write_index(const Path& path, const SearchIndex& index);
+std::string encode_index(const SearchIndex& index);
 /// Throws InputError for a file that is cut short, changed in any byte, or of a newer version.
 SearchIndex read_index(const Path& path);
 

@@ -120,7 +120,7 @@ TEST_F(Scans, AMeshInOtherUnitsGetsAWarningWhereSizeCounts) {
   for (Point& point : mesh.vertices) {
     for (double& coordinate : point) coordinate *= 1000;
   }
-  write_off(folder / "figures/figure00-pose01.off", mesh);
+  write_bytes(folder / "figures/figure00-pose01.off", encode_off(mesh));
   const auto warns = Says("one unit", "1 mesh(es)", "figure00-pose01.off");
   EXPECT_THAT(run("encode model figures/figure00-pose01.off --out bags.npy").err, warns);
   EXPECT_THAT(run(train + "other" + by_size).err, warns);

@@ -17,7 +17,7 @@ TEST_F(Program, CodesSignalsAndKeepsEarlierOutput) {
   ask(command + " --nonnegative --solver fista --overwrite");
   EXPECT_LT(relative_error(matrix("z.npy"), Matrix<double>(2, 2, {0.75, 0, 0, 0})), 1e-5);
   EXPECT_THAT(run(command + " --solver ista --iterations 1 --overwrite").err,
-              Says("warning", "--iterations"));
+              Says("warning", "coding.iterations"));
 }
 
 TEST_F(Program, CodeRefusesWhatItCannotSolve) {

@@ -42,7 +42,7 @@ void check_mesh(const Path& path) {
 void check_array(const Path& path) {
   const Array<float> array = read_array<float>(path, Wanted::numbers_or_names);
   promise(array.numbers.size() > 0 || !array.labels.empty(), "the array is empty");
-  promise(!array.is_libsvm() || array.numbers.rows() == std::ssize(array.labels),
+  promise(!array.notes.first_index || array.numbers.rows() == std::ssize(array.labels),
           "labels are lost");
 }
 

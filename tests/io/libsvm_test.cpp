@@ -18,7 +18,7 @@ TEST_F(Libsvm, IsKnownByItsContentsInManySpellings) {
            "1 0:1 2:2.5\n-1\n1 1:-3",
            gzipped("1 1:1 3:2.5\n-1\n1 2:-3\n"),
        }) {
-    const auto [numbers, labels, hollow_lines] = read(text);
+    const auto [numbers, labels, notes] = read(text);
     EXPECT_EQ(numbers, Matrix<double>(3, 3, {1, 0, 2.5, 0, 0, 0, 0, -3, 0})) << text;
     EXPECT_THAT(labels, ElementsAre("1", "-1", "1")) << text;
   }
@@ -47,7 +47,7 @@ TEST_F(Libsvm, NamesTheFault) {
 
 TEST_F(Libsvm, ComesFromLiblinear) {
   REQUIRE_SHARED_DATA();
-  const auto [numbers, labels, hollow_lines] =
+  const auto [numbers, labels, notes] =
       read_array<double>(shared_path("formats/features/heart_scale"));
   ASSERT_EQ(std::pair(numbers.rows(), numbers.cols()), (std::pair<Index, Index>(270, 13)));
   EXPECT_EQ(numbers(0, 10), 0);

@@ -34,7 +34,7 @@ RC_GTEST_PROP(WriteOff, KeepsEveryBit, (std::uint64_t seed)) {
     for (int& corner : triangle) corner = random.below(std::ssize(written.vertices));
   }
   const ScratchFolder folder;
-  write_off(folder / "a.off", written);
+  write_bytes(folder / "a.off", encode_off(written));
   const TriangleMesh read = read_mesh(folder / "a.off");
   RC_ASSERT((read.vertices == written.vertices && read.triangles == written.triangles));
 }

@@ -17,7 +17,7 @@ rm -rf "$build/wheel"
 venv/bin/pip wheel --quiet --no-deps --wheel-dir "$build/wheel" "$root" \
   --config-settings cmake.source-dir=tests/package/prebuilt \
   --config-settings cmake.define.BUILT="$build"
-venv/bin/pip install --quiet --no-compile "$build"/wheel/taskdict-*.whl pytest
+venv/bin/pip install --quiet --no-compile "$build"/wheel/taskdict-*.whl pandas pytest
 
 pytest=(venv/bin/python -m pytest --quiet -p no:cacheprovider)
 tests=$root/tests/python

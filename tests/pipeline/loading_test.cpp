@@ -23,7 +23,7 @@ TEST(Loading, NormalisesOwnDescriptorsUnlessAskedAndNeedsNoAreas) {
 TEST(Loading, NamesWhatIsWrongWithADescriptorFile) {
   const ScratchFolder folder;
   const auto error = [&](const std::vector<double>& areas, float entry) {
-    write_description(folder / "own.npz", {{0}, areas, {2, 1, {1, entry}}});
+    write_bytes(folder / "own.npz", encode_description({{0}, areas, {2, 1, {1, entry}}}));
     return check_shape({{folder / "own.npz", "", ""}}).error;
   };
   using testing::ContainsRegex;

@@ -129,7 +129,7 @@ TEST(ShapePictures, AtomsColourEveryVertexOfTheFileThatIsOnTheSurface) {
     TriangleMesh mesh = {{{9, 9, 9}}, {}};
     add_part(mesh, potato(2), 1, {});
     tested.shapes.push_back({folder / fmt::format("{}.off", i), "name", i < 2 ? "a" : "b"});
-    write_off(tested.shapes[i].path, mesh);
+    write_bytes(tested.shapes[i].path, encode_off(mesh));
   }
   tested.load = [&](Index i) { return ShapeLoader{model.options}.load({tested.shapes[i]}).shape; };
   const MeshDescription description = ShapeLoader{model.options}.describe({tested.shapes[0]});

@@ -86,7 +86,7 @@ TEST(Merging, ReplacesOtherContentsOnlyWhenAsked) {
 
 class IndexFile : public testing::Test {
  protected:
-  IndexFile() { write_index(path, stored); }
+  IndexFile() { write_bytes(path, encode_index(stored)); }
 
   void expect_refused(const std::string& member, const std::string& contents,
                       const std::string& cause) const {
@@ -106,7 +106,7 @@ TEST_F(IndexFile, KeepsAnyNamesAndEveryBit) {
   EXPECT_TRUE(rc::check([&](std::vector<std::string> names, std::uint8_t bits, bool has_vectors) {
     names.emplace_back("a\\n\r\n\\");
     stored.entries = random_entries(names, bits, has_vectors ? 3 : 0, random);
-    write_index(path, stored);
+    write_bytes(path, encode_index(stored));
     const SearchIndex read = read_index(path);
     RC_ASSERT(read.entries == stored.entries && read.model == stored.model);
   }));
@@ -139,7 +139,7 @@ TEST_F(IndexFile, LosesNothingToWritersThatHoldItsLock) {
       SearchIndex held = read_index(path);
       merge_entries(held.entries, random_entries({fmt::format("{} {}", writer, i)}, 12, 2, own),
                     false);
-      write_index(path, held);
+      write_bytes(path, encode_index(held));
     }
   };
   std::vector<std::jthread> writers;

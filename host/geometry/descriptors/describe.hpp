@@ -18,6 +18,8 @@ struct MeshDescription {
   std::vector<double> eigenvalues;  ///< Rising, of the scaled surface, in 1 / area.
   std::vector<double> areas;        ///< They add up to the scaled area.
   Matrix<float> descriptors;        ///< Vertices × entries, of unit norm where there is area.
+  /// KEY = VALUE for each setting that the descriptors depend on; empty if they are not known.
+  std::vector<std::string> settings = {};
 };
 
 /// What `describe` would find in a mesh, without the long work.

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include <sstream>
 #include "core/error.hpp"
 #include "io/archive.hpp"
 #include "io/array/matrix_file.hpp"
@@ -13,10 +14,13 @@ bool is_description_file(const Path& path) {
   return strcasecmp(path.extension().c_str(), ".npz") == 0;
 }
 
-void write_description(const Path& path, const MeshDescription& description) {
-  write_archive(path, {{"eigenvalues.npy", encode_npy<double>(description.eigenvalues)},
-                       {"areas.npy", encode_npy<double>(description.areas)},
-                       {"descriptors.npy", encode_npy(description.descriptors)}});
+std::string encode_description(const MeshDescription& description) {
+  std::string settings;
+  for (const std::string& line : description.settings) settings += line + '\n';
+  return encode_archive({{"eigenvalues.npy", encode_npy<double>(description.eigenvalues)},
+                         {"areas.npy", encode_npy<double>(description.areas)},
+                         {"descriptors.npy", encode_npy(description.descriptors)},
+                         {"settings.txt", settings}});
 }
 
 void check_areas(std::span<const double> areas, Index vertices, const std::string& name) {
@@ -34,7 +38,10 @@ MeshDescription read_description(const Path& path) {
   MeshDescription description;
   description.descriptors = read_matrix<float>(name + ":descriptors");
   const Index vertices = description.descriptors.rows();
-  if (!read_archive(path).contains("areas.npy")) {
+  Archive archive = read_archive(path);
+  std::istringstream lines(archive["settings.txt"]);
+  for (std::string line; std::getline(lines, line);) description.settings.push_back(line);
+  if (!archive.contains("areas.npy")) {
     description.areas.assign(vertices, 1);
     return description;
   }

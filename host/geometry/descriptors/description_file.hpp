@@ -1,5 +1,5 @@
 // Per-vertex descriptors on disk: an .npz file with `descriptors` (a row for each vertex), `areas`
-// and `eigenvalues`. Users' own files need only the first.
+// and `eigenvalues`, and `settings.txt`. Users' own files need only the first.
 #pragma once
 
 #include "geometry/descriptors/describe.hpp"
@@ -9,7 +9,7 @@ namespace taskdict {
 /// By its extension.
 bool is_description_file(const Path& path);
 
-void write_description(const Path& path, const MeshDescription& description);
+std::string encode_description(const MeshDescription& description);
 
 /// Without `areas`, every vertex has area 1. The eigenvalues are not read.
 MeshDescription read_description(const Path& path);

@@ -110,4 +110,9 @@ Spectrum cached_spectrum(const TriangleMesh& mesh, const SpectrumOptions& option
   return spectrum;
 }
 
+bool is_spectrum_entry(const Path& path) {
+  const std::string name = path.filename();
+  return name.find_first_not_of("0123456789abcdef") == 32 && name.substr(32).starts_with("-f");
+}
+
 }  // namespace taskdict

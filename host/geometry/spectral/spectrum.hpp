@@ -26,4 +26,7 @@ Spectrum compute_spectrum(const TriangleMesh& mesh, const SpectrumOptions& optio
 Spectrum cached_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options,
                          const Path& folder);
 
+/// Whether the name is that of such an entry.
+bool is_spectrum_entry(const Path& path);
+
 }  // namespace taskdict

@@ -1,15 +1,12 @@
 #include "io/array/matrix_file.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/finite.hpp"
 #include "io/archive.hpp"
+#include "io/array/headings.hpp"
 #include "io/array/npy.hpp"
 #include "io/array/raw_matrix.hpp"
 #include "io/array/text_matrix.hpp"
@@ -59,6 +56,20 @@ Array<T> read_npz(const MatrixSource& source, Wanted wanted) {
   return npy_array<T>(archive.at(array + ".npy"), source.path.string() + ":" + array, wanted);
 }
 
+void keep_features(Array<double>& table) {
+  TableNotes& notes = table.notes;
+  const std::vector<Index> kept = feature_columns(notes.headings, table.numbers.cols());
+  std::vector<std::string> headings;
+  for (const Index j : kept) {
+    if (!notes.faults[j].empty()) throw InputError(notes.faults[j]);
+    if (!notes.headings.empty()) headings.push_back(notes.headings[j]);
+  }
+  notes.headings = std::move(headings);
+  notes.faults.clear();
+  if (std::ssize(kept) < table.numbers.cols())
+    table.numbers = table.numbers.transposed().select_rows(kept).transposed();
+}
+
 template <class T>
 Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
   const Path& path = source.path;
@@ -80,26 +91,18 @@ Array<T> read_stored(const MatrixSource& source, Wanted wanted) {
   std::string text = read_text(path);
   if (is_libsvm(text)) return decode_libsvm<T>(text, path);
   Array<double> table = decode_text_matrix(std::move(text), path);
-  return {table.numbers.cast<T>(), {}, std::move(table.hollow_lines)};
-}
-
-// Null if it cannot be done. Reading the file then works, or names the reason.
-std::shared_ptr<char> map_file(const Path& path, std::size_t size) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return nullptr;
-  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  close(descriptor);
-  if (start == MAP_FAILED) return nullptr;
-  return {static_cast<char*>(start), [size](char* mapped) { munmap(mapped, size); }};
+  if (wanted != Wanted::every_column) keep_features(table);
+  return {table.numbers.cast<T>(), std::move(table.labels), std::move(table.notes)};
 }
 
 }  // namespace
 
-MatrixSource::MatrixSource(const std::string& source) : path(source), format(format_of(path)) {
+MatrixSource::MatrixSource(const std::string& source)
+    : path(as_stored(source)), format(format_of(path)) {
   const std::size_t colon = source.rfind(':');
   std::error_code ignored;
   if (colon == std::string::npos || std::filesystem::exists(path, ignored)) return;
-  const Path container = source.substr(0, colon);
+  const Path container = as_stored(source.substr(0, colon));
   if (format_of(container) == npz || format_of(container) == matlab) {
     path = container;
     variable = source.substr(colon + 1);
@@ -142,10 +145,10 @@ template <class T>
 Array<T> read_array(const std::string& source, Wanted wanted) {
   Array<T> array = read_stored<T>(MatrixSource(source), wanted);
   const Matrix<T>& matrix = array.numbers;
-  if (matrix.size() == 0 && (wanted == Wanted::numbers || array.labels.empty())) {
+  if (matrix.size() == 0 && (wanted != Wanted::numbers_or_names || array.labels.empty())) {
     throw input_error("{}: the matrix is empty: {} x {}", source, matrix.rows(), matrix.cols());
   }
-  require_finite_entries<T>(matrix.view(), source);
+  if (wanted != Wanted::every_column) require_finite_entries<T>(matrix.view(), source);
   return array;
 }
 
@@ -158,48 +161,5 @@ template Array<float> read_array(const std::string&, Wanted);
 template Array<double> read_array(const std::string&, Wanted);
 template Matrix<float> read_matrix(const std::string&);
 template Matrix<double> read_matrix(const std::string&);
-
-OpenMatrix::OpenMatrix(std::string source, bool in_part) : source_(std::move(source)) {
-  if (in_part && map()) return;
-  mapping_.reset();
-  array_ = read_array<float>(source_);
-  const Matrix<float>& numbers = array_.numbers;
-  raw_ = RawMatrix::by_rows(reinterpret_cast<const char*>(numbers.data()),
-                            {ScalarType::real, sizeof(float)}, numbers.rows(), numbers.cols());
-}
-
-bool OpenMatrix::map() {
-  const MatrixSource file(source_);
-  std::error_code pipe_has_none;
-  const std::size_t size = file_size(file.path, pipe_has_none);
-  if (!pipe_has_none) mapping_ = map_file(file.path, size);
-  if (!mapping_) return false;
-  const std::string_view bytes(mapping_.get(), size);
-  if (is_gzipped(bytes)) return false;
-
-  if (file.format == MatrixSource::npy) raw_ = npy_layout(bytes, source_);
-  if (file.format == MatrixSource::idx) raw_ = idx_layout(bytes, source_);
-  if (const std::optional<ScalarType> type = vecs_type(extension_of(file.path))) {
-    const VecsLayout layout = vecs_layout(bytes, *type);
-    raw_ = layout.values;
-    if (raw_.rows > 0) lengths_ = layout.lengths;
-  }
-  return raw_.rows > 0 && raw_.cols > 0;
-}
-
-Matrix<float> OpenMatrix::take(Index first, Index count, bool columns) && {
-  const RawMatrix all = columns ? raw_.transposed() : raw_;
-  if (!mapping_ && count == all.rows)
-    return columns ? array_.numbers.transposed() : std::move(array_.numbers);
-  if (lengths_) {
-    const auto lengths = (columns ? *lengths_ : lengths_->slice(first, count)).decode<double>();
-    // Only a reading from the start can tell which vector is the first of another length.
-    if (std::ranges::count(lengths.values(), static_cast<double>(cols())) < lengths.size())
-      return OpenMatrix(source_, false).take(first, count, columns);
-  }
-  Matrix<float> part = all.slice(first, count).decode<float>();
-  require_finite_entries<float>(part.view(), source_, first, columns);
-  return part;
-}
 
 }  // namespace taskdict

@@ -12,22 +12,37 @@
 
 namespace taskdict {
 
-/// What a file, or a variable of one, holds: numbers, a list of names, or as LIBSVM's files do,
-/// both. T is float or double.
+/// What a text file says beside its numbers and labels.
+struct TableNotes {
+  std::vector<std::string> headings;  ///< One for each column, or none.
+  /// For each column the error of its first cell that is no number, or an empty text; or none.
+  std::vector<std::string> faults;
+  std::vector<std::vector<std::string>>
+      row_names;  ///< The cells of each column that names the rows.
+  /// The lines between a table's rows that have only empty cells. Each may be a gap in a
+  /// spreadsheet, or a sample whose values are all missing.
+  std::vector<Index> hollow_lines;
+  /// Of a LIBSVM file's first column. Its rows are certainly the samples, and its first and last
+  /// columns are absent if they are zeros.
+  std::optional<Index> first_index;
+  std::optional<Index> stated_first_index;  ///< By scikit-learn's comment.
+};
+
+/// What a file, or a variable of one, holds: numbers, a list of names, or both, as LIBSVM's files
+/// and tables with a column of labels do. T is float or double.
 template <class T>
 struct Array {
   Matrix<T> numbers;
   /// One for each sample. Commas separate a sample's several labels.
   std::vector<std::string> labels = {};
-  /// The lines between a table's rows that have only empty cells. Each may be a gap in a
-  /// spreadsheet, or a sample whose values are all missing.
-  std::vector<Index> hollow_lines = {};
-
-  /// If so, the rows are certainly the samples, and the last columns are absent if they are zeros.
-  bool is_libsvm() const { return numbers.size() > 0 && !labels.empty(); }
+  TableNotes notes = {};
 };
 
-enum class Wanted { numbers, numbers_or_names };
+enum class Wanted {
+  numbers,  ///< Of a table, without its columns of names and labels.
+  numbers_or_names,
+  every_column,  ///< Unchecked, and with their faults.
+};
 
 /// One of the variables of a .npz or .mat file.
 struct StoredVariable {
@@ -61,35 +76,8 @@ struct MatrixSource {
 template <class T>
 Matrix<T> read_matrix(const std::string& source);
 
-/// The same, with the labels of a LIBSVM file.
+/// The same, with the labels and the notes.
 template <class T>
 Array<T> read_array(const std::string& source, Wanted wanted = Wanted::numbers);
-
-/// A matrix whose shape is known before its rows, or its columns, are chosen. It takes the sources
-/// of `read_array`, and has its errors.
-class OpenMatrix {
- public:
-  /// If only a part will be taken, a .npy, IDX or .fvecs file that is not gzipped is mapped into
-  /// memory, and the rest of it is never read. All others are read whole.
-  OpenMatrix(std::string source, bool in_part);
-  OpenMatrix(OpenMatrix&&) = default;
-
-  Index rows() const { return raw_.rows; }
-  Index cols() const { return raw_.cols; }
-  /// Empty for a file that is mapped.
-  const Array<float>& array() const { return array_; }
-
-  /// `count` rows from `first` on; or as many columns, as rows.
-  Matrix<float> take(Index first, Index count, bool columns) &&;
-
- private:
-  bool map();
-
-  std::string source_;
-  std::shared_ptr<char> mapping_;
-  std::optional<RawMatrix> lengths_;  // The numbers before a .fvecs file's rows.
-  Array<float> array_;
-  RawMatrix raw_;  // In `mapping_` or `array_`.
-};
 
 }  // namespace taskdict

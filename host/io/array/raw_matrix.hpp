@@ -29,13 +29,20 @@ struct RawMatrix {
     return {start + first * row_step, type, count, cols, row_step, col_step};
   }
 
+  /// Whether the bytes are a row-major array of the real type T.
+  template <class T>
+  bool lies_as() const {
+    return type.kind == ScalarType::real && type.size == sizeof(T) &&
+           type.order == std::endian::native && col_step == type.size &&
+           row_step == cols * col_step && reinterpret_cast<std::uintptr_t>(start) % alignof(T) == 0;
+  }
+
   /// It touches no bytes but those of these numbers.
   template <class T>
   Matrix<T> decode() const {
     Matrix<T> matrix(rows, cols);
     if (matrix.size() == 0) return matrix;
-    if (type.kind == ScalarType::real && type.size == sizeof(T) &&
-        type.order == std::endian::native && col_step == type.size && row_step == cols * col_step) {
+    if (lies_as<T>()) {
       std::memcpy(matrix.data(), start, matrix.values().size_bytes());
       return matrix;
     }

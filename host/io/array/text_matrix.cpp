@@ -4,7 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include <set>
 #include "core/error.hpp"
+#include "io/array/headings.hpp"
 #include "io/compression.hpp"
 #include "io/scanner.hpp"
 #include "io/table.hpp"
@@ -13,21 +15,19 @@
 namespace taskdict {
 namespace {
 
-bool names_rows(const TableRow& header) {
-  return header.cells[0].empty() && !header.cells[1].empty();
-}
-
-/// Whether a row is 0, 1, 2 …, as pandas names columns that have no names.
-bool counts_columns(const TableRow& row, std::size_t first) {
-  for (std::size_t j = first; j < row.cells.size(); ++j) {
-    if (row.cells[j] != std::to_string(j - first)) return false;
-  }
-  return true;
-}
-
 bool is_heading(const TableRow& row, char separator) {
-  if (names_rows(row) && counts_columns(row, 1)) return true;
   if (row.cells[0].starts_with('#')) return is_comment(row);
+  // Beside a name, pandas numbers the columns that have none: `,0,1` or `id,0,1,label`.
+  const auto has_role = [](const std::string& cell) {
+    return role_of(cell) != ColumnRole::feature;
+  };
+  const auto rest = std::span(row.cells).subspan(1);
+  const bool numbers_rest = rest.size() > (row.cells[0].empty() ? 0 : 1) && counts_from(0, rest);
+  if (!is_meant_as_number(row.cells[0]) && numbers_rest) return true;
+  const std::size_t keys = std::ranges::count_if(row.cells, has_role);
+  if (keys > 0 && (role_of(row.cells[0]) == ColumnRole::name ||
+                   counts_from(0, std::span(row.cells).first(row.cells.size() - keys))))
+    return true;
   // Splitting at spaces turns the date in a title into a cell.
   if (separator == TableReader::split_at_spaces && row.cells.size() > 1) {
     return !is_meant_as_number(row.cells[0]) &&
@@ -36,13 +36,120 @@ bool is_heading(const TableRow& row, char separator) {
   return std::ranges::none_of(row.cells, is_meant_as_number);
 }
 
-[[noreturn]] void fail_as_ragged(const TableRow& row, const TableRow& model, char separator,
-                                 const Path& path) {
+std::string ragged_fault(const TableRow& row, const TableRow& model, char separator,
+                         const Path& path) {
   const bool may_be_decimals = separator == ',' && row.cells.size() + model.cells.size() == 3;
-  throw input_error("{}: line {} ends at column {}, but line {} at column {}{}", path.string(),
-                    row.line, row.cells.size(), model.line, model.cells.size(),
-                    may_be_decimals ? decimal_comma_advice : "");
+  return fmt::format("{}: line {} ends at column {}, but line {} at column {}{}", path.string(),
+                     row.line, row.cells.size(), model.line, model.cells.size(),
+                     may_be_decimals ? decimal_comma_advice : "");
 }
+
+/// The cells of the last row above the data, unless that is a title. numpy.savetxt puts # before
+/// them, but between spaces they cannot be told from a comment.
+std::vector<std::string> headings_in(const std::optional<TableRow>& header, const TableRow& first,
+                                     char separator) {
+  if (!header) return {};
+  std::vector<std::string> cells = header->cells;
+  const bool is_spaced = separator == TableReader::split_at_spaces;
+  const bool may_be_wider = !is_spaced && !is_comment(*header);
+  if (is_comment(*header)) {
+    if (is_spaced) return {};
+    cells[0] = std::string(trim(std::string_view(cells[0]).substr(1)));
+  }
+  // R gives its row names no heading, and not even an empty one.
+  if (cells.size() > 1 && cells.size() + 1 == first.cells.size() &&
+      (!is_meant_as_number(first.cells[0]) || (!is_spaced && first.cells[0] == "1")))
+    cells.insert(cells.begin(), "");
+  if (cells.size() < first.cells.size() || (cells.size() > first.cells.size() && !may_be_wider))
+    return {};
+  return cells;
+}
+
+/// Reads a table's rows into numbers. A column with a heading may hold anything, since it may never
+/// be wanted; and so may the first, which may name the rows.
+class ColumnReader {
+ public:
+  ColumnReader(std::vector<std::string> headings, const TableRow& widest, char separator,
+               const Path& path)
+      : widest_(widest), separator_(separator), path_(path), numbers_(path) {
+    notes_.headings = std::move(headings);
+    notes_.faults.resize(std::max(widest.cells.size(), notes_.headings.size()));
+    texts_[0];
+    for (std::size_t j = 0; j < notes_.headings.size(); ++j) {
+      if (role_of(notes_.headings[j]) != ColumnRole::feature) texts_[j];
+    }
+  }
+
+  void add(const TableRow& row) {
+    const std::size_t width = notes_.faults.size();
+    if (row.cells.size() > width || (row.cells.size() < width && notes_.headings.empty()))
+      throw InputError(ragged_fault(row, widest_, separator_, path_));
+    for (auto& [j, cells] : texts_) cells.push_back(j < row.cells.size() ? row.cells[j] : "");
+    for (std::size_t j = 0; j < width; ++j)
+      values_.push_back(notes_.faults[j].empty() ? number(row, j) : 0);
+  }
+
+  Array<double> finish() && {
+    numbers_.require_one_meaning();
+    const Index width = std::ssize(notes_.faults);
+    Array<double> table = {{std::ssize(values_) / width, width, std::move(values_)}};
+    const bool drops_first = width > 1 && first_names_rows();
+    std::ptrdiff_t best_rank = std::ssize(label_headings());
+    for (auto& [j, cells] : texts_) {
+      const std::string heading = notes_.headings.empty() ? "" : notes_.headings[j];
+      const auto rank =
+          std::ranges::find(label_headings(), heading_key(heading)) - label_headings().begin();
+      if (rank < best_rank) table.labels = cells;
+      best_rank = std::min(best_rank, rank);
+      if (role_of(heading) == ColumnRole::name || (j == 0 && drops_first))
+        notes_.row_names.push_back(std::move(cells));
+    }
+    if (drops_first) {
+      table.numbers =
+          table.numbers.transposed().select_rows(numbers_between(1, width)).transposed();
+      notes_.faults.erase(notes_.faults.begin());
+      if (!notes_.headings.empty()) notes_.headings.erase(notes_.headings.begin());
+    }
+    table.notes = std::move(notes_);
+    return table;
+  }
+
+ private:
+  double number(const TableRow& row, std::size_t j) {
+    try {
+      if (j >= row.cells.size()) throw InputError(ragged_fault(row, widest_, separator_, path_));
+      return numbers_.read(row, j);
+    } catch (const InputError& error) {
+      if (notes_.headings.empty() && j > 0) throw;
+      notes_.faults[j] = error.what();
+      return 0;
+    }
+  }
+
+  /// If its heading is empty, or it holds different words under none that tells its role.
+  bool first_names_rows() const {
+    if (!notes_.headings.empty()) {
+      if (notes_.headings[0].empty()) return true;
+      if (role_of(notes_.headings[0]) != ColumnRole::feature) return false;
+    }
+    const std::vector<std::string>& cells = texts_.at(0);
+    const auto is_word = [](const std::string& cell) {
+      return !cell.empty() && !parse_real(cell) &&
+             cell.find_first_not_of("0123456789+-.,") != cell.npos;
+    };
+    return cells.size() > 1 && std::ranges::all_of(cells, is_word) &&
+           std::set<std::string_view>(cells.begin(), cells.end()).size() == cells.size();
+  }
+
+  const TableRow& widest_;
+  char separator_;
+  const Path& path_;
+  NumberReader numbers_;
+  TableNotes notes_;
+  std::vector<double> values_;
+  std::map<std::size_t, std::vector<std::string>>
+      texts_;  // Of the columns that may be names or labels.
+};
 
 // In LIBSVM's format a line is a sample:
 //
@@ -60,6 +167,7 @@ struct SparseRows {
   std::vector<SparseEntry> entries;
   std::vector<Index> starts = {0};  ///< Of each row in `entries`, and then the end.
   Index first_index = 1;
+  std::optional<Index> stated_first_index;
   Index last_index = 0;
   Index line_of_last = 0;
 };
@@ -130,8 +238,12 @@ SparseRows read_sparse_rows(std::string_view text, const std::string& name) {
     }
   }
   constexpr std::size_t preamble = 1000;
-  if (text.substr(0, preamble).find("# Column indices are zero-based") != text.npos) {
-    rows.first_index = 0;
+  for (const auto& [word, base] : {std::pair("zero", 0), {"one", 1}}) {
+    if (text.substr(0, preamble).find(fmt::format("# Column indices are {}-based", word)) ==
+        text.npos)
+      continue;
+    rows.stated_first_index = base;
+    rows.first_index = std::min<Index>(rows.first_index, base);
   }
   return rows;
 }
@@ -146,37 +258,32 @@ Array<double> decode_text_matrix(std::string text, const Path& path) {
   if (!row) throw input_error("{}: holds no numbers", path.string());
 
   const TableRow first = *row;
-  if (header && !is_comment(*header) && table.separator() != TableReader::split_at_spaces &&
-      header->cells.size() > first.cells.size()) {
-    fail_as_ragged(first, *header, table.separator(), path);
-  }
-  const std::size_t first_column = header && names_rows(*header) ? 1 : 0;
-  const bool may_be_header = !header && first.cells.size() > 2 && counts_columns(first, 0);
-  NumberReader numbers(path);
-  std::vector<double> values;
-  Index rows = 0;
+  std::vector<std::string> headings = headings_in(header, first, table.separator());
+  const TableRow& widest = headings.size() > first.cells.size() ? *header : first;
+  const bool may_be_header =
+      headings.empty() && first.cells.size() > 1 && counts_from(0, first.cells);
+  ColumnReader columns(std::move(headings), widest, table.separator(), path);
   Index last_line = 0;
   for (; row; row = table.next()) {
     if (is_comment(*row)) continue;
-    if (row->cells.size() != first.cells.size())
-      fail_as_ragged(*row, first, table.separator(), path);
-    for (std::size_t j = first_column; j < row->cells.size(); ++j) {
-      values.push_back(numbers.read(*row, j));
-    }
-    ++rows;
+    columns.add(*row);
     last_line = row->line;
   }
-  numbers.require_one_meaning();
-  if (may_be_header && std::ranges::any_of(values, [](double x) { return x != std::trunc(x); })) {
+  Array<double> array = std::move(columns).finish();
+  // Pairs and indicators often start with 0, 1.
+  const auto is_fraction = [](double x) { return x != std::trunc(x); };
+  if (may_be_header && last_line > first.line &&
+      (first.cells.size() > 2 || std::ranges::any_of(array.numbers.values(), is_fraction))) {
     throw input_error(
-        "{}: line {}: 0, 1, 2 ... may be column names or data; remove the line, or start it "
-        "with 0.0",
+        "{}: line {}: 0, 1, 2 ... may be column names or data; remove the line if it is a header, "
+        "and "
+        "otherwise start it with 0.0",
         path.string(), first.line);
   }
-  const Index cols = std::ssize(values) / rows;
-  std::vector<Index> hollow = table.hollow_lines();
-  std::erase_if(hollow, [&](Index line) { return line < first.line || line > last_line; });
-  return {{rows, cols, std::move(values)}, {}, std::move(hollow)};
+  array.notes.hollow_lines = table.hollow_lines();
+  std::erase_if(array.notes.hollow_lines,
+                [&](Index line) { return line < first.line || line > last_line; });
+  return array;
 }
 
 bool is_libsvm(std::string_view text) {
@@ -210,7 +317,10 @@ Array<T> decode_libsvm(std::string_view text, const std::string& name) {
       matrix(i, index - sparse.first_index) = static_cast<T>(value);
     }
   }
-  return {std::move(matrix), std::move(sparse.labels)};
+  Array<T> array = {std::move(matrix), std::move(sparse.labels)};
+  array.notes.first_index = sparse.first_index;
+  array.notes.stated_first_index = sparse.stated_first_index;
+  return array;
 }
 
 template Array<float> decode_libsvm(std::string_view, const std::string&);

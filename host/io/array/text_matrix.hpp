@@ -8,9 +8,9 @@
 
 namespace taskdict {
 
-/// A table of numbers, from the `text` of a file. Titles and a header above it, and lines that
-/// start with #, are left out. So is a first column that the header leaves unnamed, as pandas and R
-/// do with row names.
+/// A table of numbers, from the `text` of a file. Titles above it, and lines that start with #,
+/// are left out. So is a first column of row names, as pandas and R write. Every other column is
+/// there, with its heading and its fault.
 Array<double> decode_text_matrix(std::string text, const Path& path);
 
 // The sparse text format of LIBSVM, LIBLINEAR and SVMlight. T is float or double.

@@ -5,10 +5,13 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/finite.hpp"
 #include "core/row_partition.hpp"
+#include "io/array/headings.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/dataset/label_table.hpp"
 #include "io/dataset/labels.hpp"
+#include "io/dataset/name_matching.hpp"
 #include "io/table.hpp"
 #include "io/text.hpp"
 
@@ -37,23 +40,29 @@ std::string existing_source(const Path& folder, const std::string& name, std::st
                     describe_contents(folder), advice);
 }
 
-TargetSet scores_in(const Array<float>& array, const std::string& source) {
-  TargetSet targets{TargetKind::scores, {}, {}, {}};
-  for (const std::string& label : array.labels) {
-    targets.scores.push_back(static_cast<float>(parse_real(label).value_or(NAN)));
-    if (std::isfinite(targets.scores.back())) continue;
+/// From a table's or a LIBSVM file's labels, or else from the one row or column.
+TargetSet scores_in(const Array<double>& array, const std::string& source,
+                    std::optional<double> origin) {
+  const Matrix<double>& numbers = array.numbers;
+  const bool is_vector = numbers.rows() == 1 || numbers.cols() == 1;
+  std::vector<double> scores;
+  for (std::string label : array.labels) {
+    std::ranges::replace(label, ',', array.notes.first_index ? ',' : '.');
+    scores.push_back(parse_real(label).value_or(NAN));
+    if (std::isfinite(scores.back())) continue;
     throw input_error("{}: the score of sample {} (counting from 1) is {}, not a finite number",
-                      source, targets.scores.size(), excerpt(label));
+                      source, scores.size(), excerpt(array.labels[scores.size() - 1]));
   }
-  if (array.is_libsvm()) return targets;
-
-  const Matrix<float>& scores = array.numbers;
-  if (scores.rows() > 1 && scores.cols() > 1) {
-    const bool is_split = scores.cols() == 2 && MatrixSource(source).format == MatrixSource::text;
+  if (scores.empty() && !is_vector) {
+    const bool is_split = numbers.cols() == 2 && MatrixSource(source).format == MatrixSource::text;
     throw input_error("{}: scores must be one row or one column, but this is {} x {}{}", source,
-                      scores.rows(), scores.cols(), is_split ? decimal_comma_advice : "");
+                      numbers.rows(), numbers.cols(), is_split ? decimal_comma_advice : "");
   }
-  targets.scores.assign(scores.values().begin(), scores.values().end());
+  if (scores.empty()) scores.assign(numbers.values().begin(), numbers.values().end());
+  require_finite_entries<float>(MatrixView<double>{scores.data(), std::ssize(scores), 1}, source);
+  TargetSet targets = narrowed_scores(scores, origin);
+  if (!array.notes.row_names.empty() && array.notes.row_names.back().size() == scores.size())
+    targets.samples = array.notes.row_names.back();
   return targets;
 }
 
@@ -97,12 +106,12 @@ std::string header_advice(const TargetSet& targets, FeatureShape shape) {
 }
 
 /// The file of the labels or scores, which `features` may be itself.
-std::string target_source(const Path& folder, const FeatureFiles& files, bool is_libsvm) {
+std::string target_source(const Path& folder, const FeatureFiles& files, bool has_labels) {
   if (!files.scores.empty()) {
     return existing_source(folder, files.scores, "data.scores to the file of scores");
   }
   std::error_code ignored;
-  if (is_libsvm && files.labels == FeatureFiles().labels &&
+  if (has_labels && files.labels == FeatureFiles().labels &&
       !std::filesystem::exists(std::filesystem::symlink_status(folder / files.labels, ignored))) {
     return folder / files.features;
   }
@@ -111,12 +120,61 @@ std::string target_source(const Path& folder, const FeatureFiles& files, bool is
                          "data.scores to a file of scores");
 }
 
-void take_share(OpenMatrix stored, bool is_turned, const Communicator& ranks, FeatureSet& set) {
-  const Index samples = is_turned ? stored.cols() : stored.rows();
-  const Index first = ranks.first_of(ranks.own(), samples);
-  const Index count = ranks.first_of(ranks.own() + 1, samples) - first;
-  set.features = std::move(stored).take(first, count, is_turned);
-  set.rows_elsewhere = samples - count;
+/// The labels or scores in the order of the samples. Turns the matrix if those are its columns.
+TargetSet targets_of(OpenMatrix& matrix, const Path& folder, const FeatureFiles& files,
+                     const FeatureSchema* schema, Monitor& monitor) {
+  const std::string source = target_source(folder, files, !matrix.labels().empty());
+  const bool has_scores = !files.scores.empty();
+  const bool is_libsvm = matrix.notes().first_index.has_value();
+  const std::vector<Index> columns = feature_columns(matrix.notes().headings, matrix.cols());
+  const FeatureShape shape{matrix.rows(), is_libsvm ? matrix.rows() : std::ssize(columns)};
+  const auto origin = schema != nullptr ? std::optional(schema->score_origin) : std::nullopt;
+  TargetSet targets;
+  if (source == matrix.source() && !matrix.labels().empty()) {
+    Array<double> own = {{}, matrix.labels()};
+    own.notes.first_index = matrix.notes().first_index;
+    targets = has_scores ? scores_in(own, source, origin) : stored_labels(own.labels, source);
+  } else {
+    targets = has_scores ? scores_in(read_array<double>(source), source, origin)
+                         : read_labels_for(source, shape);
+  }
+
+  const bool is_matlab = MatrixSource(matrix.source()).format == MatrixSource::matlab;
+  const Words& headings = matrix.notes().headings;
+  const bool names_columns =
+      !targets.samples.empty() && std::ranges::count(headings, targets.samples.front()) > 0;
+  const bool meets_by_name = !targets.samples.empty() && !matrix.notes().row_names.empty();
+  const bool fits_columns =
+      is_matlab ? targets.size() == shape.cols : shape.is_turned(targets.size());
+  if (meets_by_name ? names_columns && targets.size() == shape.cols && !counts_from(0, headings)
+                    : fits_columns && targets.size() != shape.rows) {
+    matrix.choose(columns);
+    matrix.turn();
+  } else if (!is_libsvm && !meets_by_name && shape.rows == shape.cols && headings.empty()) {
+    if (is_matlab) {
+      throw input_error(
+          "{}: the matrix is square, so its rows or its columns may be the samples; save it as "
+          ".npy or CSV, with a sample a row",
+          matrix.source());
+    }
+    monitor.warn(fmt::format("{}: the matrix is square; its rows are taken as the samples",
+                             matrix.source()));
+  }
+  targets = matched_to_rows(std::move(targets), matrix.notes().row_names, source, matrix.source());
+  if (targets.size() != matrix.rows()) {
+    throw input_error(
+        "{}: has {} for {} samples, but {} is {} x {}, so {}{}", source,
+        has_scores ? "scores" : "labels", targets.size(), matrix.source(), matrix.rows(),
+        columns.size(),
+        is_libsvm ? "the counts differ"
+        : shape.fits(targets.size())
+            ? "a few rows may be missing; if its columns are the samples, transpose it"
+            : "neither its rows nor its columns can be the samples",
+        header_advice(targets, shape));
+  }
+  targets = with_label_case(std::move(targets), files.label_case, source);
+  require_recurring_labels(targets, source);
+  return targets;
 }
 
 using KnownClasses = std::map<std::string, int>;
@@ -169,45 +227,25 @@ TargetSet read_labels_for(const std::string& source, FeatureShape shape) {
 }
 
 FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
-                            const Communicator& ranks) {
+                            const Communicator& ranks, const FeatureSchema* schema,
+                            Monitor& monitor) {
   if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
     throw input_error("{}: not a folder", folder.string());
   }
-  const std::string features =
-      existing_source(folder, files.features, "data.features to the matrix of features");
-  OpenMatrix matrix(features, ranks.count() > 1);
-  const Array<float>& stored = matrix.array();
+  OpenMatrix matrix(
+      existing_source(folder, files.features, "data.features to the matrix of features"));
   FeatureSet set;
-  const bool has_scores = !files.scores.empty();
-  if (!has_scores && files.labels.empty()) {
-    take_share(std::move(matrix), false, ranks, set);
-    return set;
-  }
-
-  const bool is_libsvm = stored.is_libsvm();
-  const Index rows = matrix.rows();
-  const Index cols = matrix.cols();
-  const FeatureShape shape{rows, is_libsvm ? rows : cols};
-  const std::string targets = target_source(folder, files, is_libsvm);
-  const bool is_own = is_libsvm && targets == features;
-  if (has_scores) {
-    set.targets =
-        is_own ? scores_in(stored, targets) : scores_in(read_array<float>(targets), targets);
-  } else {
-    set.targets = is_own ? stored_labels(stored.labels, targets) : read_labels_for(targets, shape);
-  }
-  const Index count = has_scores ? std::ssize(set.targets.scores) : std::ssize(set.targets.labels);
-  if (!shape.fits(count)) {
-    throw input_error(
-        "{}: has {} for {} samples, but {} is {} x {}, so {}{}", targets,
-        has_scores ? "scores" : "labels", count, features, rows, cols,
-        is_libsvm ? "the counts differ" : "neither its rows nor its columns can be the samples",
-        header_advice(set.targets, shape));
-  }
-  set.targets = with_label_case(std::move(set.targets), files.label_case, targets);
-  require_recurring_labels(set.targets, targets);
-  take_share(std::move(matrix), count != rows, ranks, set);
-  set.may_be_turned = !is_libsvm && rows == cols;
+  if (!files.scores.empty() || !files.labels.empty())
+    set.targets = targets_of(matrix, folder, files, schema, monitor);
+  if (schema != nullptr) conform(matrix, *schema, "the model", monitor);
+  set.schema =
+      schema != nullptr ? *schema : choose_features(matrix, set.targets, files.columns, monitor);
+  if (set.targets.kind != TargetKind::none && set.targets.size() != matrix.rows())
+    throw input_error("{}: its samples have other features than the model takes", matrix.source());
+  const Index first = ranks.first_of(ranks.own(), matrix.rows());
+  const Index count = ranks.first_of(ranks.own() + 1, matrix.rows()) - first;
+  set.features = matrix.take(first, count, set.schema.origin);
+  set.rows_elsewhere = matrix.rows() - count;
   return set;
 }
 

@@ -3,6 +3,8 @@
 
 #include "core/bytes.hpp"
 #include "core/communicator.hpp"
+#include "io/dataset/feature_schema.hpp"
+#include "io/dataset/label_table.hpp"
 #include "io/dataset/labels.hpp"
 
 namespace taskdict {
@@ -11,12 +13,13 @@ namespace taskdict {
 struct FeatureFiles {
   std::string features = "features.npy";
   /// A line for each sample, with commas between several labels; or a vector of class numbers; or a
-  /// matrix of 0 and 1 with a column for each label. Empty for samples without labels. Features in
-  /// LIBSVM's format bring their own, which serve if there is no file of the default name.
+  /// matrix of 0 and 1 with a column for each label. Empty for samples without labels. A LIBSVM
+  /// file or a table may bring its own, which serve if there is no file of the default name.
   std::string labels = "labels.txt";
   /// A number for each sample. Unless empty, it takes the place of `labels`.
   std::string scores;
   LabelCase label_case = LabelCase::refuse;
+  ColumnRules columns = {};
 };
 
 /// A FeatureSet that someone else owns.
@@ -24,25 +27,29 @@ struct FeatureRows {
   MatrixView<float> features;
   const TargetSet& targets;
   Index rows_elsewhere = 0;
+  FeatureSchema schema = {};
 
   Index samples() const { return features.rows + rows_elsewhere; }
 };
 
 struct FeatureSet {
-  Matrix<float> features;  ///< Under several ranks, only this rank's share.
-  TargetSet targets;       ///< Of all samples.
-  /// The matrix is square, so the labels could not show whether its rows are the samples.
-  bool may_be_turned = false;
+  Matrix<float> features;    ///< Under several ranks, only this rank's share.
+  TargetSet targets;         ///< Of all samples.
   Index rows_elsewhere = 0;  ///< Those that other ranks hold.
+  FeatureSchema schema = {};
+  std::vector<SplitPart> parts = {};     ///< Of all samples; empty if the data come with no split.
+  std::vector<Index> first_copies = {};  ///< Likewise; empty if they have not been looked for.
 
   Index samples() const { return features.rows() + rows_elsewhere; }
-  operator FeatureRows() const { return {features, targets, rows_elsewhere}; }
+  operator FeatureRows() const { return {features, targets, rows_elsewhere, schema}; }
 };
 
 /// A matrix with one sample a column is turned, if the number of labels shows that it is one. The
-/// samples are dealt to the `ranks`, which exchange nothing here.
+/// samples are dealt to the `ranks`, which exchange nothing here. With a `schema`, the columns
+/// are those of an earlier matrix.
 FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
-                            const Communicator& ranks = alone());
+                            const Communicator& ranks = alone(),
+                            const FeatureSchema* schema = nullptr, Monitor& monitor = no_monitor());
 
 /// The rows of `set.features` that hold any of these `samples`. Several ranks all make this call,
 /// with the same samples in rising order.

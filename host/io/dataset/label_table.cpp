@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/error.hpp"
+#include "io/array/headings.hpp"
 #include "io/compression.hpp"
 #include "io/dataset/shape_folder.hpp"
 #include "io/scanner.hpp"
@@ -16,16 +17,8 @@ namespace {
 constexpr std::size_t max_title_rows = 10;
 
 // In order of preference, as `heading_key` spells them.
-constexpr auto label_headings = std::to_array<std::string_view>(
-    {"label", "labels", "class", "classname", "category", "target"});
 constexpr auto name_headings = std::to_array<std::string_view>(
     {"file", "filename", "path", "filepath", "mesh", "shape", "model", "name", "id"});
-
-std::string heading_key(std::string_view cell) {
-  std::string key = lower_case(cell);
-  std::erase_if(key, [](char c) { return is_space(c) || c == '_' || c == '-' || c == '#'; });
-  return key;
-}
 
 std::string_view cell_at(const TableRow& row, std::size_t column) {
   return column < row.cells.size() ? std::string_view(row.cells[column]) : std::string_view();
@@ -55,7 +48,7 @@ std::optional<std::size_t> shape_file_column(const TableRow& row) {
 std::optional<LabelLayout> layout_under(const std::vector<TableRow>& rows, std::size_t i,
                                         const Path& path) {
   const TableRow& header = rows[i];
-  const auto label = headed_column(header, label_headings, path);
+  const auto label = headed_column(header, label_headings(), path);
   if (!label) return std::nullopt;
   LabelLayout layout{i + 1, header.cells.size(), std::nullopt, *label};
   if (layout.width == 1) {
@@ -69,6 +62,10 @@ std::optional<LabelLayout> layout_under(const std::vector<TableRow>& rows, std::
   layout.name_column = shape_file_column(rows.back());
   if (layout.name_column == label) return std::nullopt;  // A title such as "Labels, version 2".
   if (!layout.name_column) layout.name_column = headed_column(header, name_headings, path);
+  for (std::size_t j = layout.width; !layout.name_column && j-- > 0;) {
+    if (role_of(header.cells[j]) == ColumnRole::name || (j == 0 && header.cells[j].empty()))
+      layout.name_column = j;
+  }
   if (!layout.name_column && layout.width == 2) layout.name_column = 1 - *label;
   return layout;
 }
@@ -77,6 +74,7 @@ void find_provenance_columns(const TableRow& header, LabelLayout& layout, const 
   const auto column = [&](std::string_view heading) {
     return headed_column(header, {&heading, 1}, path);
   };
+  layout.split_column = column("split");
   layout.source_column = column("source");
   layout.transformation_column = column("transformation");
   if (layout.transformation_column) layout.strength_column = column("strength");
@@ -167,6 +165,12 @@ std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
     }
     if (layout.name_column && entry.name.empty()) fail("the file name is missing");
     entry.provenance = provenance_in(row, layout, path);
+    if (layout.split_column) {
+      const std::string_view word = cell_at(row, *layout.split_column);
+      entry.part = split_part(word);
+      if (entry.part == SplitPart::none)
+        fail(fmt::format("the split must be train, validation or test, not {}", excerpt(word)));
+    }
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -219,6 +223,14 @@ std::vector<LabelledName> read_cla(const Path& path) {
         path.string(), promised_classes, promised_models, classes, models.size());
   }
   return models;
+}
+
+SplitPart split_part(std::string_view word) {
+  const std::string key = lower_case(word);
+  if (key == "train" || key == "training") return SplitPart::train;
+  if (key == "test" || key == "testing") return SplitPart::test;
+  return key == "val" || key == "valid" || key == "validation" ? SplitPart::validation
+                                                               : SplitPart::none;
 }
 
 }  // namespace taskdict

@@ -17,10 +17,17 @@ struct Provenance {
   int strength = 0;            ///< 0 if none is known.
 };
 
+/// Where a data set's own split puts a sample.
+enum class SplitPart { none, train, validation, test };
+
+/// From a word such as "train", "Val" or "testing".
+SplitPart split_part(std::string_view word);
+
 struct LabelledName {
   std::string name;  ///< A file or an id; empty if the table has no such column.
   std::string label;
   Provenance provenance = {};
+  SplitPart part = SplitPart::none;
 };
 
 struct LabelLayout {
@@ -28,6 +35,7 @@ struct LabelLayout {
   std::size_t width = 2;
   std::optional<std::size_t> name_column;
   std::size_t label_column = 1;
+  std::optional<std::size_t> split_column = std::nullopt;
   std::optional<std::size_t> source_column = std::nullopt;
   std::optional<std::size_t> transformation_column = std::nullopt;
   std::optional<std::size_t> strength_column = std::nullopt;
@@ -47,7 +55,7 @@ std::vector<LabelledName> labelled_names(const std::vector<TableRow>& rows,
 /// separate the several labels of one sample.
 void require_label_list(const std::vector<TableRow>& rows, char separator, const Path& path);
 
-/// Reads a table that must have both names and labels, and may have the columns `source`,
+/// Reads a table that must have both names and labels, and may have the columns `split`, `source`,
 /// `transformation` and `strength`.
 std::vector<LabelledName> read_file_labels(const Path& path);
 

@@ -1,7 +1,9 @@
 #include "core/error.hpp"
+#include "io/array/headings.hpp"
 #include "io/array/text_matrix.hpp"
 #include "io/dataset/label_table.hpp"
 #include "io/dataset/labels.hpp"
+#include "io/dataset/shape_folder.hpp"
 #include "io/table.hpp"
 #include "io/text.hpp"
 
@@ -11,7 +13,8 @@ namespace {
 /// Whether most rows are several numbers. Between commas these might be a sample's labels, so there
 /// they must be 0 and 1, or the file's only row.
 bool is_number_table(const std::vector<TableRow>& rows, char separator) {
-  const std::size_t row_names = rows[0].cells[0].empty() ? 1 : 0;
+  const std::size_t row_names =
+      rows[0].cells[0].empty() || role_of(rows[0].cells[0]) == ColumnRole::name ? 1 : 0;
   const auto is_numbers = [&](const TableRow& row) {
     const auto words = parts_of(std::span(row.cells).subspan(row_names), " \t");
     return words.size() > 1 && std::ranges::all_of(words, [&](const std::string& word) {
@@ -20,19 +23,6 @@ bool is_number_table(const std::vector<TableRow>& rows, char separator) {
            });
   };
   return 2 * std::ranges::count_if(rows, is_numbers) > std::ssize(rows);
-}
-
-std::vector<std::string> column_headings(const Path& path) {
-  TableReader table(path, TableReader::split_at_spaces);
-  std::vector<std::string> headings;
-  while (const auto row = table.next()) {
-    if (std::ranges::any_of(row->cells, is_meant_as_number)) break;
-    headings = row->cells;
-  }
-  if (!headings.empty() && (headings[0].empty() || headings[0] == "#")) {
-    headings.erase(headings.begin());
-  }
-  return headings;
 }
 
 /// A word such as "class" heads no column if other samples have it as a label.
@@ -49,15 +39,22 @@ std::optional<LabelLayout> find_header(const std::vector<TableRow>& rows, const 
 
 TargetSet table_labels(const std::vector<TableRow>& rows, const LabelLayout& layout,
                        const Path& path) {
-  const bool has_sets = std::ranges::any_of(rows, [&](const TableRow& row) {
+  // A shape has one label, which may hold commas.
+  const bool labels_shapes = layout.name_column && *layout.name_column < rows.back().cells.size() &&
+                             is_shape_file(rows.back().cells[*layout.name_column]);
+  const bool has_sets = !labels_shapes && std::ranges::any_of(rows, [&](const TableRow& row) {
     return layout.label_column < row.cells.size() &&
            row.cells[layout.label_column].find(',') != std::string::npos;
   });
   NamedLabels samples;
+  std::vector<std::string> names;
   for (const LabelledName& entry : labelled_names(rows, layout, path, has_sets)) {
-    samples.push_back(parts_of({&entry.label, 1}, ","));
+    samples.push_back(parts_of({&entry.label, 1}, has_sets ? "," : ""));
+    if (layout.name_column) names.push_back(entry.name);
   }
-  return number_labels(samples);
+  TargetSet targets = number_labels(samples);
+  targets.samples = std::move(names);
+  return targets;
 }
 
 /// A spreadsheet may save the class 3 as 3,0, which would read as the labels 3 and 0.
@@ -116,7 +113,7 @@ TargetSet read_label_text(const Path& path, FeatureShape shape) {
   const std::size_t first = header ? header->first_row : 0;
   refuse_decimal_commas(std::span(rows).subspan(first), table.separator(), path);
   if (is_number_table(rows, table.separator())) {
-    return read_label_matrix(path, shape, column_headings(path));
+    return read_label_matrix(path, shape);
   }
 
   require_label_list(rows, table.separator(), path);

@@ -39,7 +39,7 @@ std::vector<std::string> cla_labels(const Path& path) {
   const std::vector<LabelledName> models = read_cla(path);
   for (const Index first_id : {0, 1}) {
     std::vector<std::string> labels(models.size());
-    for (const auto& [id, label, provenance] : models) {
+    for (const auto& [id, label, provenance, part] : models) {
       const Index row = parse_integer<int>(id).value_or(-1) - first_id;
       if (row >= 0 && row < std::ssize(labels)) labels[row] = label;
     }
@@ -157,7 +157,9 @@ TargetSet with_label_case(TargetSet targets, LabelCase rule, const std::string& 
     std::vector<std::string>& names = samples.emplace_back();
     for (const int label : own) names.push_back(all[label]);
   }
-  return number_labels(samples, all);
+  TargetSet merged = number_labels(samples, all);
+  merged.samples = std::move(targets.samples);
+  return merged;
 }
 
 std::vector<std::string> parts_of(std::span<const std::string> cells, std::string_view marks) {
@@ -199,8 +201,7 @@ std::vector<std::string> numeric_labels(const Matrix<double>& numbers, const std
 
 std::vector<std::string> read_labels(const std::string& source) {
   if (MatrixSource(source).format != MatrixSource::text) {
-    const auto [numbers, names, hollow_lines] =
-        read_array<double>(source, Wanted::numbers_or_names);
+    const auto [numbers, names, notes] = read_array<double>(source, Wanted::numbers_or_names);
     return names.empty() ? numeric_labels(numbers, source) : names;
   }
   auto labels = is_cla_file(source) ? cla_labels(source) : text_labels(source);
@@ -224,17 +225,22 @@ TargetSet stored_labels(const std::vector<std::string>& labels, const std::strin
   return number_labels(samples);
 }
 
-TargetSet read_label_matrix(const std::string& source, FeatureShape shape,
-                            std::vector<std::string> column_names) {
-  auto [matrix, names, hollow_lines] = read_array<double>(source, Wanted::numbers_or_names);
-  if (!names.empty()) return stored_labels(names, source);
-  if (matrix.rows() == 1 || matrix.cols() == 1) {
-    return number_labels(numeric_labels(matrix, source));
-  }
+TargetSet read_label_matrix(const std::string& source, FeatureShape shape) {
+  auto [matrix, names, notes] = read_array<double>(source, Wanted::numbers_or_names);
+  if (matrix.size() == 0) return stored_labels(names, source);
+  const auto with_names = [&row_names = notes.row_names](TargetSet targets) {
+    if (!row_names.empty() && std::ssize(row_names.back()) == targets.size())
+      targets.samples = row_names.back();
+    return targets;
+  };
+  if (matrix.rows() == 1 || matrix.cols() == 1)
+    return with_names(number_labels(numeric_labels(matrix, source)));
   require_indicators(matrix, source);
+  std::vector<std::string> column_names = notes.headings;
   if (has_sample_columns(matrix, shape)) {
     matrix = matrix.transposed();
     column_names.clear();
+    notes.row_names.clear();
   }
   if (std::ssize(column_names) != matrix.cols()) {
     column_names.resize(matrix.cols());
@@ -247,7 +253,7 @@ TargetSet read_label_matrix(const std::string& source, FeatureShape shape,
       if (matrix(i, j) == 1) samples[i].push_back(column_names[j]);
     }
   }
-  return number_labels(samples, column_names);
+  return with_names(number_labels(samples, column_names));
 }
 
 }  // namespace taskdict

@@ -60,6 +60,11 @@ struct FeatureShape {
   Index cols = 0;
 
   bool fits(Index samples) const { return samples == rows || samples == cols; }
+  /// Whether so many labels show that the samples are the columns. They do not if a tenth of the
+  /// rows or fewer may just be missing.
+  bool is_turned(Index samples) const {
+    return samples == cols && 10 * std::abs(rows - cols) > cols;
+  }
 };
 
 /// From any of the forms below, or a .cla file.
@@ -73,8 +78,7 @@ TargetSet read_label_text(const Path& path, FeatureShape shape);
 TargetSet stored_labels(const std::vector<std::string>& labels, const std::string& source);
 
 /// A vector of class numbers or names, or a matrix that has 1 where a sample has a label, and
-/// elsewhere 0 or −1. The labels of its columns are `column_names`, or else their numbers from 0.
-TargetSet read_label_matrix(const std::string& source, FeatureShape shape,
-                            std::vector<std::string> column_names = {});
+/// elsewhere 0 or −1. The labels of its columns are their headings, or else their numbers from 0.
+TargetSet read_label_matrix(const std::string& source, FeatureShape shape);
 
 }  // namespace taskdict

@@ -13,13 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<int> number_in(std::string_view stem) {
-  if (!stem.empty() && stem[0] > '9') stem.remove_prefix(1);
-  return parse_integer<int>(stem);
-}
-
 std::string with_lower_extension(const Path& path) {
-  return Path(path).replace_extension(extension_of(path));
+  return composed(Path(path).replace_extension(extension_of(path)).native());
 }
 
 // Those that `run` wrote for its report.
@@ -74,6 +69,40 @@ void trace_sources(std::vector<ShapeEntry>& shapes, const ShapeFiles& files, con
   }
 }
 
+/// Sets each shape's part from a folder such as `test` in its path, and returns each one's top
+/// folder that is no such part; empty if it has none. A class may be called "train", so that name
+/// counts only beside one that is held out, or alone at the top.
+std::vector<std::string> read_split_folders(std::span<ShapeEntry> shapes) {
+  std::vector<std::vector<std::string>> folders;
+  std::vector<std::set<SplitPart>> parts_at;  // By depth.
+  for (const ShapeEntry& shape : shapes) {
+    const Path parent = Path(shape.name).parent_path();
+    const std::vector<std::string>& own = folders.emplace_back(parent.begin(), parent.end());
+    parts_at.resize(std::max(parts_at.size(), own.size()));
+    for (std::size_t depth = 0; depth < own.size(); ++depth)
+      parts_at[depth].insert(split_part(own[depth]));
+  }
+  const auto is_split = [&](std::size_t depth) {
+    const std::set<SplitPart>& parts = parts_at[depth];
+    const bool holds_out = parts.contains(SplitPart::test) || parts.contains(SplitPart::validation);
+    if (depth > 0) return holds_out;
+    return !parts.contains(SplitPart::none) || (holds_out && parts.contains(SplitPart::train));
+  };
+  std::vector<std::string> tops(shapes.size());
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    for (std::size_t depth = 0; depth < folders[i].size(); ++depth) {
+      const bool may_be_part = is_split(depth) && shapes[i].part == SplitPart::none;
+      if (const SplitPart part = split_part(folders[i][depth]);
+          may_be_part && part != SplitPart::none) {
+        shapes[i].part = part;
+      } else if (tops[i].empty()) {
+        tops[i] = composed(folders[i][depth]);
+      }
+    }
+  }
+  return tops;
+}
+
 ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, const Path& path,
                                  MissingFiles missing) {
   const auto entries = extension_of(path) == ".cla" ? read_cla(path) : read_file_labels(path);
@@ -82,17 +111,17 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
   ShapeFolder listing;
   std::set<std::string> labelled;
   std::map<std::string, std::vector<std::string>> names_by_fault;
-  for (const auto& [name, label, provenance] : entries) {
+  for (const auto& [name, label, provenance, part] : entries) {
     const std::vector<std::string> found = files.find(name);
     if (found.empty()) {
       names_by_fault["missing"].push_back(name);
-      listing.shapes.push_back({folder / name, name, label, provenance});
+      listing.shapes.push_back({folder / name, name, label, provenance, part});
     } else if (found.size() > 1) {
       names_by_fault["ambiguous"].push_back(fmt::format("{} ({})", name, comma_list(found)));
     } else if (!labelled.insert(found[0]).second) {
       names_by_fault["listed more than once"].push_back(found[0]);
     } else {
-      listing.shapes.push_back({folder / found[0], found[0], label, provenance});
+      listing.shapes.push_back({folder / found[0], found[0], label, provenance, part});
     }
   }
   if (missing == MissingFiles::listed && !labelled.empty() && names_by_fault.size() == 1) {
@@ -107,21 +136,11 @@ ShapeFolder list_from_label_file(const Path& folder, const ShapeFiles& files, co
                       faults);
   }
   trace_sources(listing.shapes, files, path);
+  if (listing.shapes.front().part == SplitPart::none) read_split_folders(listing.shapes);
   for (const std::string& name : files.names()) {
     if (!labelled.contains(name)) listing.unlabelled.push_back(folder / name);
   }
   return listing;
-}
-
-/// With `train/cat/a.off`, the splits would pass for classes.
-void refuse_splits_as_classes(const Path& folder, const std::set<std::string>& classes) {
-  const std::set<std::string> splits = {"train", "training", "test",      "testing",
-                                        "val",   "valid",    "validation"};
-  const auto is_split = [&](const std::string& name) { return splits.contains(lower_case(name)); };
-  if (std::ranges::all_of(classes, is_split)) {
-    throw input_error("{}: its folders ({}) are splits, not classes; name one, or add labels.csv",
-                      folder.string(), comma_list({classes.begin(), classes.end()}));
-  }
 }
 
 /// A mesh beside its own descriptors would be counted twice.
@@ -162,22 +181,25 @@ std::vector<ShapeEntry> list_by_names(const Path& folder, const std::vector<std:
 ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
   ShapeFolder listing;
   std::set<std::string> classes;
-  for (const std::string& name : files.names()) {
-    if (const std::size_t slash = name.find('/'); slash != name.npos) {
-      listing.shapes.push_back({folder / name, name, name.substr(0, slash)});
-      classes.insert(listing.shapes.back().label);
+  for (ShapeEntry& shape : shapes_by_folders(folder, files.names())) {
+    classes.insert(*Path(shape.name).begin());
+    if (shape.label.empty()) {
+      listing.unlabelled.push_back(shape.path);
     } else {
-      listing.unlabelled.push_back(folder / name);
+      listing.shapes.push_back(std::move(shape));
     }
   }
-  if (classes.empty()) {
+  if (listing.shapes.empty()) {
+    const auto is_nested = [](const std::string& name) { return name.find('/') != name.npos; };
     throw input_error("{}: {}", folder.string(),
                       files.names().empty()
                           ? "holds no shapes (.off, .obj, .ply, .stl, .vert, .mat or .npz files)"
+                      : std::ranges::any_of(files.names(), is_nested)
+                          ? "its folders are splits, not classes; add labels.csv (file,label), or "
+                            "a folder for each class inside them"
                           : "the shapes have no labels; add labels.csv (file,label), a .cla file, "
                             "or a folder for each class");
   }
-  refuse_splits_as_classes(folder, classes);
   refuse_described_meshes(folder, files.names());
   for (const Path& entry : visible_entries(folder)) {
     std::error_code broken_link;
@@ -189,6 +211,22 @@ ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
 }
 
 }  // namespace
+
+std::optional<int> number_in_stem(std::string_view stem) {
+  if (!stem.empty() && stem[0] > '9') stem.remove_prefix(1);
+  return parse_integer<int>(stem);
+}
+
+std::vector<ShapeEntry> shapes_by_folders(const Path& folder,
+                                          const std::vector<std::string>& names) {
+  std::vector<ShapeEntry> shapes(names.size());
+  std::ranges::transform(names, shapes.begin(), [&](const std::string& name) {
+    return ShapeEntry{folder / name, name, ""};
+  });
+  const std::vector<std::string> tops = read_split_folders(shapes);
+  for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i].label = tops[i];
+  return shapes;
+}
 
 bool is_shape_file(const Path& path) {
   return is_mesh_file(path) || extension_of(path) == ".npz";
@@ -228,12 +266,13 @@ ShapeFiles::ShapeFiles(const Path& folder) : folder_(folder) {
   for (const auto& [second, first] : seconds) by_spelling_[with_lower_extension(second)] = first;
   std::erase_if(names_, [&](const std::string& name) { return seconds.contains(name); });
   for (const std::string& name : names_) {
-    const Path path = name;
+    const Path path = composed(name);
     by_spelling_[with_lower_extension(path)] = name;
+    by_folded_path_[case_folded(name)].push_back(name);
     const std::string stem = path.stem();
     by_stem_[stem].push_back(name);
     if (path.has_parent_path()) by_stem_[path.parent_path() / stem].push_back(name);
-    if (const auto number = number_in(stem)) by_number_[*number].push_back(name);
+    if (const auto number = number_in_stem(stem)) by_number_[*number].push_back(name);
   }
 }
 
@@ -257,7 +296,7 @@ void ShapeFiles::search(const Path& below, std::vector<Path> ancestors) {
 
 std::vector<std::string> ShapeFiles::find(std::string name) const {
   std::ranges::replace(name, '\\', '/');
-  const Path path = Path(name).lexically_normal();
+  const Path path = Path(composed(name)).lexically_normal();
   if (is_shape_file(path)) {
     if (std::ranges::binary_search(names_, path.string())) return {path.string()};
     const auto spelt = by_spelling_.find(with_lower_extension(path));
@@ -265,9 +304,11 @@ std::vector<std::string> ShapeFiles::find(std::string name) const {
     const Path descriptors = Path(path).replace_extension(".npz");
     for (const Path& candidate : {path, descriptors, descriptors.filename()}) {
       std::error_code absent;
+      if (by_spelling_.contains(candidate)) return {by_spelling_.at(candidate)};
       if (fs::is_regular_file(folder_ / candidate, absent)) return {candidate.string()};
     }
-    return {};
+    const auto folded = by_folded_path_.find(case_folded(path.native()));
+    return folded == by_folded_path_.end() ? std::vector<std::string>() : folded->second;
   }
   if (by_stem_.contains(path)) return by_stem_.at(path);
   const auto number = parse_integer<int>(name);

@@ -16,6 +16,7 @@ struct ShapeEntry {
   std::string label;
   /// All copies of one mesh have one source, which is that mesh's `name` if it is listed.
   Provenance provenance = {};
+  SplitPart part = SplitPart::none;  ///< From a column `split`, or a folder such as `test`.
 };
 
 struct ShapeFolder {
@@ -33,6 +34,14 @@ enum class MissingFiles { refused, listed };
 /// table or a .cla file to use instead.
 ShapeFolder list_shapes(const Path& folder, const Path& label_file = {},
                         MissingFiles missing = MissingFiles::refused);
+
+/// These files below `folder`, each with its part and with its top folder that is no part as its
+/// label, which may so be empty.
+std::vector<ShapeEntry> shapes_by_folders(const Path& folder,
+                                          const std::vector<std::string>& names);
+
+/// 12 for a stem such as `m12`, `T12` or `0012`.
+std::optional<int> number_in_stem(std::string_view stem);
 
 /// Whether the name, in any case, is that of a label file that `list_shapes` would find.
 bool is_label_file(const Path& path);
@@ -58,7 +67,8 @@ class ShapeFiles {
 
   /// The files that a label file may mean by `name`, under the first of these rules that finds any:
   /// - the file at that path, with its extension in any case, or the spelling that is listed;
-  /// - for `cat/a.off`, its descriptors `cat/a.npz`, then `a.npz`;
+  /// - for `cat/a.off`, its descriptors `cat/a.npz`, then `a.npz`; or else that path in any letter
+  /// case;
   /// - for `cat/a` or `a`, the files with that path or that stem;
   /// - for the number 12, the files with a stem such as `m12`, `T12` or `0012`.
   std::vector<std::string> find(std::string name) const;
@@ -69,6 +79,7 @@ class ShapeFiles {
   Path folder_;
   std::vector<std::string> names_;
   std::map<std::string, std::string> by_spelling_;  // With the extension in lower case.
+  std::map<std::string, std::vector<std::string>> by_folded_path_;
   std::map<std::string, std::vector<std::string>> by_stem_;
   std::map<int, std::vector<std::string>> by_number_;
 };

@@ -191,6 +191,9 @@ const matvar_t& MatlabFile::load(const std::string& name) {
   if (Mat_VarReadDataAll(file_, &variable) != 0 || matio_failed || variable.data == nullptr) {
     fail_as_damaged_mat_file(path_);
   }
+  // Version 4 shows only now that a sparse matrix is complex.
+  if (variable.isComplex != 0)
+    throw input_error("{}: holds complex numbers; save their real parts or magnitudes", source);
   if (is_sparse) {
     require_fillable(variable.dims[0], variable.dims[1],
                      static_cast<const mat_sparse_t*>(variable.data)->ndata, source);

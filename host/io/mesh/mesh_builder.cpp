@@ -91,7 +91,9 @@ MeshBuilder::MeshBuilder(const Scanner& scanner, Index vertex_count, Index first
 }
 
 void MeshBuilder::add_vertex(const Point& point) {
-  require_finite(point, scanner_);
+  if (!std::ranges::all_of(point, [](double x) { return std::isfinite(x); })) {
+    undefined_[vertices_so_far()] = scanner_.located("a coordinate is not finite");
+  }
   mesh_.vertices.push_back(point);
 }
 
@@ -113,6 +115,11 @@ void MeshBuilder::end_face() {
 }
 
 TriangleMesh MeshBuilder::finish() {
+  // Scanners mark the places that they missed so, and no face uses those.
+  for (std::size_t i = 0; i < corners_.size() && !undefined_.empty(); ++i) {
+    if (undefined_.contains(corners_[i])) throw InputError(undefined_.at(corners_[i]));
+  }
+  for (const auto& [vertex, fault] : undefined_) mesh_.vertices[vertex] = {};
   mesh_.stored_faces = std::ssize(face_starts_) - 1;
   mesh_.triangles.reserve(triangle_count_);
   for (Index face = 0; face < mesh_.stored_faces; ++face) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "core/bytes.hpp"
 #include "io/mesh/mesh.hpp"
 #include "io/scanner.hpp"
@@ -38,6 +39,7 @@ class MeshBuilder {
   Index vertex_count_;
   Index first_number_;
   TriangleMesh mesh_;
+  std::map<Index, std::string> undefined_;  // The error for each vertex that is not finite.
   std::vector<int> corners_;
   std::vector<Index> face_starts_ = {0};
   Index triangle_count_ = 0;

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "io/mesh/mesh_builder.hpp"
+#include "io/store/fingerprint.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {
@@ -117,12 +118,24 @@ std::string read_shape_bytes(const Path& path) {
   return read_bytes(half_of_pair(path, ".vert")) + '\0' + read_bytes(half_of_pair(path, ".tri"));
 }
 
-void write_off(const Path& path, const TriangleMesh& mesh) {
+std::uint64_t surface_hash(const TriangleMesh& mesh) {
+  std::uint64_t sum = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    std::array<std::array<float, 3>, 3> corners{};
+    for (int i = 0; i < 9; ++i)
+      corners[i / 3][i % 3] = static_cast<float>(mesh.vertices[triangle[i / 3]][i % 3]) + 0.0F;
+    std::ranges::sort(corners);
+    sum += Fingerprint().add<std::array<float, 3>>(corners).value();
+  }
+  return sum;
+}
+
+std::string encode_off(const TriangleMesh& mesh) {
   std::string text = fmt::format("OFF\n{} {} 0\n", mesh.vertices.size(), mesh.triangles.size());
   const auto out = std::back_inserter(text);
   for (const auto& [x, y, z] : mesh.vertices) fmt::format_to(out, "{} {} {}\n", x, y, z);
   for (const auto& [a, b, c] : mesh.triangles) fmt::format_to(out, "3 {} {} {}\n", a, b, c);
-  write_bytes(path, text);
+  return text;
 }
 
 }  // namespace taskdict

@@ -18,6 +18,9 @@ TriangleMesh read_mesh(const Path& path);
 /// The contents of the file, or of both files of a pair, for a fingerprint.
 std::string read_shape_bytes(const Path& path);
 
-void write_off(const Path& path, const TriangleMesh& mesh);
+/// Equal for the same triangles in float32, whatever their order, their numbering and their format.
+std::uint64_t surface_hash(const TriangleMesh& mesh);
+
+std::string encode_off(const TriangleMesh& mesh);
 
 }  // namespace taskdict

@@ -24,7 +24,8 @@ double read_coordinate(TextScanner& text) {
   return text.real();
 }
 
-void read_face(TextScanner& text, MeshBuilder& mesh) {
+/// `is_open` tells that the file's last line has no end.
+void read_face(TextScanner& text, bool is_open, MeshBuilder& mesh) {
   Index corners = 0;
   for (join_lines(text); !text.line().empty(); join_lines(text)) {
     ++corners;
@@ -37,7 +38,8 @@ void read_face(TextScanner& text, MeshBuilder& mesh) {
     }
     mesh.add_corner(*number < 0 ? mesh.vertices_so_far() + 1 + *number : *number);
   }
-  if (corners < 3) text.fail("a face needs 3 corners, but has {}", corners);
+  if (corners == 0 || (corners < 3 && is_open && text.remaining().empty()))
+    text.fail("the file is cut short or damaged: a face has {} corners", corners);
   mesh.end_face();
 }
 
@@ -55,7 +57,7 @@ TriangleMesh decode_obj(std::string bytes, const std::string& name) {
     if (keyword == "v") {
       mesh.add_vertex({read_coordinate(text), read_coordinate(text), read_coordinate(text)});
     } else if (keyword == "f") {
-      read_face(text, mesh);
+      read_face(text, !is_space(bytes.back()), mesh);
     }
   }
   return mesh.finish();

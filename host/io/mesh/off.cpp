@@ -4,6 +4,7 @@
 //   vertices faces edges
 //   x y z [normal] [colour] [texture]    for each vertex
 //   n i₁ … iₙ [colour]                   for each face
+//   [2] i j                              for each edge, from a few programs
 #include <algorithm>
 
 #include "io/mesh/mesh_builder.hpp"
@@ -34,6 +35,12 @@ int read_keyword(TextScanner& text) {
   return extras;
 }
 
+bool is_edge(TextScanner text) {
+  const std::string_view first = text.word();
+  const bool has_two = parse_integer<Index>(first) && parse_integer<Index>(text.word());
+  return has_two && (text.line().empty() || first == "2");
+}
+
 TriangleMesh read_text_body(TextScanner& text) {
   if (text.line().empty() && !text.next_line()) text.fail("the file ends before its counts");
   const Index vertices = text.integer();
@@ -54,7 +61,8 @@ TriangleMesh read_text_body(TextScanner& text) {
     for (Index j = 0; j < corners; ++j) mesh.add_corner(text.integer());
     mesh.end_face();
   }
-  if (text.next_line()) {
+  while (text.next_line()) {
+    if (is_edge(text)) continue;
     text.fail("the file goes on after the {} vertices and {} faces of its header", vertices, faces);
   }
   return mesh.finish();
@@ -102,7 +110,7 @@ TriangleMesh read_binary_body(BinaryScanner data, int extras) {
     mesh.end_face();
     if (order == std::endian::big) data.skip(4 * integer());
   }
-  if (!trim(data.remaining()).empty()) {
+  if (!is_padding(data.remaining())) {
     data.fail("the file goes on after the {} vertices and {} faces of its header", vertices, faces);
   }
   return mesh.finish();

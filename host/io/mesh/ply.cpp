@@ -19,7 +19,7 @@ namespace taskdict {
 namespace {
 
 struct PlyProperty {
-  enum Role { x, y, z, corners, unused };
+  enum Role { x, y, z, corners, strips, unused };
 
   Role role = unused;
   ScalarType type;
@@ -67,8 +67,9 @@ PlyProperty read_property(TextScanner& text, std::string_view element, std::endi
     if (name == "x") property.role = PlyProperty::x;
     if (name == "y") property.role = PlyProperty::y;
     if (name == "z") property.role = PlyProperty::z;
-  } else if (element == "face" && property.length_type) {
-    if (name == "vertex_indices" || name == "vertex_index") property.role = PlyProperty::corners;
+  } else if (property.length_type && (name == "vertex_indices" || name == "vertex_index")) {
+    if (element == "face") property.role = PlyProperty::corners;
+    if (element == "tristrips") property.role = PlyProperty::strips;
   }
   return property;
 }
@@ -84,8 +85,8 @@ void check_element(const PlyElement& element, bool binary, const TextScanner& te
   if (element.name == "face" && element.count > 0 && !has(PlyProperty::corners)) {
     text.fail("the face element needs one list named vertex_indices");
   }
-  if (element.name == "tristrips" && element.count > 0) {
-    text.fail("triangle strips are not read; save the mesh with faces");
+  if (element.name == "tristrips" && element.count > 0 && !has(PlyProperty::strips)) {
+    text.fail("the tristrips element needs one list named vertex_indices");
   }
   Index least_bytes = 0;
   for (const PlyProperty& property : element.properties) {
@@ -133,7 +134,7 @@ PlyHeader read_ply_header(TextScanner& text) {
 
 // The data of a PLY file, read once for both encodings.
 
-/// One item of an element on each line.
+/// One item of an element on each line, which may go on with values that the header leaves out.
 struct TextValues {
   TextScanner& scanner;
 
@@ -144,25 +145,41 @@ struct TextValues {
   void skip(ScalarType /*type*/) const {
     if (scanner.word().empty()) scanner.fail("the line has fewer values than the header lists");
   }
-  void end_item() const {
-    if (!scanner.line().empty()) scanner.fail("the line has more values than the header lists");
-  }
+  void end_item(const PlyElement& /*element*/) const {}
   bool exhausted() const { return !scanner.next_line(); }
 };
 
 struct BinaryValues {
   BinaryScanner& scanner;
+  const PlyElement* longer = nullptr;  ///< Each of its items has `surplus` undeclared bytes.
+  Index surplus = 0;
 
   void begin_item(const PlyElement& /*element*/, Index /*i*/) const {}
   double number(ScalarType type) const { return scanner.number(type); }
   void skip(ScalarType type) const { scanner.skip(type.size); }
-  void end_item() const {}
-  bool exhausted() const { return trim(scanner.remaining()).empty(); }
+  void end_item(const PlyElement& element) const { scanner.skip(&element == longer ? surplus : 0); }
+  bool exhausted() const { return is_padding(scanner.remaining()); }
 };
 
 template <class Values>
 Index whole_number(const Values& values, ScalarType type) {
   return require_whole(values.number(type), values.scanner);
+}
+
+/// Each vertex makes a triangle with the two before it, and −1 starts a new strip. Every other
+/// triangle is turned over, and those that repeat a vertex only join two strips.
+template <class Values>
+void read_strips(const Values& values, ScalarType type, Index length, MeshBuilder& mesh) {
+  std::array<Index, 3> last{};
+  for (Index i = 0, place = 0; i < length; ++i) {
+    last = {last[1], last[2], whole_number(values, type)};
+    auto [a, b, c] = last;
+    place = c == -1 || c == std::numeric_limits<std::uint32_t>::max() ? 0 : place + 1;
+    if (place < 3 || a == b || b == c || a == c) continue;
+    if (place % 2 == 0) std::swap(a, b);
+    for (const Index corner : {a, b, c}) mesh.add_corner(corner);
+    mesh.end_face();
+  }
 }
 
 template <class Values>
@@ -172,6 +189,8 @@ void read_list(const Values& values, const PlyProperty& list, MeshBuilder& mesh)
   if (list.role == PlyProperty::corners) {
     for (Index i = 0; i < length; ++i) mesh.add_corner(whole_number(values, list.type));
     mesh.end_face();
+  } else if (list.role == PlyProperty::strips) {
+    read_strips(values, list.type, length, mesh);
   } else {
     for (Index i = 0; i < length; ++i) values.skip(list.type);
   }
@@ -193,7 +212,7 @@ void read_element(const Values& values, const PlyElement& element, MeshBuilder& 
         point[property.role] = values.number(property.type);
       }
     }
-    values.end_item();
+    values.end_item(element);
     if (is_vertex) mesh.add_vertex(point);
   }
 }
@@ -206,6 +225,31 @@ TriangleMesh read_body(const Values& values, const PlyHeader& header) {
   return mesh.finish();
 }
 
+/// The mesh, if the file has bytes to spare beyond triangles, and exactly one element reads with an
+/// equal share of them after each item.
+std::optional<TriangleMesh> read_longer_items(const BinaryScanner& start, const PlyHeader& header) {
+  Index spare = std::ssize(start.remaining());
+  for (const PlyElement& element : header.elements) {
+    for (const auto& [role, type, length_type] : element.properties)
+      spare -= element.count * (length_type ? length_type->size + 3 * type.size : type.size);
+  }
+  std::vector<TriangleMesh> readings;
+  for (const PlyElement& element : header.elements) {
+    if (spare <= 0 || element.count == 0 || spare % element.count != 0) continue;
+    try {
+      BinaryScanner data = start;
+      TriangleMesh mesh = read_body(BinaryValues{data, &element, spare / element.count}, header);
+      if (mesh.stored_faces > 1 && std::ssize(mesh.triangles) == mesh.stored_faces &&
+          data.remaining().empty())
+        readings.push_back(std::move(mesh));
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  if (readings.size() != 1) return std::nullopt;
+  return std::move(readings.front());
+}
+
 }  // namespace
 
 TriangleMesh decode_ply(std::string bytes, const std::string& name) {
@@ -214,6 +258,7 @@ TriangleMesh decode_ply(std::string bytes, const std::string& name) {
   const PlyHeader header = read_ply_header(text);
   if (!header.binary) return read_body(TextValues{text}, header);
   BinaryScanner data(bytes, name, bytes.size() - text.remaining().size());
+  if (std::optional<TriangleMesh> mesh = read_longer_items(data, header)) return std::move(*mesh);
   return read_body(BinaryValues{data}, header);
 }
 

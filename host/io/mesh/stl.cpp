@@ -2,7 +2,8 @@
 //
 //   text     solid NAME, then for each triangle: facet normal, outer loop, vertex x y z (thrice),
 //            endloop, endfacet; then endsolid
-//   binary   80 free bytes, a 32-bit count, then for each triangle 12 floats and 2 free bytes
+//   binary   80 free bytes, a 32-bit count, then for each triangle 12 floats and 2 free bytes,
+//            which a few programs take for the number of bytes that follow
 #include <unordered_map>
 
 #include "io/mesh/mesh_builder.hpp"
@@ -14,6 +15,7 @@ namespace {
 constexpr Index header_size = 80;
 constexpr Index facet_size = 50;
 constexpr ScalarType count_type{ScalarType::unsigned_integer, 4};
+constexpr ScalarType attribute_type{ScalarType::unsigned_integer, 2};
 
 /// Gives equal positions one vertex, numbered in order of appearance.
 class Welder {
@@ -54,10 +56,34 @@ bool is_binary(std::string_view bytes) {
   return !is_utf16(bytes) && bytes.substr(header_size, count_type.size).find('\0') != bytes.npos;
 }
 
+/// The bytes after the facets, if each is followed by as many bytes as its last two state.
+std::optional<std::string_view> after_counted_attributes(std::string_view bytes, Index facets) {
+  for (Index i = 0; i < facets; ++i) {
+    if (std::ssize(bytes) < facet_size) return std::nullopt;
+    const auto size =
+        facet_size + static_cast<Index>(load_scalar(&bytes[facet_size - 2], attribute_type));
+    if (std::ssize(bytes) < size) return std::nullopt;
+    bytes.remove_prefix(size);
+  }
+  return bytes;
+}
+
+/// A program that writes to a pipe cannot go back to fill in the count.
+Index uncounted_facets(std::string_view bytes) {
+  const std::size_t last = bytes.find_last_not_of('\0');
+  return is_padding(bytes) ? 0 : std::min<Index>(last / facet_size + 1, bytes.size() / facet_size);
+}
+
 TriangleMesh read_binary_facets(BinaryScanner data) {
-  const auto facets = static_cast<Index>(data.number(count_type));
+  auto facets = static_cast<Index>(data.number(count_type));
+  const bool is_counted = facets > 0;
+  if (!is_counted) facets = uncounted_facets(data.remaining());
   data.require_room(facets, facet_size, "triangles");
   require_mesh_size(facets, "triangles", data);
+  const std::string_view body = data.remaining();
+  const std::string_view plain_rest = body.substr(std::min(facets * facet_size, std::ssize(body)));
+  const auto counted_rest = after_counted_attributes(body, facets);
+  const bool has_attributes = counted_rest && (counted_rest->empty() || !is_padding(plain_rest));
   const auto real = [&] { return data.number({ScalarType::real, 4}); };
   Welder mesh;
   for (Index i = 0; i < facets; ++i) {
@@ -65,9 +91,12 @@ TriangleMesh read_binary_facets(BinaryScanner data) {
     Triangle triangle{};
     for (int& corner : triangle) corner = mesh.vertex_at({real(), real(), real()}, data);
     mesh.add(triangle, data);
-    data.skip(2);
+    const auto attribute = static_cast<Index>(data.number(attribute_type));
+    if (has_attributes) data.skip(attribute);
   }
-  if (std::ssize(data.remaining()) >= facet_size) {
+  // A few stray bytes cannot be a facet, but show that a count that was worked out is wrong.
+  if (!is_padding(data.remaining()) &&
+      (!is_counted || std::ssize(data.remaining()) >= facet_size)) {
     data.fail("the file goes on after the {} triangles of its header", facets);
   }
   return mesh.finish();

@@ -42,6 +42,13 @@ Snapshot::Array decode_array(std::string_view bytes, const std::string& member) 
 
 }  // namespace
 
+StoredModel::Values checkpoint_settings(const Path& path) {
+  StoredModel::Values settings;
+  decode_container(read_container(path, checkpoint_format), path, checkpoint_format,
+                   [&](const Header& header) { settings = to_values(header.at("settings")); });
+  return settings;
+}
+
 CheckpointFile::CheckpointFile(Path path, CheckpointIdentity identity,
                                std::optional<double> interval)
     : path_(std::move(path)), identity_(std::move(identity)), interval_(interval) {

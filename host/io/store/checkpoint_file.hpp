@@ -20,6 +20,9 @@ struct CheckpointIdentity {
   std::string device;
 };
 
+/// Those that the checkpoint at `path` was made with.
+StoredModel::Values checkpoint_settings(const Path& path);
+
 class CheckpointFile final : public Checkpoint {
  public:
   /// Takes up what `path` holds, if it exists. Throws InputError if that is damaged, or has other

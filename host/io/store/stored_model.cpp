@@ -21,7 +21,11 @@ const Value* find_value(const StoredModel::Values& values, const std::string& ke
 }
 
 StoredModel model_of(const Header& header, const Archive& archive) {
-  StoredModel model{{}, to_values(header.at("settings")), to_values(header.at("facts")), {}};
+  StoredModel model{{},
+                    to_values(header.at("settings")),
+                    to_values(header.at("facts")),
+                    {},
+                    header.at("version")};
   KeyTable task;
   task.bind("task", model.task, task_names());
   task.set("task", to_value(header.at("task")));
@@ -49,6 +53,8 @@ const StoredModel::Values& migration_table() {
   using namespace std::string_literals;
   static const StoredModel::Values table = {
       {"data.label_case", "refuse"s},  // Only labels that it refuses were ever read otherwise.
+      {"data.keep_columns", ""s},
+      {"split.random", true},
       {"mesh.laplacian", "cotangent"s},
       {"descriptor.join", Words()},
       {"pooling.weights", "none"s},

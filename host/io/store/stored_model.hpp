@@ -12,7 +12,7 @@ namespace taskdict {
 
 /// Raise it with any change of layout or meaning, and keep reading the earlier ones. A new
 /// config key is no such change, but needs an entry in `migration_table`.
-inline constexpr int model_format_version = 1;
+inline constexpr int model_format_version = 2;
 
 enum class Task { shapes, attributes };
 const Names<Task>& task_names();
@@ -25,6 +25,7 @@ struct StoredModel {
   Values settings;  ///< Config keys.
   Values facts;     ///< What training found, beside the arrays.
   std::map<std::string, Matrix<float>> arrays;
+  int version = model_format_version;  ///< Of the file that it was read from.
 
   void record(const KeyTable& table);
   /// Sets every key of `table`, so that no default is left. Throws InputError for a key that is
@@ -33,6 +34,9 @@ struct StoredModel {
 
   /// These throw InputError for what is missing, or of another type or shape; −1 is any length.
   const Matrix<float>& array(const std::string& name, Index rows = -1, Index cols = -1) const;
+  bool has_fact(const std::string& name) const {
+    return std::ranges::count(facts, name, &Values::value_type::first) > 0;
+  }
   template <class T>
   const T& fact(const std::string& name) const {
     const auto found = std::ranges::find(facts, name, &Values::value_type::first);

@@ -10,7 +10,8 @@ constexpr Index atom_limit = 65'536;
 void bind_preprocessing(KeyTable& settings, PreprocessOptions& options) {
   settings.bind("preprocess.blocks", options.blocks);
   settings.bind("preprocess.normalisation", options.normalisation,
-                {{"none", Normalisation::none},
+                {{"auto", Normalisation::automatic},
+                 {"none", Normalisation::none},
                  {"l1", Normalisation::l1},
                  {"l2", Normalisation::l2},
                  {"hellinger", Normalisation::hellinger},

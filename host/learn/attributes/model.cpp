@@ -56,6 +56,33 @@ Predictor restore_predictor(const StoredModel& stored, Index atoms) {
   return predictor;
 }
 
+void store_schema(const FeatureSchema& schema, StoredModel& stored) {
+  if (schema.knows_headings) stored.facts.emplace_back("columns", schema.headings);
+  if (schema.first_index) stored.facts.emplace_back("first_index", *schema.first_index);
+  if (schema.score_origin != 0) stored.facts.emplace_back("score_origin", schema.score_origin);
+  if (schema.origin.empty()) return;
+  Matrix<float>& halves = stored.arrays["origin"] = {2, schema.dimension};
+  for (Index j = 0; j < schema.dimension; ++j) {
+    halves(0, j) = static_cast<float>(schema.origin[j]);
+    halves(1, j) = static_cast<float>(schema.origin[j] - halves(0, j));
+  }
+}
+
+FeatureSchema restore_schema(const StoredModel& stored, Index dimension) {
+  FeatureSchema schema = {.dimension = dimension, .knows_headings = stored.has_fact("columns")};
+  if (schema.knows_headings) schema.headings = stored.fact<Words>("columns");
+  if (!schema.headings.empty() && std::ssize(schema.headings) != dimension)
+    throw input_error("it is damaged: its columns do not fit the rest");
+  if (stored.has_fact("first_index"))
+    schema.first_index = stored.fact<Index>("first_index") == 0 ? 0 : 1;
+  if (stored.has_fact("score_origin")) schema.score_origin = stored.fact<double>("score_origin");
+  if (!stored.arrays.contains("origin")) return schema;
+  const Matrix<float>& halves = stored.array("origin", 2, dimension);
+  for (Index j = 0; j < dimension; ++j)
+    schema.origin.push_back(double{halves(0, j)} + halves(1, j));
+  return schema;
+}
+
 }  // namespace
 
 TrainedBinaryModel train_attribute_model(const FeatureRows& set, std::span<const Index> training,
@@ -87,7 +114,8 @@ TrainedBinaryModel train_attribute_model(const FeatureRows& set, std::span<const
   LearntDictionary learnt = learn_dictionary(samples, targets, relatedness.get(), options.objective,
                                              random.fork("dictionary"), run);
 
-  BinaryModel model{options, std::move(preprocessor), make_encoder(learnt), {}};
+  BinaryModel model{options, std::move(preprocessor), make_encoder(learnt), {}, set.schema};
+  model.schema.dimension = model.dimension();
   // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
   Bits codes = share.gather(encode_samples(run.backend, model.encoder, samples));
   const auto& [atoms, offset] = model.encoder.dictionary;
@@ -112,17 +140,10 @@ TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
   const RowPartition share(features.rows, run.ranks);
   Bits codes = share.gather(encode_features(run.backend, model, features));
   model.options.predictor = options;
+  model.schema.score_origin = targets.score_origin;
+  model.label_type.clear();
   model.predictor = fit_new_predictor(model.encoder.dictionary, codes, targets, options, random);
   return {std::move(model), {}, std::move(codes)};
-}
-
-TrainedBinaryModel reuse_model_file(const Path& file, ConstView features, const TargetSet& targets,
-                                    const PredictorOptions& options, Random random,
-                                    const Run& run) {
-  BinaryModel model = to_binary_model(read_model(file), file);
-  return with_error_context(file, [&] {
-    return with_new_predictor(std::move(model), features, targets, options, random, run);
-  });
 }
 
 Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features) {
@@ -156,9 +177,11 @@ StoredModel to_stored(const BinaryModel& model) {
   stored.facts = {{"rounding_ridge", model.encoder.ridge},
                   {"predicts", name_of(model.predictor.kind, prediction_names())},
                   {"labels", model.predictor.names}};
+  if (!model.label_type.empty()) stored.facts.emplace_back("label_type", model.label_type);
   stored.arrays = {{"dictionary", model.encoder.dictionary.atoms},
                    {"offset", model.encoder.dictionary.offset},
                    {"usage", model.encoder.usage}};
+  store_schema(model.schema, stored);
   if (model.predictor.kind != TargetKind::none) {
     stored.arrays["classifier_weights"] = model.predictor.weights;
     stored.arrays["classifier_biases"] = model.predictor.biases;
@@ -186,6 +209,8 @@ BinaryModel to_binary_model(const StoredModel& stored, const std::string& name) 
                      stored.array("usage", 1, atoms.rows()),
                      stored.fact<double>("rounding_ridge")};
     model.predictor = restore_predictor(stored, atoms.rows());
+    model.schema = restore_schema(stored, model.dimension());
+    if (stored.has_fact("label_type")) model.label_type = stored.fact<std::string>("label_type");
     return model;
   });
 }

@@ -13,6 +13,9 @@ struct BinaryModel {
   Preprocessor preprocessor;
   BinaryEncoder encoder;
   Predictor predictor;
+  FeatureSchema schema = {};
+  /// What a caller's labels were before they became text, such as "bool"; empty if that is plain.
+  std::string label_type = {};
 
   /// The columns of the features that it takes.
   Index dimension() const { return preprocessor.arrays.at(array_name::mean).cols(); }
@@ -45,10 +48,6 @@ Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& code
 TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
                                       const TargetSet& targets, const PredictorOptions& options,
                                       Random random, const Run& run);
-/// The same, from a model file.
-TrainedBinaryModel reuse_model_file(const Path& file, ConstView features, const TargetSet& targets,
-                                    const PredictorOptions& options, Random random, const Run& run);
-
 /// Copies one block of rows at a time, to preprocess it.
 Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features);
 

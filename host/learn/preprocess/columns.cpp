@@ -79,7 +79,7 @@ std::vector<Index> block_widths(const PreprocessOptions& options, Index columns)
 void normalise_blocks(Matrix<float>& features, const PreprocessOptions& options) {
   const std::vector<Index> widths = block_widths(options, features.cols());
   const Normalisation normalisation = options.normalisation;
-  if (normalisation == Normalisation::none || normalisation == Normalisation::standardise) return;
+  if (!scales_each_sample(normalisation)) return;
   parallel_blocks(features.rows(), 256, [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {
       Index column = 0;

@@ -59,18 +59,31 @@ Centring balance(const Matrix<float>& predictions, const Matrix<float>& componen
   return {side_by_side(left.mean, right.mean), side_by_side(left.spread, right.spread)};
 }
 
+// Among copies, the narrowest kernel would seem the best.
+Smoothing choose_on_distinct(const Matrix<float>& samples, const TargetSet& targets,
+                             std::span<const Index> firsts, const EmbeddingOptions& options,
+                             Random random, const RowPartition& share) {
+  std::vector<Index> distinct = numbers_between(0, share.total());
+  std::erase_if(distinct, [&](Index i) { return firsts[i] != i; });
+  const TargetSet own = targets.select(distinct);
+  if (distinct.size() == firsts.size() || !targets_vary(own))
+    return choose_smoothing(samples, targets, options, random, share.ranks());
+  return choose_smoothing(samples.select_rows(share.places_of(distinct)), own, options, random,
+                          share.ranks());
+}
+
 // Stores the landmarks, the smoothing and the weights, and returns the leave-one-out predictions.
 // It uses the samples up.
 Matrix<float> fit_predictions(FittedPreprocessor& fitted, const TargetSet& targets,
-                              const EmbeddingOptions& options, Random random, const Run& run,
-                              const RowPartition& share) {
+                              std::span<const Index> firsts, const EmbeddingOptions& options,
+                              Random random, const Run& run, const RowPartition& share) {
   Communicator& ranks = share.ranks();
   Matrix<float> samples = std::move(fitted.training);
   const bool exact = share.total() <= options.landmarks;
   run.monitor.begin("embedding", 1 + (exact ? 1 : landmark_steps(samples.rows())));
 
   Smoothing smoothing =
-      choose_smoothing(samples, targets, options, random.fork("smoothing"), ranks);
+      choose_on_distinct(samples, targets, firsts, options, random.fork("smoothing"), share);
   smoothing.bandwidth = static_cast<float>(smoothing.bandwidth);  // As it is stored.
   const std::string note =
       fmt::format("bandwidth {:.3g}, ridge {:.3g}", smoothing.bandwidth, smoothing.ridge);
@@ -79,9 +92,10 @@ Matrix<float> fit_predictions(FittedPreprocessor& fitted, const TargetSet& targe
   const std::vector<Index> landmarks =
       draw_subset(share.total(), options.landmarks, random.fork("landmarks"));
   const Matrix<float> centred = centred_targets(targets.select(share.rows()), ranks);
+  const CopyGroups copies(firsts, centred, share);
   Regression regression =
-      exact ? regress_exactly(std::move(samples), centred.cast<double>(), smoothing, ranks)
-            : regress_on_landmarks(samples, centred, landmarks, smoothing, run);
+      exact ? regress_exactly(std::move(samples), centred.cast<double>(), smoothing, ranks, copies)
+            : regress_on_landmarks(samples, centred, landmarks, smoothing, run, copies);
   if (exact) run.monitor.advance(note);
 
   auto& arrays = fitted.preprocessor.arrays;
@@ -103,11 +117,12 @@ bool targets_vary(const TargetSet& targets) {
 }
 
 void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
-                   const EmbeddingOptions& options, Random random, const Run& run,
-                   const RowPartition& share) {
+                   std::span<const Index> firsts, const EmbeddingOptions& options, Random random,
+                   const Run& run, const RowPartition& share) {
   fit_directions(run.backend, fitted, options, random.fork("principal"), share.ranks());
   const Matrix<float> components = split_off_components(fitted.preprocessor, fitted.training);
-  const Matrix<float> predictions = fit_predictions(fitted, targets, options, random, run, share);
+  const Matrix<float> predictions =
+      fit_predictions(fitted, targets, firsts, options, random, run, share);
 
   auto& arrays = fitted.preprocessor.arrays;
   Centring centring = balance(predictions, components, options.principal_share, share.ranks());

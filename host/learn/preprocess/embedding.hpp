@@ -10,10 +10,11 @@ namespace taskdict {
 bool targets_vary(const TargetSet& targets);
 
 /// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
-/// (centred, of unit mean square norm) by its leave-one-out embedding before that centring.
+/// (centred, of unit mean square norm) by its leave-one-out embedding before that centring. A
+/// sample's copies, which `firsts` gives as `first_copies` does, are left out with it.
 void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
-                   const EmbeddingOptions& options, Random random, const Run& run,
-                   const RowPartition& share);
+                   std::span<const Index> firsts, const EmbeddingOptions& options, Random random,
+                   const Run& run, const RowPartition& share);
 
 Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples);
 

@@ -13,6 +13,7 @@ enum class Normalisation {
   l2,
   hellinger,    ///< Unit L1 norm, then the signed square root: for histograms.
   standardise,  ///< Each column to unit variance, and each block to the same total.
+  automatic,    ///< `standardise` if the columns seem to be in different units, and else `none`.
 };
 
 /// Kernel ridge regression onto the centred targets, which goes beyond the paper.
@@ -30,13 +31,17 @@ struct EmbeddingOptions {
 
 struct PreprocessOptions {
   std::vector<Index> blocks;  ///< The widths of the feature types; empty for one block.
-  Normalisation normalisation = Normalisation::none;
+  Normalisation normalisation = Normalisation::automatic;
   Index components = 0;  ///< Kept by PCA; 0, or more than there are, keeps all.
   /// By (C + whitening_ridge · mean eigenvalue · I)^−½.
   bool whiten = false;
   double whitening_ridge = 3;
   EmbeddingOptions embedding;
 };
+
+constexpr bool scales_each_sample(Normalisation kind) {
+  return kind == Normalisation::l1 || kind == Normalisation::l2 || kind == Normalisation::hellinger;
+}
 
 inline bool has_principal(const EmbeddingOptions& options) {
   return options.principal > 0 && options.principal_share > 0;

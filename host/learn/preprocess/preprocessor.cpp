@@ -4,11 +4,13 @@
 #include <numeric>
 #include <set>
 
+#include "core/classes.hpp"
 #include "core/error.hpp"
 #include "core/row_partition.hpp"
 #include "learn/preprocess/columns.hpp"
 #include "learn/preprocess/embedding.hpp"
 #include "learn/preprocess/principal.hpp"
+#include "learn/preprocess/units.hpp"
 
 namespace taskdict {
 namespace {
@@ -97,16 +99,15 @@ void check_preprocessing(Index samples, Index columns, const TargetSet& targets,
 }
 
 void fit_first_centring(FittedPreprocessor& fitted, const PreprocessOptions& options,
-                        const RowPartition& share) {
+                        bool standardises, const RowPartition& share) {
   Matrix<float>& samples = fitted.training;
-  const std::vector<Index> standardised = options.normalisation == Normalisation::standardise
-                                              ? block_widths(options, samples.cols())
-                                              : std::vector<Index>();
+  const std::vector<Index> standardised =
+      standardises ? block_widths(options, samples.cols()) : std::vector<Index>();
   Centring centring = fit_centring(samples, standardised, share.ranks());
   if (std::ranges::max(centring.spread.values()) == 0) {
     throw input_error(
         "all {} samples have the same features{}", share.total(),
-        options.normalisation == Normalisation::none ? "" : " after preprocess.normalisation");
+        scales_each_sample(options.normalisation) ? " after preprocess.normalisation" : "");
   }
   centre(samples, centring.mean, centring.spread);
   fitted.preprocessor.arrays[array_name::mean] = std::move(centring.mean);
@@ -141,12 +142,19 @@ FittedPreprocessor fit_preprocessor(Matrix<float> features, const TargetSet& tar
   const RowPartition share(features.rows(), run.ranks);
   check_preprocessing(share.total(), features.cols(), targets, options);
   normalise_blocks(features, options);
+  const bool embeds = options.embedding.enabled && targets_vary(targets);
+  const std::vector<Index> firsts =
+      embeds ? first_copies<float>(features, run.ranks) : std::vector<Index>();
+  const bool needs_it = options.normalisation == Normalisation::automatic &&
+                        needs_standardising(features, targets, random.fork("units"), share);
+  if (needs_it) run.note("The columns seem to be in different units, so each is standardised.");
   FittedPreprocessor fitted{{}, std::move(features)};
-  fit_first_centring(fitted, options, share);
+  fit_first_centring(fitted, options,
+                     needs_it || options.normalisation == Normalisation::standardise, share);
   if (needs_projection(options, fitted.training.cols()))
     fit_projection(fitted, options, random.fork("projection"), run, share);
-  if (options.embedding.enabled && targets_vary(targets)) {
-    fit_embedding(fitted, targets, options.embedding, random, run, share);
+  if (embeds) {
+    fit_embedding(fitted, targets, firsts, options.embedding, random, run, share);
   } else {
     fit_last_centring(fitted, run.ranks);
   }

@@ -190,16 +190,38 @@ double drop_landmark(std::span<float> output, std::span<const double> whitened,
   return squared_norm(whitened) - coupling * coupling / variance;
 }
 
-// Turns a sample's output f into (f − h·y) / (1 − h), that of the regression without its target.
-// The leverage is h = kᵀM⁻¹k = ‖L⁻¹k‖².
-void leave_out(std::span<float> output, std::span<const float> target, double leverage) {
-  const double rest = std::max(1 - leverage, 1e-9);
+// Turns the output f of m equal samples into (f − h·Σy) / (1 − mh), that of the regression without
+// their targets. The leverage is h = kᵀM⁻¹k = ‖L⁻¹k‖².
+template <class T, class Sum>
+void leave_out(std::span<T> output, std::span<const Sum> target_sum, double leverage,
+               Index copies) {
+  const double rest = std::max(1 - static_cast<double>(copies) * leverage, 1e-9);
   for (std::size_t c = 0; c < output.size(); ++c) {
-    output[c] = static_cast<float>((output[c] - leverage * target[c]) / rest);
+    output[c] = static_cast<T>((output[c] - leverage * target_sum[c]) / rest);
   }
 }
 
 }  // namespace
+
+CopyGroups::CopyGroups(std::span<const Index> firsts, const Matrix<float>& targets,
+                       const RowPartition& share)
+    : groups_(firsts.size(), -1) {
+  for (Index i = 0; i < std::ssize(firsts); ++i) {
+    if (firsts[i] == i) continue;
+    if (groups_[firsts[i]] < 0) {
+      groups_[firsts[i]] = std::ssize(sizes_);
+      sizes_.push_back(1);
+    }
+    groups_[i] = groups_[firsts[i]];
+    ++sizes_[groups_[i]];
+  }
+  sums_ = {std::ssize(sizes_), targets.cols()};
+  for (const Index i : share.rows()) {
+    for (Index c = 0; groups_[i] >= 0 && c < targets.cols(); ++c)
+      sums_(groups_[i], c) += targets(i - share.first(), c);
+  }
+  if (!sizes_.empty()) share.ranks().sum(sums_.values());
+}
 
 Matrix<float> centred_targets(const TargetSet& targets, Communicator& ranks) {
   Matrix<float> matrix = targets.matrix();
@@ -210,7 +232,7 @@ Matrix<float> centred_targets(const TargetSet& targets, Communicator& ranks) {
 
 // With M = K + ridge · I and W = M⁻¹Y, leaving out sample i gives yᵢ − wᵢ / (M⁻¹)ᵢᵢ.
 Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smoothing smoothing,
-                           Communicator& ranks) {
+                           Communicator& ranks, const CopyGroups& copies) {
   const RowPartition share(samples.rows(), ranks);
   samples = share.gather(std::move(samples));
   targets = share.gather(std::move(targets));
@@ -226,10 +248,16 @@ Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smooth
   }
   Matrix<float> left_out(share.count(), targets.cols());
   for (const Index i : share.rows()) {
-    for (Index c = 0; c < targets.cols(); ++c) {
-      left_out(i - share.first(), c) =
-          static_cast<float>(targets(i, c) - weights(i, c) / diagonal[i]);
-    }
+    // With copies, f = y − ridge · w and h = 1 − ridge · (M⁻¹)ᵢᵢ.
+    const bool has_copies = copies.size(i) > 1;
+    std::vector<double> output(targets.cols());
+    for (Index c = 0; c < targets.cols(); ++c)
+      output[c] = targets(i, c) -
+                  (has_copies ? smoothing.ridge * weights(i, c) : weights(i, c) / diagonal[i]);
+    if (has_copies)
+      leave_out<double>(output, copies.sum(i), 1 - smoothing.ridge * diagonal[i], copies.size(i));
+    std::ranges::transform(output, &left_out(i - share.first(), 0),
+                           [](double x) { return static_cast<float>(x); });
   }
   return {std::move(samples), weights.cast<float>(), std::move(left_out)};
 }
@@ -237,7 +265,7 @@ Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smooth
 // The leverages need M, so the kernel's values are computed twice.
 Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<float>& targets,
                                 std::span<const Index> landmarks, Smoothing smoothing,
-                                const Run& run) {
+                                const Run& run, const CopyGroups& copies) {
   const RowPartition share(samples.rows(), run.ranks);
   Regression result{share.select_rows(samples, landmarks), {}, {}};
   const Matrix<float>& points = result.landmarks;
@@ -260,11 +288,14 @@ Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<float
       std::ranges::transform(by_sample.row(i), whitened_levels.values(), whitened.begin(),
                              std::plus());
       const std::span<float> output = result.left_out.row(first + i);
-      const auto own = std::ranges::equal_range(landmarks, share.first() + first + i);
+      const Index sample = share.first() + first + i;
+      if (copies.size(sample) > 1)
+        return leave_out(output, copies.sum(sample), squared_norm(whitened), copies.size(sample));
+      const auto own = std::ranges::equal_range(landmarks, sample);
       const double leverage = own.empty() ? squared_norm(whitened)
                                           : drop_landmark(output, whitened, factor, result.weights,
                                                           own.begin() - landmarks.begin());
-      leave_out(output, targets.row(first + i), leverage);
+      leave_out(output, targets.row(first + i), leverage, 1);
     });
     run.monitor.advance("leave-one-out outputs");
   });

@@ -22,18 +22,40 @@ struct Regression {
   Matrix<float> left_out;
 };
 
+/// Samples with equal features, which must be left out together: each would give away the others'
+/// targets.
+class CopyGroups {
+ public:
+  CopyGroups() = default;
+  /// `firsts` is from `first_copies`, and `targets` are this rank's rows of Y.
+  CopyGroups(std::span<const Index> firsts, const Matrix<float>& targets,
+             const RowPartition& share);
+
+  /// m, for a row number over all ranks: 1 for a sample without copies.
+  Index size(Index sample) const {
+    return groups_.empty() || groups_[sample] < 0 ? 1 : sizes_[groups_[sample]];
+  }
+  /// Σy over its group, if m > 1.
+  std::span<const double> sum(Index sample) const { return sums_.row(groups_[sample]); }
+
+ private:
+  std::vector<Index> groups_;
+  std::vector<Index> sizes_;
+  Matrix<double> sums_;
+};
+
 /// Y, of unit mean square norm.
 Matrix<float> centred_targets(const TargetSet& targets, Communicator& ranks = alone());
 
 /// With every sample a landmark, so every rank gets them all.
 Regression regress_exactly(Matrix<float> samples, Matrix<double> targets, Smoothing smoothing,
-                           Communicator& ranks = alone());
+                           Communicator& ranks = alone(), const CopyGroups& copies = {});
 
 /// The subset of regressors: every sample counts in the loss. `landmarks` are row numbers over all
 /// ranks, in rising order. Advances the monitor by `landmark_steps`.
 Regression regress_on_landmarks(const Matrix<float>& samples, const Matrix<float>& targets,
                                 std::span<const Index> landmarks, Smoothing smoothing,
-                                const Run& run);
+                                const Run& run, const CopyGroups& copies = {});
 Index landmark_steps(Index samples);
 
 /// f at each sample.

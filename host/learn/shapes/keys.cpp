@@ -128,4 +128,23 @@ void check_together(const ShapeOptions& options) {
   }
 }
 
+Words descriptor_settings(ShapeOptions options) {
+  KeyTable table;
+  bind_geometry(table, options);
+  Words kinds = std::get<Words>(table.get("descriptor.join"));
+  kinds.push_back(std::get<std::string>(table.get("descriptor.kind")));
+  Words lines;
+  for (const std::string& key : table.keys()) {
+    const std::size_t first = key.find('.') + 1;
+    const std::size_t second = key.find('.', first);
+    const bool is_idle =
+        second != key.npos && std::ranges::count(kinds, key.substr(first, second - first)) == 0;
+    if (!is_idle && key != "descriptor.normalise_files")
+      lines.push_back(key + " = " + to_text(table.get(key)));
+  }
+  if (options.describe.scale > 0)
+    lines.push_back(fmt::format("collection_scale = {:.6g}", options.describe.scale));
+  return lines;
+}
+
 }  // namespace taskdict

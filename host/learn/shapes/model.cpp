@@ -164,6 +164,7 @@ StoredModel to_stored(const BagModel& model) {
   stored.facts = {{"from_descriptor_files", model.from_descriptor_files},
                   {"collection_scale", options.describe.scale},
                   {"sigma", double{model.sigma}}};
+  if (!model.file_settings.empty()) stored.facts.emplace_back("file_settings", model.file_settings);
   stored.arrays["dictionary"] = model.dictionary;
   if (model.filters.size() > 0) stored.arrays["filters"] = model.filters;
   if (model.log_weights.size() > 0) stored.arrays["log_weights"] = model.log_weights;
@@ -181,6 +182,7 @@ BagModel to_bag_model(const StoredModel& stored, const std::string& name) {
     stored.restore(settings);
     check_together(model.options);
     model.from_descriptor_files = stored.fact<bool>("from_descriptor_files");
+    if (stored.has_fact("file_settings")) model.file_settings = stored.fact<Words>("file_settings");
     model.options.describe.scale = stored.fact<double>("collection_scale");
     model.sigma = static_cast<float>(stored.fact<double>("sigma"));
     model.dictionary = stored.array("dictionary", model.options.dictionary.atoms);

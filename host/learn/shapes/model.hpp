@@ -13,6 +13,7 @@ struct BagModel {
   ShapeOptions options;
   /// Trained on the user's own descriptors, so `options.describe` does not apply.
   bool from_descriptor_files = false;
+  Words file_settings;       ///< Then the `descriptor_settings` that those state, if any.
   Matrix<float> dictionary;  ///< D, v × q: atoms, or the centres of vector quantisation.
   float sigma = 0;           ///< Of soft quantisation.
   ShapeHash hash;            ///< From `add_hash`.

@@ -1,45 +1,19 @@
 #include "pipeline/attributes/encoding.hpp"
-
-#include "io/array/matrix_file.hpp"
+#include "core/error.hpp"
+#include "io/array/headings.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/text.hpp"
 #include "linalg/algebra.hpp"
 
 namespace taskdict {
-namespace {
 
-Matrix<float> read_feature_rows(const std::string& source, Index dimension,
-                                const std::string& model, const Run& run) {
-  if (is_mesh_file(source) && extension_of(source) != ".mat")
-    throw input_error("{}: is a mesh, but {} takes rows of features", source, model);
-  Array<float> stored = read_array<float>(source);
-  const bool is_libsvm = stored.is_libsvm();
-  Matrix<float> features = rows_as_given(std::move(stored), dimension, source, run);
-  if (features.cols() == dimension) return features;
-  if (is_libsvm || features.rows() != dimension) {
-    throw input_error("{} is {} x {}, but {} takes rows of {} features", source, features.rows(),
-                      features.cols(), model, dimension);
+void conform_features(OpenMatrix& matrix, const FeatureSchema& schema, const std::string& name,
+                      const Run& run) {
+  if (const std::vector<Index>& hollow = matrix.notes().hollow_lines; !hollow.empty()) {
+    run.warn("{}: {} row(s) of empty cells get no row in the output; the first is line {}",
+             matrix.source(), hollow.size(), hollow.front());
   }
-  run.note("{}: taking its {} column(s) as the samples, since the model takes {} features", source,
-           features.cols(), dimension);
-  return features.transposed();
-}
-
-}  // namespace
-
-Matrix<float> rows_as_given(Array<float> stored, Index dimension, const std::string& source,
-                            const Run& run) {
-  if (!stored.hollow_lines.empty()) {
-    run.warn("{}: {} row(s) of empty cells get no row in the output; the first is line {}", source,
-             stored.hollow_lines.size(), stored.hollow_lines.front());
-  }
-  const Matrix<float>& narrow = stored.numbers;
-  if (!stored.is_libsvm() || narrow.cols() >= dimension) return std::move(stored.numbers);
-  run.note(
-      "{}: stores {} of the {} features, so the last are taken as zeros; its indices count from 1 "
-      "unless one is 0",
-      source, narrow.cols(), dimension);
-  return side_by_side(narrow, Matrix<float>(narrow.rows(), dimension - narrow.cols()));
+  conform(matrix, schema, name, run.monitor);
 }
 
 Path feature_file(const Path& source) {
@@ -47,20 +21,29 @@ Path feature_file(const Path& source) {
   return is_directory(source, error) ? source / FeatureFiles().features : source;
 }
 
-Bits encode_rows(const BinaryModel& model, MatrixView<float> features, const Run& run) {
-  return features.rows == 0 ? Bits(0, model.bits()) : encode_features(run.backend, model, features);
+Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run) {
+  Matrix<float> storage;
+  const ConstView rows = features.view(0, features.rows(), model.schema.origin, storage);
+  if (rows.rows == 0) return {0, model.bits()};
+  return with_error_context(features.source(),
+                            [&] { return encode_features(run.backend, model, rows); });
 }
 
-Bits encode_files(const BinaryModel& model, const std::string& name,
-                  std::span<const std::string> sources, const Run& run) {
+EncodedRows encode_files(const BinaryModel& model, const std::string& name,
+                         std::span<const std::string> sources, const Run& run) {
   Matrix<Word> words(0, words_for(model.bits()));
+  Words names;
   for (const std::string& source : sources) {
-    const Matrix<float> rows =
-        read_feature_rows(feature_file(source), model.dimension(), name, run);
-    const Bits codes = with_error_context(source, [&] { return encode_rows(model, rows, run); });
-    words = stacked(words, codes.words());
+    if (is_mesh_file(source) && extension_of(source) != ".mat")
+      throw input_error("{}: is a mesh, but {} takes rows of features", source, name);
+    OpenMatrix features(feature_file(source));
+    conform_features(features, model.schema, name, run);
+    words = stacked(words, encode_rows(model, features, run).words());
+    const auto& columns = features.notes().row_names;
+    if (!columns.empty()) names.insert(names.end(), columns.back().begin(), columns.back().end());
   }
-  return {std::move(words), model.bits()};
+  if (std::ssize(names) != words.rows()) names.clear();
+  return {{std::move(words), model.bits()}, std::move(names)};
 }
 
 void require_predictor(const BinaryModel& model, const std::string& name) {

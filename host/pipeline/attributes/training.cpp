@@ -2,8 +2,10 @@
 
 #include <ranges>
 
+#include <utility>
 #include "core/stopwatch.hpp"
 #include "io/array/matrix_file.hpp"
+#include "io/dataset/shape_folder.hpp"
 #include "io/store/fingerprint.hpp"
 #include "io/text.hpp"
 #include "linalg/algebra.hpp"
@@ -26,6 +28,47 @@ std::vector<Index> listed_samples(const TargetSet& targets, const Path& folder,
   }
   if (names.empty()) throw input_error("{}: lists no classes", key);
   return samples_labelled(targets, names, key);
+}
+
+// The folder alone, as `none`, unless the features lie in its subfolders.
+std::map<SplitPart, Path> part_folders(const Path& folder, const FeatureFiles& files) {
+  std::map<SplitPart, Path> parts;
+  if (std::error_code absent;
+      is_directory(folder, absent) && !exists(MatrixSource(folder / files.features).path, absent)) {
+    for (const Path& entry : visible_entries(folder)) {
+      const SplitPart part = split_part(entry.filename().native());
+      if (part == SplitPart::none || !is_directory(entry, absent) ||
+          parts.emplace(part, entry).second)
+        continue;
+      throw input_error("{} and {} are both the same part of a split; keep one",
+                        parts[part].string(), entry.string());
+    }
+  }
+  if (!parts.contains(SplitPart::train)) return {{SplitPart::none, folder}};
+  return parts;
+}
+
+TargetSet joined_targets(TargetSet first, const TargetSet& second) {
+  first.scores.insert(first.scores.end(), second.scores.begin(), second.scores.end());
+  if (first.labels.empty()) return first;
+  NamedLabels samples;
+  for (const TargetSet* part : {&std::as_const(first), &second}) {
+    for (const std::vector<int>& own : part->labels) {
+      Words& names = samples.emplace_back();
+      for (const int label : own) names.push_back(part->names[label]);
+    }
+  }
+  return number_labels(samples, first.names);
+}
+
+BinaryModel earlier_model(const JobConfig& config) {
+  const std::string& file = config.feature_protocol.dictionary;
+  return to_binary_model(read_model(file), file);
+}
+
+ColumnRules column_rules(const JobConfig& config) {
+  return {config.feature_protocol.files.columns.kept,
+          !scales_each_sample(config.attributes.preprocess.normalisation)};
 }
 
 }  // namespace
@@ -59,14 +102,47 @@ std::vector<Index> known_samples(const FeatureRows& set, const Path& folder,
   return rows;
 }
 
-FeatureSet load_feature_set(const Path& folder, const FeatureFiles& files, const Run& run) {
-  FeatureSet set = read_feature_set(folder, files, run.ranks);
-  if (set.may_be_turned) {
-    run.warn(
-        "{}: the matrix is square, so the labels cannot show its orientation; its rows are taken "
-        "as "
-        "the samples",
-        files.features);
+FeatureSchema settle_columns(OpenMatrix& matrix, const TargetSet& targets, const JobConfig& config,
+                             const Run& run) {
+  const std::string& earlier = config.feature_protocol.dictionary;
+  if (earlier.empty()) return choose_features(matrix, targets, column_rules(config), run.monitor);
+  FeatureSchema schema = earlier_model(config).schema;
+  conform(matrix, schema, earlier, run.monitor);
+  return schema;
+}
+
+FeatureSet load_feature_set(const Path& folder, const JobConfig& config, Parts parts,
+                            const Run& run) {
+  FeatureFiles files = config.feature_protocol.files;
+  files.columns = column_rules(config);
+  Monitor& monitor = run.leads() ? run.monitor : no_monitor();
+  std::map<SplitPart, Path> folders = part_folders(folder, files);
+  if (folders.size() > 1 && parts == Parts::training && !config.random_splits) {
+    folders.erase(std::next(folders.begin()), folders.end());
+    run.note("Learning from {} alone; split.random = true takes the other parts too.",
+             folders.begin()->second.string());
+  }
+  const Communicator& readers = folders.size() == 1 ? run.ranks : alone();
+  std::optional<FeatureSchema> given;
+  if (!config.feature_protocol.dictionary.empty()) {
+    given = earlier_model(config).schema;
+    given->score_origin = 0;
+  }
+  FeatureSet set =
+      read_feature_set(folders.begin()->second, files, readers, given ? &*given : nullptr, monitor);
+  for (const auto& [part, path] : folders | std::views::drop(1)) {
+    set.parts.resize(set.samples(), SplitPart::train);
+    const FeatureSet more = read_feature_set(path, files, readers, &set.schema, monitor);
+    set.features = stacked(set.features, more.features);
+    set.targets = with_label_case(joined_targets(std::move(set.targets), more.targets),
+                                  files.label_case, folder);
+    set.parts.resize(set.samples(), part);
+  }
+  if (const Index samples = set.samples(); readers.count() < run.ranks.count()) {
+    const Index own = run.ranks.own();
+    set.features = set.features.select_rows(
+        numbers_between(run.ranks.first_of(own, samples), run.ranks.first_of(own + 1, samples)));
+    set.rows_elsewhere = samples - set.features.rows();
   }
   if (set.targets.kind == TargetKind::label_sets) {
     run.note("{}: a sample may have several of its {} labels", files.labels,
@@ -79,17 +155,19 @@ TrainedBinaryModel fit_attributes(const FeatureRows& set, std::span<const Index>
                                   const Path& folder, const JobConfig& config, Random random,
                                   const Run& run) {
   const AttributeOptions& options = config.attributes;
-  warn_of_odd_classes(set.targets, config.feature_protocol.files.labels, run);
+  const std::string& labels = config.feature_protocol.files.labels;
+  if (config.feature_protocol.classes.empty()) refuse_missing_labels(set.targets, labels);
+  warn_of_odd_classes(set.targets, labels, run);
   if (const std::string& earlier = config.feature_protocol.dictionary; !earlier.empty()) {
     run.note(
         "Keeping the preprocessing and the dictionary of {}: of the method's keys, only "
         "classifier.* apply",
         earlier);
-    return reuse_model_file(earlier,
-                            select_rows(set.features, places_among(set, training, run.ranks)),
-                            set.targets.select(training), options.predictor, random, run);
+    return with_new_predictor(earlier_model(config),
+                              select_rows(set.features, places_among(set, training, run.ranks)),
+                              set.targets.select(training), options.predictor, random, run);
   }
-  warn_of_settings(options, set.features, run);
+  warn_of_settings(options, run);
   TrainedBinaryModel trained = train_attribute_model(set, training, folder, options, random, run);
   if (options.preprocess.embedding.enabled && !trained.model.options.preprocess.embedding.enabled) {
     run.warn(
@@ -100,13 +178,10 @@ TrainedBinaryModel fit_attributes(const FeatureRows& set, std::span<const Index>
 
 AttributeTraining train_attributes(const Path& folder, const JobConfig& config,
                                    const Output& output, const Run& run) {
-  const FeatureFiles& files = config.feature_protocol.files;
   const std::vector<Path> further = further_files(folder, config);
-  for (const std::string& name : {files.features, files.labels, files.scores})
-    check_apart(output.path, folder / name);
-  for (const Path& file : further) check_apart(output.path, file);
   const ModelOutput file(output, run);
-  const FeatureSet set = load_feature_set(folder, files, run);
+  file.check_apart_from(input_files(folder, config));
+  const FeatureSet set = load_feature_set(folder, config, Parts::training, run);
   const std::vector<Index> rows = known_samples(set, folder, config.feature_protocol);
 
   Fingerprint data;
@@ -129,6 +204,7 @@ std::uint64_t fingerprint_of(const FeatureSet& set, Communicator& ranks) {
       .add<float>(set.targets.scores);
   for (const std::string& name : set.targets.names) print.add(name);
   for (const std::vector<int>& labels : set.targets.labels) print.add<int>(labels);
+  if (!set.parts.empty()) print.add<SplitPart>(set.parts);
   return print.value();
 }
 
@@ -142,6 +218,17 @@ std::vector<Path> further_files(const Path& folder, const JobConfig& config) {
         Path(protocol.dictionary)}) {
     const Path file = MatrixSource(source).path;
     if (std::error_code error; is_regular_file(file, error)) files.push_back(file);
+  }
+  return files;
+}
+
+std::vector<Path> input_files(const Path& folder, const JobConfig& config) {
+  const FeatureFiles& named = config.feature_protocol.files;
+  std::vector<Path> files = further_files(folder, config);
+  for (const auto& [part, path] : part_folders(folder, named)) {
+    for (const std::string& name : {named.features, named.labels, named.scores}) {
+      if (!name.empty()) files.push_back(path / name);
+    }
   }
   return files;
 }

@@ -15,8 +15,17 @@ std::vector<Index> novel_samples(const TargetSet& targets, const Path& folder,
 std::vector<Index> known_samples(const FeatureRows& set, const Path& folder,
                                  const FeatureProtocol& protocol);
 
-/// `read_feature_set`, which says how it understood the files.
-FeatureSet load_feature_set(const Path& folder, const FeatureFiles& files, const Run& run);
+/// The features as `dictionary.from` takes them, if that names a model. Otherwise `matrix` is left
+/// with the columns that are features.
+FeatureSchema settle_columns(OpenMatrix& matrix, const TargetSet& targets, const JobConfig& config,
+                             const Run& run);
+
+enum class Parts { training, all };
+
+/// A feature folder, or one that holds such folders named train, validation and test. Of these, the
+/// rows follow each other in that order.
+FeatureSet load_feature_set(const Path& folder, const JobConfig& config, Parts parts,
+                            const Run& run);
 
 /// A new model from the `training` rows, or a new predictor on the dictionary of `dictionary.from`.
 /// Files that keys name are looked for in `folder`.
@@ -42,5 +51,8 @@ std::uint64_t fingerprint_of(const FeatureSet& set, Communicator& ranks = alone(
 
 /// The existing files that the config names, but for the features and their labels or scores.
 std::vector<Path> further_files(const Path& folder, const JobConfig& config);
+
+/// Those, and the features, labels and scores of every part.
+std::vector<Path> input_files(const Path& folder, const JobConfig& config);
 
 }  // namespace taskdict

@@ -1,8 +1,7 @@
 #include "pipeline/attributes/warnings.hpp"
 
-#include "core/row_partition.hpp"
+#include "core/error.hpp"
 #include "io/text.hpp"
-#include "linalg/algebra.hpp"
 
 namespace taskdict {
 namespace {
@@ -15,17 +14,19 @@ bool looks_like_scores(const TargetSet& targets) {
          std::ranges::all_of(targets.names, is_number);
 }
 
-// Whether a few columns hold nearly all the variance, as when they are in different units.
-bool has_uneven_columns(MatrixView<float> features, Communicator& ranks) {
-  const RowPartition share(features.rows, ranks);
-  std::vector<double> squares =
-      share.pooled(column_variances(features, share.pooled(column_means(features))));
-  std::erase(squares, 0);
-  std::ranges::sort(squares);
-  return !squares.empty() && squares.back() > 1e4 * squares[(squares.size() - 1) / 2];
-}
-
 }  // namespace
+
+void refuse_missing_labels(const TargetSet& targets, const std::string& source) {
+  for (const std::string& name : targets.names) {
+    if (name != "nan" && name != "NaN" && name != "NA" && name != "<NA>" && name != "#N/A")
+      continue;
+    throw input_error(
+        "{}: {} may be a class or a missing label. Remove those samples or rename the class; or "
+        "list the "
+        "classes to learn from in data.classes",
+        source, name);
+  }
+}
 
 void warn_of_odd_classes(const TargetSet& targets, const std::string& source, const Run& run) {
   if (targets.kind != TargetKind::classes) return;
@@ -39,19 +40,13 @@ void warn_of_odd_classes(const TargetSet& targets, const std::string& source, co
   for (const int label : targets.classes()) ++counts[label];
   Words lone;
   for (std::size_t c = 0; c < counts.size(); ++c) {
-    const std::string& name = targets.names[c];
-    if (lower_case(name) == "nan" || name == "NA" || name == "#N/A") {
-      run.warn("{}: {} is taken as a class, of {} sample(s), and not as a missing label", source,
-               name, counts[c]);
-    } else if (counts[c] == 1) {
-      lone.push_back(name);
-    }
+    if (counts[c] == 1) lone.push_back(targets.names[c]);
   }
   if (!lone.empty())
     run.warn("{}: {} class(es) have only one sample: {}", source, lone.size(), short_list(lone));
 }
 
-void warn_of_settings(const AttributeOptions& options, MatrixView<float> features, const Run& run) {
+void warn_of_settings(const AttributeOptions& options, const Run& run) {
   const RelatednessSource source = options.relatedness.source;
   const bool reads_file = source == RelatednessSource::hierarchy ||
                           source == RelatednessSource::matrix || source == RelatednessSource::pairs;
@@ -60,12 +55,6 @@ void warn_of_settings(const AttributeOptions& options, MatrixView<float> feature
   if (!reads_file && !options.relatedness.file.empty()) {
     run.warn(
         "relatedness.file is not read unless relatedness.source is hierarchy, matrix or pairs");
-  }
-  if (options.preprocess.normalisation == Normalisation::none &&
-      has_uneven_columns(features, run.ranks)) {
-    run.warn(
-        "some columns vary over 100 times as much as most; if their units differ, set "
-        "preprocess.normalisation=standardise");
   }
 }
 

@@ -10,6 +10,7 @@
 #include "learn/shapes/keys.hpp"
 #include "pipeline/config/design.hpp"
 #include "pipeline/config/toml.hpp"
+#include "pipeline/files.hpp"
 
 namespace taskdict {
 namespace {
@@ -106,13 +107,18 @@ KeyTable bind_keys(JobConfig& config) {
   return settings;
 }
 
-JobConfig load_config(const Path& name, std::span<const std::string> assignments) {
+JobConfig load_config(const Path& name, std::span<const std::string> assignments,
+                      const StoredModel::Values& earlier) {
   const Path path = name.empty() ? name : find_config(name);
   const std::vector<Path> files = with_bases(path);
   JobConfig config;
   config.task = find_task(files, assignments);
   const KeyTable settings = bind_keys(config);
-  for (const Path& file : files) apply_toml_file(settings, file);
+  config.files = files;
+  if (!earlier.empty()) StoredModel{config.task, earlier, {}, {}}.restore(settings);
+  for (const Path& file : files) {
+    if (earlier.empty() || !is_within(file, installed_configs())) apply_toml_file(settings, file);
+  }
 
   JobConfig scratch = config;
   const KeyTable scratch_settings = bind_keys(scratch);

@@ -18,7 +18,10 @@ struct JobConfig {
   Task task = Task::shapes;
   Index seed = 0;
   Index splits = 5;
+  /// Draw the splits even where the data come with their own.
+  bool random_splits = false;
   Design design;
+  std::vector<Path> files;  ///< Those that it was read from.
   ShapeOptions shapes;
   ShapeProtocol shape_protocol;
   AttributeOptions attributes;
@@ -28,8 +31,10 @@ struct JobConfig {
 KeyTable bind_keys(JobConfig& config);
 
 /// The defaults; then, unless `name` is empty, the file's `base` and the file; then each KEY=VALUE.
-/// `find_config` finds both. The design is that of the file alone.
-JobConfig load_config(const Path& name, std::span<const std::string> assignments);
+/// `find_config` finds both. The design is that of the file alone. Settings of an `earlier`
+/// release, unless there are none, take the place of the defaults and of the installed configs.
+JobConfig load_config(const Path& name, std::span<const std::string> assignments,
+                      const StoredModel::Values& earlier = {});
 
 /// The config.toml that a run wrote. A key that it lacks comes from `migration_table`, and never
 /// from the defaults.

@@ -17,13 +17,6 @@ void bind_copies(KeyTable& settings, const std::string& section, CopyPlan& plan)
   settings.bind(section + ".strengths", plan.strengths);
 }
 
-void bind_label_case(KeyTable& settings, LabelCase& rule) {
-  settings.bind("data.label_case", rule,
-                {{"refuse", LabelCase::refuse},
-                 {"same", LabelCase::same},
-                 {"distinct", LabelCase::distinct}});
-}
-
 void check_strengths(const std::string& section, const Counts& strengths) {
   const std::set<Index> distinct(strengths.begin(), strengths.end());
   if (distinct.empty() || distinct.size() < strengths.size() || *distinct.rbegin() > strongest) {
@@ -43,6 +36,13 @@ const Names<RetrievalMethod>& retrieval_method_names() {
   return names;
 }
 
+void bind_label_case(KeyTable& settings, LabelCase& rule) {
+  settings.bind("data.label_case", rule,
+                {{"refuse", LabelCase::refuse},
+                 {"same", LabelCase::same},
+                 {"distinct", LabelCase::distinct}});
+}
+
 void bind_shape_keys(KeyTable& settings, JobConfig& config) {
   ShapeProtocol& protocol = config.shape_protocol;
   settings.bind("data.labels", protocol.labels);
@@ -51,6 +51,7 @@ void bind_shape_keys(KeyTable& settings, JobConfig& config) {
   bind_keys(settings, config.shapes);
   bind_copies(settings, "augment", protocol.augment);
   settings.bind("split.count", config.splits, 1, most_splits);
+  settings.bind("split.random", config.random_splits);
   settings.bind("split.train_per_class", protocol.train_per_class, 1);
   settings.bind("split.train_classes", protocol.train_classes, 0);
   settings.bind("split.validation", protocol.validation, 0);
@@ -88,6 +89,7 @@ void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
   settings.bind("data.features", protocol.files.features);
   settings.bind("data.labels", protocol.files.labels);
   bind_label_case(settings, protocol.files.label_case);
+  settings.bind("data.keep_columns", protocol.files.columns.kept);
   settings.bind("data.scores", protocol.files.scores);
   settings.bind("data.classes", protocol.classes);
   settings.bind("data.novel_classes", protocol.novel_classes);
@@ -96,6 +98,7 @@ void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
   bind_keys(settings, config.attributes);
   settings.bind("dictionary.from", protocol.dictionary);
   settings.bind("split.count", config.splits, 1, most_splits);
+  settings.bind("split.random", config.random_splits);
   settings.bind("split.train", protocol.sizes.train, {0, 1e9});
   settings.bind("split.validation", protocol.sizes.validation, {0, 1e9});
   settings.bind("split.test", protocol.sizes.test, {0, 1e9, true});

@@ -39,6 +39,8 @@ struct ShapeProtocol {
   LabelCase label_case = LabelCase::refuse;
 };
 
+void bind_label_case(KeyTable& settings, LabelCase& rule);
+
 /// Binds the keys of the task, which are those of this protocol and of the method.
 void bind_shape_keys(KeyTable& settings, JobConfig& config);
 

@@ -1,4 +1,5 @@
 #include "pipeline/shapes/encoding.hpp"
+#include "learn/shapes/keys.hpp"
 
 namespace taskdict {
 
@@ -22,6 +23,8 @@ void describe_shapes(const ShapeInputs& inputs, const ShapeOptions& options,
 
 EncodedShapes encode_shapes(const BagModel& model, const std::string& name,
                             const ShapeInputs& inputs, const Run& run) {
+  inputs.require_settings(
+      model.from_descriptor_files ? model.file_settings : descriptor_settings(model.options), name);
   inputs.require_dimension(model.dimension(), name);
   inputs.check_sizes(model.options);
   if (model.from_descriptor_files && inputs.has_meshes()) {
@@ -30,10 +33,11 @@ EncodedShapes encode_shapes(const BagModel& model, const std::string& name,
         "were made in the same way",
         name);
   }
-  if (!model.from_descriptor_files && inputs.has_descriptors()) {
+  if (!model.from_descriptor_files && inputs.has_unknown_settings()) {
     run.warn(
-        "{}: was trained on meshes; descriptors give the right bags only if they were made with "
-        "its settings",
+        "{}: was trained on meshes; descriptors that state no settings give the right bags only if "
+        "they "
+        "were made with its own",
         name);
   }
 

@@ -7,6 +7,7 @@
 #include "io/mesh/mesh_file.hpp"
 #include "io/store/fingerprint.hpp"
 #include "io/text.hpp"
+#include "learn/shapes/keys.hpp"
 
 namespace taskdict {
 namespace {
@@ -40,7 +41,8 @@ ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& option
                [&](Index i) { checks[own[i]] = check_shape(shapes[own[i]]); });
   exchange(run.ranks, own, checks, [](ShapeCheck& check) {
     auto& [area, components, repairs] = check.report;
-    return std::tie(check.error, check.dimension, area, components, repairs);
+    return std::tie(check.error, check.dimension, area, components, repairs, check.settings,
+                    check.contents);
   });
 
   const char* noun = std::ranges::all_of(shapes, &ShapeRef::is_file) ? "files" : "shapes";
@@ -59,6 +61,18 @@ ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& option
     if (const Words& repairs = checks_[i].report.repairs; !repairs.empty())
       run.warn("{}: {}", shapes_[i].path.string(), fmt::join(repairs, "; "));
   }
+}
+
+std::vector<Path> ShapeInputs::paths() const {
+  std::vector<Path> paths(shapes_.size());
+  std::ranges::transform(shapes_, paths.begin(), &ShapeRef::path);
+  return paths;
+}
+
+std::vector<std::uint64_t> ShapeInputs::contents() const {
+  std::vector<std::uint64_t> hashes(checks_.size());
+  std::ranges::transform(checks_, hashes.begin(), &ShapeCheck::contents);
+  return hashes;
 }
 
 std::vector<Index> ShapeInputs::even_share() const {
@@ -121,6 +135,7 @@ ShapeOptions ShapeInputs::settled(ShapeOptions options) const {
   }
   require_dimension(dimension(options),
                     has_meshes() ? "the meshes beside it" : shapes_.front().path.string());
+  require_settings(settings(options), "the shapes beside it");
   return options;
 }
 
@@ -138,6 +153,33 @@ void ShapeInputs::require_dimension(Index dimension, const std::string& source) 
                                  dimension));
   }
   if (!errors.empty()) throw input_error("{}", fmt::join(errors, "\n"));
+}
+
+Words ShapeInputs::settings(const ShapeOptions& options) const {
+  if (has_meshes()) return descriptor_settings(options);
+  const auto first = std::ranges::find_if(
+      checks_, [](const ShapeCheck& check) { return !check.settings.empty(); });
+  return first == checks_.end() ? Words() : first->settings;
+}
+
+void ShapeInputs::require_settings(const Words& settings, const std::string& source) const {
+  for (Index i = 0; i < size() && !settings.empty(); ++i) {
+    const Words& own = checks_[i].settings;
+    if (own.empty() || own == settings) continue;
+    const auto [has, wanted] = std::ranges::mismatch(own, settings);
+    throw input_error(
+        "{}: its descriptors were made with {}, but those of {} with {}; describe its mesh with "
+        "those settings",
+        shapes_[i].path.string(), has == own.end() ? "fewer settings" : excerpt(*has), source,
+        wanted == settings.end() ? "fewer settings" : excerpt(*wanted));
+  }
+}
+
+bool ShapeInputs::has_unknown_settings() const {
+  for (Index i = 0; i < size(); ++i) {
+    if (!shapes_[i].is_mesh() && checks_[i].settings.empty()) return true;
+  }
+  return false;
 }
 
 }  // namespace taskdict

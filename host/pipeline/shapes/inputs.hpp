@@ -13,11 +13,13 @@ class ShapeInputs {
   ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run);
 
   const std::vector<ShapeRef>& shapes() const { return shapes_; }
+  std::vector<Path> paths() const;
+  /// For each shape, a hash that it shares with its exact copies.
+  std::vector<std::uint64_t> contents() const;
   Index size() const { return std::ssize(shapes_); }
   const std::vector<SkippedFile>& skipped() const { return skipped_; }
   const Path& cache() const { return cache_; }
   bool has_meshes() const { return std::ranges::any_of(shapes_, &ShapeRef::is_mesh); }
-  bool has_descriptors() const { return !std::ranges::all_of(shapes_, &ShapeRef::is_mesh); }
 
   /// The places of the consecutive shapes that this rank has read.
   const std::vector<Index>& share() const { return share_; }
@@ -37,6 +39,13 @@ class ShapeInputs {
   /// Throws one InputError that lists the given descriptors without `dimension` entries, as those
   /// of `source` have.
   void require_dimension(Index dimension, const std::string& source) const;
+  /// The `descriptor_settings` of the meshes under settled options, or else of the first given
+  /// descriptors that state theirs.
+  Words settings(const ShapeOptions& options) const;
+  /// Throws InputError for given descriptors that state other settings than those of `source`,
+  /// unless those are empty.
+  void require_settings(const Words& settings, const std::string& source) const;
+  bool has_unknown_settings() const;
 
  private:
   /// Of the meshes, in their files' units.

@@ -2,15 +2,65 @@
 
 #include <set>
 
+#include <cctype>
+#include <map>
 #include "geometry/descriptors/description_file.hpp"
+#include "geometry/spectral/spectrum.hpp"
 #include "io/dataset/shape_folder.hpp"
 #include "io/mesh/mesh_file.hpp"
+#include "io/text.hpp"
 
 namespace taskdict {
 namespace {
 
 std::string whole_path(const Path& path) {
   return absolute(path).lexically_normal();
+}
+
+// Whether `describe` or `perturb` would give this name to what it makes of one of `meshes`, which
+// are the folders by each stem, in another folder than its own.
+bool is_output_name(const Path& path, const std::multimap<std::string, Path>& meshes) {
+  const auto is_elsewhere = [&](const std::string& stem) {
+    const auto [first, end] = meshes.equal_range(stem);
+    return std::any_of(first, end,
+                       [&](const auto& mesh) { return mesh.second != path.parent_path(); });
+  };
+  const std::string stem = path.stem();
+  if (is_description_file(path)) return is_spectrum_entry(path) || is_elsewhere(stem);
+  const std::size_t dash = stem.rfind('-');
+  if (dash == stem.npos || path.extension() != ".off" ||
+      std::isdigit(static_cast<unsigned char>(stem.back())) == 0)
+    return false;
+  const std::string word = stem.substr(dash + 1, stem.size() - dash - 2);
+  return std::ranges::count(transformation_names(), word,
+                            &Names<Transformation>::value_type::first) > 0 &&
+         is_elsewhere(stem.substr(0, dash));
+}
+
+// A folder that holds nothing but what taskdict made from the other shapes is no class, nor part of
+// one.
+void leave_out_outputs(std::vector<ShapeEntry>& shapes, const Run& run) {
+  std::multimap<std::string, Path> meshes;
+  for (const ShapeEntry& shape : shapes) {
+    if (!is_description_file(shape.path))
+      meshes.emplace(shape.path.stem(), shape.path.parent_path());
+  }
+  std::map<Path, bool> is_output;
+  for (const ShapeEntry& shape : shapes)
+    is_output.try_emplace(shape.path.parent_path(), true).first->second &=
+        is_output_name(shape.path, meshes);
+  std::erase_if(shapes,
+                [&](const ShapeEntry& shape) { return is_output.at(shape.path.parent_path()); });
+  Words folders;
+  for (const auto& [folder, is_ours] : is_output) {
+    if (is_ours) folders.push_back(folder);
+  }
+  if (!folders.empty())
+    run.warn("left out, as made by taskdict from other shapes: {}", short_list(folders));
+}
+
+bool has_label_file(const Path& folder) {
+  return std::ranges::any_of(visible_entries(folder), is_label_file);
 }
 
 std::vector<ShapeRef> shapes_of(const ShapeFolder& folder, const Run& run) {
@@ -24,24 +74,23 @@ std::vector<ShapeRef> shapes_of(const ShapeFolder& folder, const Run& run) {
 }
 
 std::vector<ShapeRef> list_folder(const Path& folder, const Run& run) {
-  if (std::ranges::any_of(visible_entries(folder), is_label_file))
-    return shapes_of(list_shapes(folder, {}, MissingFiles::listed), run);
-  std::vector<ShapeRef> shapes;
-  const ShapeFiles files(folder);
+  if (has_label_file(folder)) return shapes_of(list_shapes(folder, {}, MissingFiles::listed), run);
+  Words names = ShapeFiles(folder).names();
   std::set<Path> meshes;
-  for (const std::string& name : files.names()) {
+  for (const std::string& name : names) {
     if (!is_description_file(name)) meshes.insert(Path(name).replace_extension());
   }
-  for (const std::string& name : files.names()) {
-    if (is_description_file(name) && meshes.contains(Path(name).replace_extension())) {
-      run.warn("{}: is left out, since its mesh is there", (folder / name).string());
-    } else {
-      const std::size_t slash = name.find('/');
-      shapes.push_back({{folder / name, name, slash == name.npos ? "" : name.substr(0, slash)}});
-    }
-  }
-  if (shapes.empty()) throw input_error("{}: holds no meshes or .npz files", folder.string());
-  return shapes;
+  std::erase_if(names, [&](const std::string& name) {
+    if (!is_description_file(name) || !meshes.contains(Path(name).replace_extension()))
+      return false;
+    run.warn("{}: is left out, since its mesh is there", (folder / name).string());
+    return true;
+  });
+  ShapeFolder listing = {shapes_by_folders(folder, names), {}, {}};
+  leave_out_outputs(listing.shapes, run);
+  if (listing.shapes.empty())
+    throw input_error("{}: holds no meshes or .npz files", folder.string());
+  return shapes_of(listing, run);
 }
 
 }  // namespace
@@ -50,6 +99,7 @@ std::vector<ShapeRef> list_labelled(const Path& folder, const ShapeProtocol& pro
                                     const Run& run, MissingFiles missing) {
   ShapeFolder listing =
       list_shapes(folder, protocol.labels.empty() ? Path() : folder / protocol.labels, missing);
+  if (protocol.labels.empty() && !has_label_file(folder)) leave_out_outputs(listing.shapes, run);
   if (!protocol.distractors.empty()) {
     const std::string prefix = whole_path(folder / protocol.distractors / "");
     const auto is_inside = [&](const Path& file) { return whole_path(file).starts_with(prefix); };
@@ -58,7 +108,37 @@ std::vector<ShapeRef> list_labelled(const Path& folder, const ShapeProtocol& pro
     if (listing.shapes.empty())
       throw input_error("{}: has no labelled shapes outside data.distractors", folder.string());
   }
-  return shapes_of(listing, run);
+  std::vector<ShapeRef> shapes = shapes_of(listing, run);
+  settle_labels(shapes, protocol.label_case, folder);
+  return shapes;
+}
+
+bool has_given_split(std::span<const ShapeRef> shapes, const std::string& source) {
+  const auto count = [&](SplitPart part) {
+    return std::ranges::count(shapes, part, &ShapeRef::part);
+  };
+  const Index held_out = count(SplitPart::validation) + count(SplitPart::test);
+  if (held_out == 0 || held_out == std::ssize(shapes)) return false;
+  if (count(SplitPart::train) > 0 && count(SplitPart::none) > 0) {
+    throw input_error(
+        "{}: comes with a split, but {} is in no part of it; move it, or set split.random = true "
+        "to pass over the split",
+        source, std::ranges::find(shapes, SplitPart::none, &ShapeRef::part)->name);
+  }
+  return true;
+}
+
+void settle_labels(std::span<ShapeRef> shapes, LabelCase rule, const std::string& source) {
+  Words labels(shapes.size());
+  std::ranges::transform(shapes, labels.begin(), &ShapeRef::label);
+  labels = with_label_case(std::move(labels), rule, source);
+  for (std::size_t i = 0; i < shapes.size(); ++i) shapes[i].label = labels[i];
+}
+
+bool has_labels(const Path& folder) {
+  const auto is_labelled = [](const ShapeEntry& shape) { return !shape.label.empty(); };
+  return has_label_file(folder) ||
+         std::ranges::any_of(shapes_by_folders(folder, ShapeFiles(folder).names()), is_labelled);
 }
 
 std::vector<ShapeRef> list_inputs(std::span<const std::string> inputs, const Run& run) {
@@ -67,10 +147,10 @@ std::vector<ShapeRef> list_inputs(std::span<const std::string> inputs, const Run
   const auto seconds = second_spellings(meshes);
   std::vector<ShapeRef> shapes;
   for (const std::string& input : inputs) {
-    if (std::error_code error; std::filesystem::is_directory(input, error)) {
-      std::ranges::move(list_folder(input, run), std::back_inserter(shapes));
+    if (std::error_code error; is_directory(as_stored(input), error)) {
+      std::ranges::move(list_folder(as_stored(input), run), std::back_inserter(shapes));
     } else if (!seconds.contains(input)) {
-      shapes.push_back({{input, Path(input).filename(), ""}});
+      shapes.push_back({{as_stored(input), Path(input).filename(), ""}});
     }
   }
   return shapes;

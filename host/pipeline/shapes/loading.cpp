@@ -9,6 +9,8 @@
 #include "geometry/descriptors/description_file.hpp"
 #include "io/mesh/mesh_builder.hpp"
 #include "io/mesh/mesh_file.hpp"
+#include "io/store/fingerprint.hpp"
+#include "learn/shapes/keys.hpp"
 #include "linalg/vectors.hpp"
 
 namespace taskdict {
@@ -46,13 +48,14 @@ TriangleMesh mesh_of(const ShapeRef& shape) {
 MeshDescription given_description(const ShapeRef& shape) {
   if (shape.is_file()) return read_description(shape.path);
   const std::string name = shape.path;
-  const auto& [descriptors, areas] = std::get<DescriptorView>(shape.memory);
+  const auto& [descriptors, areas, stated] = std::get<DescriptorView>(shape.memory);
+  const Words settings(stated.begin(), stated.end());
   checked_rows(descriptors, name + ": descriptors");
   if (areas.empty())
-    return {{}, std::vector<double>(descriptors.rows, 1), Matrix<float>(descriptors)};
+    return {{}, std::vector<double>(descriptors.rows, 1), Matrix<float>(descriptors), settings};
   checked<double>({areas.data(), std::ssize(areas), 1}, name + ": areas");
   check_areas(areas, descriptors.rows, name);
-  return {{}, {areas.begin(), areas.end()}, Matrix<float>(descriptors)};
+  return {{}, {areas.begin(), areas.end()}, Matrix<float>(descriptors), settings};
 }
 
 }  // namespace
@@ -105,11 +108,19 @@ std::vector<int> labels_of(std::span<const ShapeRef> shapes) {
 
 ShapeCheck check_shape(const ShapeRef& shape) {
   try {
-    if (!shape.is_mesh()) return {{}, {}, given_description(shape).descriptors.cols()};
-    MeshReport report = inspect_mesh(mesh_of(shape));
+    if (!shape.is_mesh()) {
+      const MeshDescription given = given_description(shape);
+      return {{},
+              {},
+              given.descriptors.cols(),
+              given.settings,
+              Fingerprint().add(given.descriptors.values()).value()};
+    }
+    const TriangleMesh mesh = mesh_of(shape);
+    MeshReport report = inspect_mesh(mesh);
     if (report.components == 0)
       throw input_error("{}: the mesh has no surface: no face has an area", shape.path.string());
-    return {{}, std::move(report)};
+    return {{}, std::move(report), 0, {}, surface_hash(mesh)};
   } catch (const InputError& error) {
     return {error.what(), {}};
   }
@@ -123,12 +134,14 @@ MeshDescription ShapeLoader::describe(const ShapeRef& mesh) const {
       surface =
           seeded_copy(surface, copy->name, copy->transformation, mesh.provenance.strength, seed);
     }
-    return taskdict::describe(surface, options.describe, cache);
+    MeshDescription description = taskdict::describe(surface, options.describe, cache);
+    description.settings = descriptor_settings(options);
+    return description;
   });
 }
 
 ShapeLoader::Loaded ShapeLoader::load(const ShapeRef& shape) const {
-  auto [eigenvalues, areas, descriptors] =
+  auto [eigenvalues, areas, descriptors, settings] =
       shape.is_mesh() ? describe(shape) : given_description(shape);
   if (!shape.is_mesh() && options.normalise_files) {
     // Rows of unit norm keep their bits, so that the output of `describe` trains as its meshes do.

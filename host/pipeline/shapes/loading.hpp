@@ -20,6 +20,7 @@ struct MeshView {
 struct DescriptorView {
   MatrixView<float> descriptors;  ///< A row for each vertex.
   std::span<const double> areas;  ///< Empty weighs the vertices equally.
+  std::span<const std::string> settings = {};
 };
 
 /// A shape that has not been read yet. A distractor has no label.
@@ -32,11 +33,15 @@ struct ShapeRef : ShapeEntry {
     Transformation transformation;
   };
   std::optional<CopyOf> copy_of = {};  ///< Makes this a transformed copy of that mesh.
+  /// Joins it to shapes with the same contents, and to their transformed copies; empty for none.
+  std::string family = {};
 
   bool is_file() const { return memory.index() == 0; }
   bool is_mesh() const;
   /// The name that a mesh shares with all its copies.
-  const std::string& origin() const { return provenance.source.empty() ? name : provenance.source; }
+  const std::string& origin() const {
+    return !family.empty() ? family : provenance.source.empty() ? name : provenance.source;
+  }
 };
 
 /// Each shape, followed by its copies unless it is a transformed shape already.
@@ -51,9 +56,11 @@ std::vector<int> labels_of(std::span<const ShapeRef> shapes);
 
 /// What a quick read of a shape shows.
 struct ShapeCheck {
-  std::string error;    ///< Starts with the shape's name; empty for a good one.
-  MeshReport report;    ///< Of a mesh.
-  Index dimension = 0;  ///< Of given descriptors.
+  std::string error;           ///< Starts with the shape's name; empty for a good one.
+  MeshReport report;           ///< Of a mesh.
+  Index dimension = 0;         ///< Of given descriptors.
+  Words settings = {};         ///< Likewise.
+  std::uint64_t contents = 0;  ///< A hash that is equal for copies.
 };
 
 ShapeCheck check_shape(const ShapeRef& shape);

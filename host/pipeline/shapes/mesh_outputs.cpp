@@ -22,6 +22,8 @@ void check_mesh_outputs(std::span<const ShapeRef> meshes, const Words& endings,
   if (output.path.empty()) throw input_error("--out is empty");
   require_meshes(meshes);
   std::map<Path, Path> sources;
+  std::vector<Path> targets;
+  std::vector<Path> inputs;
   for (const ShapeRef& mesh : meshes) {
     for (const std::string& ending : endings) {
       const Path target = output.path / output_name(mesh, ending);
@@ -33,8 +35,11 @@ void check_mesh_outputs(std::span<const ShapeRef> meshes, const Words& endings,
                               : "give their common folder instead, or give them apart");
       }
       check_output(target, output.overwrite);
+      targets.push_back(target);
     }
+    inputs.push_back(mesh.path);
   }
+  check_apart(targets, inputs);
 }
 
 bool has_label(const ShapeRef& mesh) {
@@ -53,7 +58,10 @@ WrittenFiles write_descriptions(const Words& inputs, const ShapeOptions& options
     files.push_back(output.path / output_name(mesh, ".npz"));
   describe_shapes(
       meshes, options,
-      [&](Index i, const MeshDescription& found) { write_description(files[i], found); }, run);
+      [&](Index i, const MeshDescription& found) {
+        write_output(files[i], encode_description(found), output.overwrite);
+      },
+      run);
   return {files, meshes.skipped()};
 }
 
@@ -97,11 +105,12 @@ WrittenFiles write_copies(const Words& inputs, const CopyPlan& plan, Index seed,
     const auto [transformation, strength] = recipes[i % recipes.size()];
     const TriangleMesh mesh = read_mesh(source.path);
     const TriangleMesh copy = seeded_copy(mesh, source.name, transformation, strength, seed);
-    write_off(written.files[i], copy);
+    write_output(written.files[i], encode_off(copy), output.overwrite);
     if (copy.vertices == mesh.vertices && copy.triangles == mesh.triangles)
       written.unchanged[i] = written.files[i];
   });
-  if (std::ranges::any_of(meshes.shapes(), has_label)) write_bytes(label_file, table);
+  if (std::ranges::any_of(meshes.shapes(), has_label))
+    write_output(label_file, table, output.overwrite);
 
   std::erase(written.unchanged, "");
   if (!written.unchanged.empty()) {

@@ -20,6 +20,22 @@ void warn_of_idle_keys(const ShapeOptions& options, bool has_meshes, const Run& 
   warn_if(!options.describe.descriptor.joined.empty() && !has_meshes, "descriptor.join", "meshes");
 }
 
+std::vector<ShapeRef> list_training_shapes(const Path& folder, const JobConfig& config,
+                                           const Run& run) {
+  const ShapeProtocol& protocol = config.shape_protocol;
+  const bool needs_labels =
+      config.shapes.dictionary.method == ShapeMethod::supervised || config.shapes.hash_bits > 0;
+  std::vector<ShapeRef> shapes = needs_labels || !protocol.labels.empty() || has_labels(folder)
+                                     ? list_labelled(folder, protocol, run)
+                                     : list_inputs(Words{folder}, run);
+  if (config.random_splits || !has_given_split(shapes, folder)) return shapes;
+  const auto held_out = std::erase_if(
+      shapes, [](const ShapeRef& shape) { return part_of(shape) != SplitPart::train; });
+  run.note("The split of {} holds out {} shapes; split.random = true learns from them too.",
+           folder.string(), held_out);
+  return shapes;
+}
+
 }  // namespace
 
 bool method_uses(RetrievalMethod method, std::string_view key) {
@@ -101,19 +117,18 @@ ShapeTraining fit_shapes(const ShapeInputs& inputs, const std::string& source, J
   const double describe_seconds = stopwatch.lap();
 
   LearntDictionaries none;
-  return {learn_shapes(shapes, loaded, config, Random(config.seed), none, run),
-          inputs.size(),
-          std::ssize(shapes) - inputs.size(),
-          inputs.skipped(),
-          describe_seconds,
-          stopwatch.lap()};
+  TrainedBagModel trained = learn_shapes(shapes, loaded, config, Random(config.seed), none, run);
+  if (!inputs.has_meshes()) trained.model.file_settings = inputs.settings(config.shapes);
+  return {std::move(trained), inputs.size(),    std::ssize(shapes) - inputs.size(),
+          inputs.skipped(),   describe_seconds, stopwatch.lap()};
 }
 
 ShapeTraining train_shapes(const Path& folder, const JobConfig& config, const ReadOptions& reading,
                            const Output& output, const Run& run) {
-  check_apart(output.path, folder / config.shape_protocol.labels);
   const ModelOutput file(output, run);
-  const ShapeInputs inputs(list_labelled(folder, config.shape_protocol, run), reading, run);
+  const ShapeInputs inputs(list_training_shapes(folder, config, run), reading, run);
+  file.check_apart_from(std::array{folder / config.shape_protocol.labels});
+  file.check_apart_from(inputs.paths());
   ShapeTraining training;
   file.train(config, inputs.fingerprint(), [&](const Run& resumable) {
     training = fit_shapes(inputs, folder, config, resumable);

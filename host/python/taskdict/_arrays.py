@@ -1,5 +1,7 @@
 """From whatever users hold to the arrays and labels that the core takes."""
 
+import re
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -37,6 +39,16 @@ def matrix(values: ArrayLike, name: str, dtype: type[Scalar]) -> NDArray[Scalar]
         return np.require(real(values, name), dtype, ["C_CONTIGUOUS", "ALIGNED"])
 
 
+def table_numbers(table: Any) -> NDArray[np.float64]:
+    """A data frame's values. Columns of anything else than numbers hold NaN."""
+    numbers = np.full(table.shape, np.nan)
+    for j, name in enumerate(table.columns):
+        column = table.iloc[:, j] if hasattr(table, "iloc") else table[name]
+        with suppress(TypeError, ValueError):
+            numbers[:, j] = np.asarray(column)
+    return numbers
+
+
 def indices(values: ArrayLike, name: str) -> NDArray[np.int64]:
     given = real(values, name)
     with np.errstate(invalid="ignore"):
@@ -59,6 +71,23 @@ def label_names(labels: ArrayLike, name: str) -> list[str]:
             label = int(label)
         names.append(label.decode() if isinstance(label, bytes) else str(label))
     return names
+
+
+def label_type(labels: NDArray[Any]) -> str:
+    """One of "bool", "int", "float", "bytes" and "str"."""
+    first = np.asarray(labels.tolist()[0])
+    return {"b": "bool", "i": "int", "u": "int", "f": "float", "S": "bytes"}.get(first.dtype.kind, "str")
+
+
+def plain_type(names: list[str]) -> str:
+    """The type of labels of which only the spelling is known."""
+    return "int" if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in names) else "str"
+
+
+def typed_labels(names: list[str], kind: str) -> NDArray[Any]:
+    """Undoes `label_names`."""
+    parsers: dict[str, Any] = {"bool": "True".__eq__, "int": int, "float": float, "bytes": str.encode}
+    return np.array([parsers.get(kind, str)(name) for name in names])
 
 
 def label_sets(indicators: ArrayLike, name: str) -> list[list[str]]:

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import os
-import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -11,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import ClassifierTags, RegressorTags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, column_or_1d
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from taskdict import _core
-from taskdict._arrays import label_names, label_sets
+from taskdict._arrays import (label_names, label_sets, label_type, matrix, plain_type, table_numbers, typed_labels)
 from taskdict._calls import Device, File
 from taskdict._estimator import Estimator, Seed
 
@@ -71,17 +70,30 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
     def load(cls, file: File) -> AttributeLearner:
         """A fitted estimator, from a model file of `save` or of the program.
 
-        A file holds labels as text. They become integers if all are, and otherwise stay text.
+        Labels keep their type. The program's become integers if all are, and otherwise stay text.
         """
         model = _core.AttributeModel.load(os.fspath(file))
         learner = cls(regression=model.outcomes() == [])._adopt(model)
         learner.n_features_in_ = model.dimension()
+        if model.columns():
+            learner.feature_names_in_ = np.array(model.columns(), dtype=object)
         learner._take_classes(None, is_multilabel=False)
         return learner
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> AttributeLearner:
         """`y` holds classes, a column of 0 and 1 for each label, or scores; or it is None."""
-        features = self._rows(X, reset=True, least=2)
+        self._fit(X, y)
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> NDArray[np.uint8]:
+        """Each row's bits as if its own `y` were unknown, for a later step to be fitted on.
+
+        They differ from those of `transform`, which carry the training rows' labels.
+        """
+        return self._fit(X, y)
+
+    def _fit(self, X: ArrayLike, y: ArrayLike | None) -> NDArray[np.uint8]:
+        features = self._features(X, reset=True)
         targets: list[str] | list[list[str]] | list[float] | None = None
         classes, is_multilabel = None, False
         if y is not None:
@@ -93,17 +105,31 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
                 targets, classes = label_sets(given, "y"), np.arange(given.shape[1])
             else:
                 targets, classes = label_names(given, "y"), np.unique(given)
-        self._model = _core.AttributeModel.fit(features, targets, self._config(), self._context())
+        model, bits = _core.AttributeModel.fit_encode(features, targets, self._config(), self._context())
+        if classes is not None and (kind := label_type(classes)) != plain_type(label_names(classes, "y")):
+            model = model.with_label_type(kind)
+        self._model = model
         self._take_classes(classes, is_multilabel)
-        return self
+        return bits
+
+    def _features(self, X: Any, *, reset: bool) -> tuple[NDArray[Any], list[str]]:
+        """The core finds a table's columns by name, and centres float64 before it narrows it."""
+        names = list(getattr(X, "columns", []))
+        if names and any(isinstance(name, str) for name in names):
+            if reset:
+                validate_data(self, X.rename(columns=str) if any(type(n) is int for n in names) else X, skip_check_array=True)
+            return table_numbers(X), [str(name) for name in names]
+        dtype = [np.float64, np.float32]
+        rows = validate_data(self, X, dtype=dtype, order="C", reset=reset, ensure_min_samples=2 if reset else 1)
+        return matrix(rows, "X", rows.dtype.type), []
 
     def transform(self, X: ArrayLike) -> NDArray[np.uint8]:
         """The bits of each row, as 0 and 1."""
-        return self._fitted().encode(self._rows(X, reset=False), self._context())
+        return self._fitted().encode(self._features(X, reset=False), self._context())
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's class, score or cluster, or a column of 0 and 1 for each of `classes_`."""
-        answers = self._fitted().predict(self._rows(X, reset=False), self._context())
+        answers = self._fitted().predict(self._features(X, reset=False), self._context())
         if not self._names:
             return np.array(answers)
         # The model composes accents, and answers in one of the spellings that it was given.
@@ -144,10 +170,8 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
         elif names:
             is_multilabel = isinstance(names[0], list)
             names = names[0] if is_multilabel else names
-            are_whole = all(re.fullmatch("0|-?[1-9][0-9]{0,17}", name) for name in names)
-            classes, order = np.unique(
-                np.array(names).astype(int if are_whole else str), return_index=True
-            )
+            typed = typed_labels(names, self._model.label_type() or plain_type(names))
+            classes, order = np.unique(typed, return_index=True)
             names = [names[place] for place in order]
         self._names, self._is_multilabel = names, is_multilabel
         if classes is not None:

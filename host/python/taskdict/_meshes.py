@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,11 +24,13 @@ class Description:
     """A shape's local descriptors, with a row for each vertex.
 
     Without `areas`, the vertices weigh equally. No model reads the Laplacian's `eigenvalues`.
+    `describe` gives the `settings`, and a model refuses descriptors of other settings than its own.
     """
 
     descriptors: NDArray[Any]
     areas: NDArray[Any] | None = None
     eigenvalues: NDArray[Any] | None = None
+    settings: tuple[str, ...] = ()
 
 
 class HasFaces(Protocol):
@@ -49,7 +51,8 @@ def plain_shape(shape: Shape, name: str) -> File | _Mesh | _Description:
         shape = Description(shape)
     if isinstance(shape, Description):
         areas = [] if shape.areas is None else real(shape.areas, f"{name}: areas", 1).tolist()
-        return matrix(shape.descriptors, f"{name}: descriptors", np.float32), areas, []
+        rows = matrix(shape.descriptors, f"{name}: descriptors", np.float32)
+        return rows, areas, [], list(shape.settings)
     if isinstance(shape, tuple) and len(shape) == 2:
         vertices, triangles = shape
     elif hasattr(shape, "vertices") and hasattr(shape, "faces"):
@@ -72,9 +75,18 @@ def plain_shapes(shapes: Iterable[Shape]) -> _Shapes:
     return [plain_shape(shape, f"shapes[{i}]") for i, shape in enumerate(shapes)]
 
 
-def list_shapes(folder: File) -> tuple[list[Path], list[str]]:
-    """The files of a shape folder and their labels, in the order in which the program trains."""
-    return _core.list_shapes(os.fspath(folder), context())
+def list_shapes(
+    folder: File, part: Literal["train", "validation", "test"] | None = None
+) -> tuple[list[Path], list[str]]:
+    """The files of a shape folder and their labels, in the order in which the program trains.
+
+    With a `part`, only those that the folder's own split puts there. `taskdict train` takes "train".
+    """
+    files, labels, parts = _core.list_shapes(os.fspath(folder), context())
+    kept = [i for i, own in enumerate(parts) if part in (None, own)]
+    if not kept:
+        raise _core.InputError(f"{os.fspath(folder)}: has no part {part!r}")
+    return [files[i] for i in kept], [labels[i] for i in kept]
 
 
 def read_mesh(file: File) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
@@ -101,4 +113,4 @@ def describe(
         _calls.config(config, settings),
         context("cpu", threads, cache, verbose),
     )
-    return [Description(rows, np.array(areas), np.array(values)) for rows, areas, values in found]
+    return [Description(rows, np.array(areas), np.array(values), tuple(settings)) for rows, areas, values, settings in found]

@@ -26,16 +26,18 @@ def retrieval_scores(
     metric: Literal["l1", "l2", "chi2", "hamming"] = "l1",
     queries: ArrayLike | None = None,
     query_labels: ArrayLike | None = None,
+    label_case: Literal["refuse", "same", "distinct"] = "refuse",
     threads: int | None = None,
 ) -> dict[str, float]:
     """`nn`, `first_tier`, `second_tier`, `e_measure`, `dcg` and `map`, and the count of `queries`.
 
     Each row of `vectors` ranks all the others, unless `queries` are given to rank them. Labels are
     one a row, or a matrix of 0 and 1 with a column for each. A row is relevant if it shares a label
-    with the query. Ties favour no order.
+    with the query. Ties favour no order, and a copy of the query is no match. `label_case` is
+    the key `data.label_case`.
     """
     rows = matrix(vectors, "vectors", np.float64), names_or_sets(labels, "labels")
-    how = choose("metric", metric, _core.Metric.__members__), context(threads=threads)
+    how = choose("metric", metric, _core.Metric.__members__), context(threads=threads), {"data.label_case": str(label_case)}
     if queries is None and query_labels is None:
         scores = _core.score_all(*rows, *how)
     elif queries is None or query_labels is None:

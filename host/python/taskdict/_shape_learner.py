@@ -88,7 +88,9 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
     def score(self, X: Iterable[Shape], y: ArrayLike) -> float:
         """Mean average precision when each shape queries the others, by the model's distance."""
         metric: Any = self.settings_["distance.kind"]
-        return retrieval_scores(self.transform(X), y, metric=metric, threads=self.threads)["map"]
+        case: Any = (self.settings or {}).get("data.label_case", "refuse")
+        scores = retrieval_scores(self.transform(X), y, metric=metric, label_case=case, threads=self.threads)
+        return scores["map"]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -45,14 +45,13 @@ TEST_F(StoredLabels, AsStringsTurnTheFeatures) {
   write_archive(folder / "a.npz", {{"x.npy", encode_npy(Matrix<float>(2, 3))}, {"y.npy", names}});
   const FeatureSet set = read({"a.npz", "a.npz:y", ""});
   EXPECT_EQ(set.features.rows(), 3);
-  EXPECT_FALSE(set.may_be_turned);
   EXPECT_THAT(set.targets.classes(), ElementsAre(1, 0, 1));
 }
 
 TEST_F(StoredLabels, SayWhenTheyCannotShowTheOrientation) {
   folder.write("features.npy", encode_npy(Matrix<float>(2, 2)));
   folder.write("labels.txt", "a\nb");
-  EXPECT_TRUE(read({}).may_be_turned);
+  EXPECT_EQ(read({}).features.rows(), 2);
   folder.write("labels.txt", "a\nb\na\na");
   EXPECT_THAT(reading({}), IsRefusedWith("neither its rows nor its columns"));
 

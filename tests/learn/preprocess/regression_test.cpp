@@ -2,6 +2,7 @@
 
 #include <rapidcheck.h>
 
+#include "core/classes.hpp"
 #include "learn/preprocess/fixtures.hpp"
 #include "learn/preprocess/selection.hpp"
 
@@ -81,6 +82,27 @@ TEST(Regression, LeavingOutEqualsFittingAgain) {
     const double error = squared_distance(expected.values(), problem.targets.values()) / 20;
     RC_ASSERT(std::abs(path.error(problem.smoothing.ridge) / error - 1) < 1e-4);
   }));
+}
+
+TEST(Regression, CopiesAreLeftOutTogether) {
+  for (const Index landmarks : {7, 20}) {
+    Problem problem(20, landmarks, Random(5));
+    const std::vector<Index> copies = {3, 8, 15};
+    for (const Index i : copies)
+      std::ranges::copy(problem.samples.row(3), problem.samples.row(i).begin());
+    const auto outputs = [&] {
+      const Matrix<float> targets = problem.targets.cast<float>();
+      const CopyGroups groups(first_copies<float>(problem.samples), targets, RowPartition(20));
+      return (landmarks == 20 ? regress_exactly(problem.samples, problem.targets, problem.smoothing,
+                                                alone(), groups)
+                              : regress_on_landmarks(problem.samples, targets, problem.landmarks,
+                                                     problem.smoothing, {cpu_backend()}, groups))
+          .left_out.select_rows(copies);
+    };
+    const Matrix<float> before = outputs();
+    for (const Index i : copies) problem.targets(i, 0) += static_cast<double>(i);
+    EXPECT_LT(relative_error(outputs(), before), 1e-2) << landmarks;
+  }
 }
 
 // With 400 landmarks float32 is tried, and is enough in many dimensions but not in few.

@@ -24,8 +24,25 @@ struct Config {
 using Labels = std::vector<std::string>;
 using LabelSets = std::vector<Labels>;
 using Scores = std::vector<float>;
+/// For scores that lie too far from 0 for float32, such as times since 1970.
+using PreciseScores = std::vector<double>;
 /// The first alternative stands for samples of which nothing is known.
-using Targets = std::variant<std::monostate, Labels, LabelSets, Scores>;
+using Targets = std::variant<std::monostate, Labels, LabelSets, PreciseScores, Scores>;
+
+/// Rows of float or double numbers in the caller's memory. A model that is fitted to named columns
+/// finds them by name ever after, and takes none such as `id` or `label` for a feature.
+struct Features {
+  template <class T>
+  Features(MatrixSpan<T> rows, Labels names = {})
+      : values(MatrixView<std::remove_const_t<T>>(rows)), columns(std::move(names)) {}
+  template <class T>
+  Features(const Matrix<T>& rows, Labels names = {}) : Features(rows.view(), std::move(names)) {}
+  template <class T>
+  Features(const T* data, Index rows, Index cols) : Features(MatrixView<T>{data, rows, cols}) {}
+
+  std::variant<MatrixView<float>, MatrixView<double>> values;
+  Labels columns;
+};
 
 /// A model never changes, so copies are cheap and threads can share one.
 class TASKDICT_API Model {

@@ -17,14 +17,17 @@ struct RetrievalScores {
 };
 
 /// Each row queries all the others. A sample is relevant if it shares a label with the query, so
-/// the targets are `Labels` or `LabelSets`.
+/// the targets are `Labels` or `LabelSets`. A copy of the query is no match. `settings` may have
+/// `data.label_case`.
 TASKDICT_API RetrievalScores retrieval_scores(MatrixView<double> vectors, const Targets& labels,
-                                              Metric metric, const Context& context = {});
+                                              Metric metric, const Context& context = {},
+                                              const Settings& settings = {});
 
 /// Each of the `queries` ranks the `vectors`.
 TASKDICT_API RetrievalScores retrieval_scores(MatrixView<double> vectors, const Targets& labels,
                                               MatrixView<double> queries,
                                               const Targets& query_labels, Metric metric,
-                                              const Context& context = {});
+                                              const Context& context = {},
+                                              const Settings& settings = {});
 
 }  // namespace taskdict::v1

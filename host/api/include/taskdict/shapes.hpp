@@ -15,6 +15,8 @@ struct Description {
   Matrix<float> descriptors;             ///< A row for each vertex.
   std::vector<double> areas = {};        ///< Of the vertices; empty weighs them equally.
   std::vector<double> eigenvalues = {};  ///< Of the Laplacian. No model reads them.
+  Labels settings =
+      {};  ///< From `describe`. A model refuses descriptors of other settings than its own.
 };
 
 /// The file is a mesh, or a .npz file of descriptors.
@@ -23,9 +25,12 @@ using Shape = std::variant<std::filesystem::path, Mesh, Description>;
 struct LabelledShapes {
   std::vector<Shape> shapes;
   Labels labels;
+  /// "train", "validation" or "test", if the folder comes with a split; otherwise all are "train".
+  Labels parts = {};
 };
 
-/// The files of a shape folder, in the order in which the program trains on them.
+/// The files of a shape folder, in the order in which the program trains on those of the part
+/// "train".
 TASKDICT_API LabelledShapes list_shapes(const std::filesystem::path& folder,
                                         const Context& context = {});
 
