@@ -8,6 +8,7 @@ program_packages=(
   libmatio-dev libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libutf8proc-dev
   libutfcpp-dev libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g-dev
 )
+# shellcheck disable=SC2034  # For tests/run.sh.
 test_packages=(chromium libboost-context-dev libgmock-dev libgtest-dev liblinear-dev
   libopenmpi-dev librapidcheck-dev libthrust-dev openmpi-bin pybind11-dev python3-dev python3-numpy
   python3-torch python3-venv wordnet-base)

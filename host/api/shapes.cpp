@@ -45,7 +45,8 @@ Matrix<T> as_rows(const std::vector<std::array<Entry, 3>>& triples) {
 
 }  // namespace
 
-LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& context) {
+LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& context,
+                           const std::string& part) {
   return with_run(context, Device::cpu, [&](const Run& run) {
     LabelledShapes found;
     ShapeProtocol as_spelt;
@@ -53,13 +54,11 @@ LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& c
     const std::vector<ShapeRef> shapes =
         list_labelled(folder, as_spelt, run, MissingFiles::refused);
     for (const ShapeRef& shape : shapes) {
-      const SplitPart part = part_of(shape);
-      found.parts.emplace_back(part == SplitPart::train  ? "train"
-                               : part == SplitPart::test ? "test"
-                                                         : "validation");
+      if (!part.empty() && part_of(shape) != split_part(part)) continue;
       found.shapes.emplace_back(shape.path);
       found.labels.push_back(shape.label);
     }
+    if (found.shapes.empty()) throw input_error("{}: has no part '{}'", folder.string(), part);
     return found;
   });
 }

@@ -32,7 +32,7 @@ inline auto fields(Description& description) {
                   description.settings);
 }
 inline auto fields(LabelledShapes& listing) {
-  return std::tie(listing.shapes, listing.labels, listing.parts);
+  return std::tie(listing.shapes, listing.labels);
 }
 inline auto fields(Config& config) {
   return std::tie(config.base, config.settings);

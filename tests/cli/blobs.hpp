@@ -1,6 +1,7 @@
 // Feature folders whose right answers are known.
 #pragma once
 
+#include <fmt/ranges.h>
 #include "cli/program.hpp"
 #include "io/array/npy.hpp"
 

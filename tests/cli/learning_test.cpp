@@ -94,7 +94,7 @@ TEST_F(Learning, DescriptorFilesTrainAsTheirMeshesDo) {
 
   ask("describe figures/figure00-pose00.off --config brief.toml --set descriptor.kind=wks --out "
       "wks");
-  EXPECT_THAT(refusal("encode meshes.npz wks --out bags.npy"), Says("pose00.npz", "100", "16"));
+  EXPECT_THAT(refusal("encode meshes.npz wks --out bags.npy"), Says("pose00.npz", "wks", "sihks"));
 }
 
 TEST_F(Learning, ListsAllBadFilesAndLeavesThemOutOnlyWhenAsked) {

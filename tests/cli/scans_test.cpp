@@ -89,7 +89,7 @@ TEST_F(Scans, AModelKeepsItsLaplacian) {
   ask("describe --config brief.toml --out plain " + mesh);
   ask("describe --config brief.toml --out flipped " + mesh + delaunay);
   EXPECT_EQ(bags_of(mesh), bags_of("flipped"));
-  EXPECT_NE(bags_of(mesh), bags_of("plain"));
+  EXPECT_THAT(refusal("encode model plain --out x.npy"), Says("cotangent", "delaunay"));
 }
 
 TEST_F(Scans, TwoRunsShareACache) {

@@ -38,8 +38,8 @@ TEST_F(Obj, NamesTheLineAndTheCause) {
   EXPECT_REFUSED(mesh("a.obj", square_obj("f 1 2 5")), "line 5", "5 is out of range");
   EXPECT_REFUSED(mesh("a.obj", square_obj("f 1 2 -5")), "line 5", "-5 is out of range");
   EXPECT_REFUSED(mesh("a.obj", square_obj("f 1 2 3x")), "line 5", "'3x'");
-  EXPECT_REFUSED(mesh("a.obj", square_obj("f 1 2")), "line 5", "needs 3 corners");
-  EXPECT_REFUSED(mesh("a.obj", square_obj("v 1 0 -1.#IND")), "line 5", "'-1.#IND'");
+  EXPECT_REFUSED(mesh("a.obj", square_obj("f 1 2")), "line 5", "has 2 corners");
+  EXPECT_REFUSED(mesh("a.obj", square_obj("v 1 0 -1.#IND\nf 1 2 5")), "line 5", "not finite");
   EXPECT_REFUSED(mesh("a.obj", square_obj("v 1 2")), "line 5", "end of the line");
   EXPECT_REFUSED(mesh("a.obj", "<html>"), "not an OBJ mesh");
 }

@@ -59,8 +59,8 @@ TEST_F(Off, NamesTheLineAndTheCause) {
   EXPECT_REFUSED(mesh("a.off", square_off(header, "3 0 1")), "line 7", "end of the line");
   EXPECT_REFUSED(mesh("a.off", square_off(header, "")), "cut short", "0 of 1 faces");
   EXPECT_REFUSED(mesh("a.off", square_off(header, "3 0 1 2\n3 0 2 3")), "line 8", "goes on");
-  EXPECT_REFUSED(mesh("a.off", "OFF\n1 0 0\n0 nan 0\n"), "line 3", "not finite");
-  EXPECT_REFUSED(mesh("a.off", "OFF\n1 0 0\n0 1,5 0\n"), "line 3", "'1,5'");
+  EXPECT_REFUSED(mesh("a.off", "OFF\n1 1 0\n0 nan 0\n3 0 0 0\n"), "line 3", "not finite");
+  EXPECT_REFUSED(mesh("a.off", "OFF\n1 0 0\n0 1,5,0\n"), "line 3", "'1,5,0'");
   EXPECT_REFUSED(mesh("a.off", "4OFF\n1 0 0\n0 0 0 1\n"), "line 1", "'4OFF'");
 }
 

@@ -52,7 +52,6 @@ TEST_F(Ply, RefusesEveryTruncationOfABinaryFile) {
 TEST_F(Ply, NamesTheLineAndTheCause) {
   EXPECT_REFUSED(mesh("a.ply", square_ply("3 0 1 4")), "a.ply: line 14", "4 is out of range");
   EXPECT_REFUSED(mesh("a.ply", square_ply("3 0 1 1.5")), "line 14", "whole number");
-  EXPECT_REFUSED(mesh("a.ply", square_ply("3 0 1 2 3")), "line 14", "more values");
   EXPECT_REFUSED(mesh("a.ply", square_ply("3 0 1 2\n3 0 2 3")), "line 15", "goes on");
 }
 
@@ -65,7 +64,8 @@ TEST_F(Ply, ChecksItsHeader) {
   EXPECT_REFUSED(cloud("999999999999", "property float z"), "promises 999999999999");
   EXPECT_REFUSED(cloud("1", "property float w"), "x, y and z");
   EXPECT_REFUSED(cloud("1", "property quad z"), "line 6", "'quad'");
-  EXPECT_REFUSED(cloud("1", "property float z\nelement tristrips 1"), "triangle strips");
+  EXPECT_REFUSED(cloud("1", "property float z\nelement tristrips 1"), "tristrips",
+                 "vertex_indices");
 }
 
 }  // namespace

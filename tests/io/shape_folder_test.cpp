@@ -14,7 +14,7 @@ class DescriptorSets : public FileTest {
   /// "name=label" for each shape, with spaces between.
   std::string listed(const Path& label_file = {}) const {
     std::string text;
-    for (const auto& [path, name, label, provenance] :
+    for (const auto& [path, name, label, provenance, part] :
          list_shapes(folder.path(), label_file).shapes) {
       EXPECT_EQ(path, folder / name);
       text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, label);
@@ -109,7 +109,7 @@ TEST_F(DescriptorSets, NeedAFolderWithClasses) {
   EXPECT_REFUSED(listed(), "holds no shapes");
   add({"a.off"});
   EXPECT_REFUSED(listed(), "no labels", "labels.csv");
-  add({"train/cat/a.off", "test/cat/b.off"});
+  add({"train/a.off", "test/b.off"});
   EXPECT_REFUSED(listed(), "splits, not classes");
 }
 

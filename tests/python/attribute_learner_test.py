@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
 from numpy.testing import assert_array_equal
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -109,19 +109,21 @@ def test_fit_transform_does_not_give_away_the_labels():
     generator = np.random.default_rng(0)
     noise, labels = generator.normal(size=(150, 20)), np.arange(150) % 3
     rows, labels = np.tile(noise, (2, 1)), np.tile(labels, 2)
-    learner = taskdict.AttributeLearner(max_atoms=8, settings={"embedding.ridge": 0.01})
+    learner = AttributeLearner(max_atoms=8, settings={"embedding.ridge": 0.01})
     honest = learner.fit_transform(rows, labels)
     assert LogisticRegression().fit(honest, labels).score(honest, labels) < 0.6
     knowing = learner.transform(rows)
     assert LogisticRegression().fit(knowing, labels).score(knowing, labels) > 0.9
 
 
-@pytest.mark.parametrize("names", [["007", "1", "2", "3"], list("0123"), [0.0, 1.0, 2.0, 3.0], [True, False] * 2])
+@pytest.mark.parametrize(
+    "names", [["007", "1", "2", "3"], list("0123"), [0.0, 1.0, 2.0, 3.0], [True, False] * 2]
+)
 def test_labels_keep_their_type_in_a_file(blobs, names):
     rows, classes = blobs
     labels = np.array(names)[classes]
-    taskdict.AttributeLearner(max_atoms=8).fit(rows, labels).save("model")
-    answers = taskdict.AttributeLearner.load("model").predict(rows)
+    AttributeLearner(max_atoms=8).fit(rows, labels).save("model")
+    answers = AttributeLearner.load("model").predict(rows)
     assert answers.dtype.kind == labels.dtype.kind
     assert np.mean(answers == labels) > 0.95
 
@@ -129,9 +131,9 @@ def test_labels_keep_their_type_in_a_file(blobs, names):
 def test_data_frames_are_read_by_name_and_in_float64(blobs):
     rows, classes = blobs
     table = pd.DataFrame(rows + 1e9, columns=[f"x{j}" for j in range(12)]).assign(id=range(160))
-    taskdict.AttributeLearner(max_atoms=8).fit(table, classes).save("model")
-    learner = taskdict.AttributeLearner.load("model")
+    AttributeLearner(max_atoms=8).fit(table, classes).save("model")
+    learner = AttributeLearner.load("model")
     assert learner.n_features_in_ == 12
     assert learner.score(table.iloc[:, ::-1].assign(remark="text"), classes) > 0.95
-    with pytest.raises(taskdict.InputError, match="lacks 1 of the columns"):
+    with pytest.raises(InputError, match="lacks 1 of the columns"):
         learner.predict(table.drop(columns="x3"))

@@ -4,8 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata, resources

@@ -61,7 +61,7 @@ TEST(ShapeSplits, KeepEachMeshWithAllItsCopies) {
 
 TEST(ShapeSplits, SearchDistractorsAndNeverTrainOnThem) {
   ShapeFileSet files = named_files(2, 8);
-  files.distractors = {{"far/0-0.off", "0-0.off", "0"}};
+  files.distractors = {{"far/0-0.off", "far/0-0.off", ""}};
   const ShapeSplit split = split_by(files, {"data.distractors=far", "split.validation=2"});
   EXPECT_EQ(split.train.size(), 8);
   for (const auto* part : {&split.validation, &split.test}) {
@@ -116,7 +116,10 @@ TEST(ShapeBaselines, MatchSumsDoneByHand) {
   const std::vector<const ShapeLoader::Loaded*> shapes = {&one, &two_pieces};
   EXPECT_THAT(mean_descriptors(shapes).values(), testing::ElementsAre(0.25, 0.75, 0.5, 0.5));
   EXPECT_THAT(shape_dna(shapes, 2).values(), testing::ElementsAre(2, 3, 1, 2));
-  EXPECT_EQ(shape_dna(shapes, 50).cols(), 3);
+  const ShapeLoader::Loaded dust = {{descriptors, {0.5, 0.5}}, {0, 0, 0, 0, 0}};
+  const std::vector<const ShapeLoader::Loaded*> uneven = {&one, &two_pieces, &dust};
+  EXPECT_THAT(shape_dna(uneven, 50).values(),
+              testing::ElementsAre(2, 3, 4, 5, 1, 2, 3, 3, 0, 0, 0, 0));
 }
 
 }  // namespace taskdict

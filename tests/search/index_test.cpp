@@ -53,14 +53,16 @@ TEST(Merging, AppendsNewNamesAndReportsRepeatedOnes) {
   }
 }
 
-TEST(Merging, ARepeatGivesItsLabelOnlyToAnEntryWithout) {
+TEST(Merging, ARepeatGivesItsLabel) {
   Random random(3);
   Entries collection = random_entries({"a", "b"}, 70, 4, random);
   Entries more = collection;
   collection.labels = {"", "cat"};
   more.labels = {"dog", "dog"};
+  EXPECT_THAT(merge_entries(collection, more, false).relabelled, ElementsAre("b"));
+  more.labels = {"", ""};
   merge_entries(collection, more, false);
-  EXPECT_THAT(collection.labels, ElementsAre("dog", "cat"));
+  EXPECT_THAT(collection.labels, ElementsAre("dog", "dog"));
 }
 
 TEST(Merging, ReplacesOtherContentsOnlyWhenAsked) {

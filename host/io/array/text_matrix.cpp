@@ -120,6 +120,9 @@ class ColumnReader {
       if (j >= row.cells.size()) throw InputError(ragged_fault(row, widest_, separator_, path_));
       return numbers_.read(row, j);
     } catch (const InputError& error) {
+      const bool is_first_row = values_.size() < notes_.faults.size();
+      if (notes_.headings.empty() && is_first_row && !notes_.faults[0].empty())
+        throw InputError(notes_.faults[0]);
       if (notes_.headings.empty() && j > 0) throw;
       notes_.faults[j] = error.what();
       return 0;

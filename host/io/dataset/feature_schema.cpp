@@ -37,7 +37,8 @@ bool numbers_the_rows(const OpenMatrix& matrix, Index j) {
 enum class TargetLikeness { varies_within_classes, follows_classes, is_the_target };
 
 TargetLikeness likeness_to_targets(const OpenMatrix& matrix, Index j, const TargetSet& targets) {
-  if (targets.kind == TargetKind::scores) {
+  // Made-up scores are often a column of an array; a table's heading tells a real one.
+  if (targets.kind == TargetKind::scores && !matrix.notes().headings.empty()) {
     for (Index i = 0; i < matrix.rows(); ++i) {
       if (static_cast<float>(matrix(i, j) - targets.score_origin) != targets.scores[i])
         return TargetLikeness::varies_within_classes;

@@ -53,8 +53,7 @@ void bind_keys(KeyTable& settings, AttributeOptions& options) {
   settings.bind("dictionary.max_atoms", objective.max_atoms, 0, atom_limit);
   settings.bind("dictionary.passes", objective.passes, 1);
   settings.bind("objective.lambda", objective.lambda, {0, 1e9});
-  // With less, float32 cannot factor ZᵀZ when some bits nearly determine another.
-  settings.bind("objective.ridge", objective.ridge, {1e-4, 1e3});
+  settings.bind("objective.ridge", objective.ridge, {least_ridge, 1e3});
   settings.bind("objective.gamma", objective.gamma, {0, 1e6});
   settings.bind("objective.beta", objective.beta, {0, 1e6});
   bind_relatedness(settings, options.relatedness);

@@ -111,13 +111,31 @@ TrainedBinaryModel train_attribute_model(const FeatureRows& set, std::span<const
       options.objective.beta == 0 ? nullptr
                                   : make_relatedness(options.relatedness, folder, set.targets,
                                                      set.samples(), training, samples, run.ranks);
-  LearntDictionary learnt = learn_dictionary(samples, targets, relatedness.get(), options.objective,
-                                             random.fork("dictionary"), run);
-
-  BinaryModel model{options, std::move(preprocessor), make_encoder(learnt), {}, set.schema};
+  BinaryModel model{options, std::move(preprocessor), {}, {}, set.schema};
   model.schema.dimension = model.dimension();
-  // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
-  Bits codes = share.gather(encode_samples(run.backend, model.encoder, samples));
+  LearntDictionary learnt;
+  Bits codes;
+  // Among tight clusters, the ridge pays more for a repeated bit than for a new one.
+  ObjectiveOptions& objective = model.options.objective;
+  for (bool is_first = true;; is_first = false) {
+    learnt =
+        learn_dictionary(samples, targets, relatedness.get(), objective, random.fork("dictionary"),
+                         is_first ? run : run.with(no_checkpoint()));
+    model.encoder = make_encoder(learnt);
+    // The predictor is fitted on codes that saw no labels, as those of new samples will not have.
+    codes = share.gather(encode_samples(run.backend, model.encoder, samples));
+    const Index distinct = std::ssize(informative_atoms(codes.transposed()));
+    const bool asks_for_repeats = objective.ridge > ObjectiveOptions().ridge;
+    if (asks_for_repeats || 10 * distinct >= 9 * objective.min_atoms) break;
+    if (objective.ridge <= least_ridge) {
+      run.warn("the training samples are so alike that only {} of their {} bits differ", distinct,
+               codes.cols());
+      break;
+    }
+    objective.ridge = std::max(objective.ridge / 32, least_ridge);
+    run.note("Only {} of the bits differ, so objective.ridge falls to {:.2g}.", distinct,
+             objective.ridge);
+  }
   const auto& [atoms, offset] = model.encoder.dictionary;
   model.predictor = fit_predictor(
       {samples, codes, atoms, offset, options.preprocess.embedding.enabled, run.ranks}, targets,

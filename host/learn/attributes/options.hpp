@@ -20,6 +20,9 @@ struct ObjectiveOptions {
   Index passes = 20;      ///< At most, after the dictionary has stopped growing.
 };
 
+/// With less, float32 cannot factor ZᵀZ when some bits nearly determine another.
+inline constexpr double least_ridge = 1e-4;
+
 struct AttributeOptions {
   PreprocessOptions preprocess;
   ObjectiveOptions objective;

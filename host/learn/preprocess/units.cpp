@@ -36,7 +36,13 @@ bool needs_standardising(const Matrix<float>& samples, const TargetSet& targets,
   std::erase(sorted, 0);
   std::ranges::sort(sorted);
   const double unevenness = sorted.empty() ? 1 : sorted.back() / sorted[(sorted.size() - 1) / 2];
-  if (unevenness <= 1e2 || targets.kind == TargetKind::none) return unevenness > 1e4;
+  if (unevenness <= 1e2) return false;
+  if (targets.kind == TargetKind::none) {
+    const auto rises = [](double before, double after) { return after > 2 * before; };
+    const bool are_components =
+        variances.size() >= 8 && std::ranges::adjacent_find(variances, rises) == variances.end();
+    return unevenness > 1e4 && !are_components;
+  }
 
   const std::vector<Index> rows = draw_subset(share.total(), most_samples, random);
   const Matrix<float> answers = targets.select(rows).without_unused_names().matrix();

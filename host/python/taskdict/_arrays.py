@@ -76,7 +76,9 @@ def label_names(labels: ArrayLike, name: str) -> list[str]:
 def label_type(labels: NDArray[Any]) -> str:
     """One of "bool", "int", "float", "bytes" and "str"."""
     first = np.asarray(labels.tolist()[0])
-    return {"b": "bool", "i": "int", "u": "int", "f": "float", "S": "bytes"}.get(first.dtype.kind, "str")
+    return {"b": "bool", "i": "int", "u": "int", "f": "float", "S": "bytes"}.get(
+        first.dtype.kind, "str"
+    )
 
 
 def plain_type(names: list[str]) -> str:
@@ -86,7 +88,12 @@ def plain_type(names: list[str]) -> str:
 
 def typed_labels(names: list[str], kind: str) -> NDArray[Any]:
     """Undoes `label_names`."""
-    parsers: dict[str, Any] = {"bool": "True".__eq__, "int": int, "float": float, "bytes": str.encode}
+    parsers: dict[str, Any] = {
+        "bool": "True".__eq__,
+        "int": int,
+        "float": float,
+        "bytes": str.encode,
+    }
     return np.array([parsers.get(kind, str)(name) for name in names])
 
 

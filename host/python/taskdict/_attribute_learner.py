@@ -13,7 +13,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from taskdict import _core
-from taskdict._arrays import (label_names, label_sets, label_type, matrix, plain_type, table_numbers, typed_labels)
+from taskdict._arrays import (
+    label_names,
+    label_sets,
+    label_type,
+    matrix,
+    plain_type,
+    table_numbers,
+    typed_labels,
+)
 from taskdict._calls import Device, File
 from taskdict._estimator import Estimator, Seed
 
@@ -105,8 +113,12 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
                 targets, classes = label_sets(given, "y"), np.arange(given.shape[1])
             else:
                 targets, classes = label_names(given, "y"), np.unique(given)
-        model, bits = _core.AttributeModel.fit_encode(features, targets, self._config(), self._context())
-        if classes is not None and (kind := label_type(classes)) != plain_type(label_names(classes, "y")):
+        model, bits = _core.AttributeModel.fit_encode(
+            features, targets, self._config(), self._context()
+        )
+        if classes is not None and (kind := label_type(classes)) != plain_type(
+            label_names(classes, "y")
+        ):
             model = model.with_label_type(kind)
         self._model = model
         self._take_classes(classes, is_multilabel)
@@ -117,10 +129,16 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
         names = list(getattr(X, "columns", []))
         if names and any(isinstance(name, str) for name in names):
             if reset:
-                validate_data(self, X.rename(columns=str) if any(type(n) is int for n in names) else X, skip_check_array=True)
+                validate_data(
+                    self,
+                    X.rename(columns=str) if any(type(n) is int for n in names) else X,
+                    skip_check_array=True,
+                )
             return table_numbers(X), [str(name) for name in names]
         dtype = [np.float64, np.float32]
-        rows = validate_data(self, X, dtype=dtype, order="C", reset=reset, ensure_min_samples=2 if reset else 1)
+        rows = validate_data(
+            self, X, dtype=dtype, order="C", reset=reset, ensure_min_samples=2 if reset else 1
+        )
         return matrix(rows, "X", rows.dtype.type), []
 
     def transform(self, X: ArrayLike) -> NDArray[np.uint8]:

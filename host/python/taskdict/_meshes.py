@@ -80,13 +80,9 @@ def list_shapes(
 ) -> tuple[list[Path], list[str]]:
     """The files of a shape folder and their labels, in the order in which the program trains.
 
-    With a `part`, only those that the folder's own split puts there. `taskdict train` takes "train".
+    With a `part`, only those that the folder's own split puts there. The program trains on "train".
     """
-    files, labels, parts = _core.list_shapes(os.fspath(folder), context())
-    kept = [i for i, own in enumerate(parts) if part in (None, own)]
-    if not kept:
-        raise _core.InputError(f"{os.fspath(folder)}: has no part {part!r}")
-    return [files[i] for i in kept], [labels[i] for i in kept]
+    return _core.list_shapes(os.fspath(folder), context(), part or "")
 
 
 def read_mesh(file: File) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
@@ -113,4 +109,7 @@ def describe(
         _calls.config(config, settings),
         context("cpu", threads, cache, verbose),
     )
-    return [Description(rows, np.array(areas), np.array(values), tuple(settings)) for rows, areas, values, settings in found]
+    return [
+        Description(rows, np.array(areas), np.array(values), tuple(settings))
+        for rows, areas, values, settings in found
+    ]

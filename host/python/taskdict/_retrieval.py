@@ -37,7 +37,12 @@ def retrieval_scores(
     the key `data.label_case`.
     """
     rows = matrix(vectors, "vectors", np.float64), names_or_sets(labels, "labels")
-    how = choose("metric", metric, _core.Metric.__members__), context(threads=threads), {"data.label_case": str(label_case)}
+    distance = choose("metric", metric, _core.Metric.__members__)
+    how: tuple[_core.Metric, _core.Context, dict[str, str]] = (
+        distance,
+        context(threads=threads),
+        {"data.label_case": str(label_case)},
+    )
     if queries is None and query_labels is None:
         scores = _core.score_all(*rows, *how)
     elif queries is None or query_labels is None:

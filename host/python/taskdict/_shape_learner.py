@@ -89,7 +89,9 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
         """Mean average precision when each shape queries the others, by the model's distance."""
         metric: Any = self.settings_["distance.kind"]
         case: Any = (self.settings or {}).get("data.label_case", "refuse")
-        scores = retrieval_scores(self.transform(X), y, metric=metric, label_case=case, threads=self.threads)
+        scores = retrieval_scores(
+            self.transform(X), y, metric=metric, label_case=case, threads=self.threads
+        )
         return scores["map"]
 
     def __sklearn_tags__(self) -> Any:

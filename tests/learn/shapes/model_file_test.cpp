@@ -49,8 +49,8 @@ TEST_F(ModelFile, KeepsEverySettingAndEveryBit) {
 }
 
 TEST_F(ModelFile, RefusesANewerVersion) {
-  edit_header("\"version\": 1", "\"version\": 2");
-  EXPECT_THAT([&] { read_shape_model(path); }, IsRefusedWith("my.model", "version 2", "newer"));
+  edit_header("\"version\": 2", "\"version\": 3");
+  EXPECT_THAT([&] { read_shape_model(path); }, IsRefusedWith("my.model", "version 3", "newer"));
 }
 
 TEST_F(ModelFile, RefusesAHeaderThatDoesNotFit) {

@@ -25,14 +25,13 @@ using Shape = std::variant<std::filesystem::path, Mesh, Description>;
 struct LabelledShapes {
   std::vector<Shape> shapes;
   Labels labels;
-  /// "train", "validation" or "test", if the folder comes with a split; otherwise all are "train".
-  Labels parts = {};
+};
 };
 
-/// The files of a shape folder, in the order in which the program trains on those of the part
-/// "train".
+/// The files of a shape folder, in the program's order. A `part` ("train", "validation" or "test")
+/// keeps those that the folder's own split puts there; the program trains on the first.
 TASKDICT_API LabelledShapes list_shapes(const std::filesystem::path& folder,
-                                        const Context& context = {});
+                                        const Context& context = {}, const std::string& part = {});
 
 /// Polygons are cut into triangles.
 TASKDICT_API Mesh read_mesh(const std::filesystem::path& file);
