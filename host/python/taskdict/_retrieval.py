@@ -36,18 +36,14 @@ def retrieval_scores(
     with the query. Ties favour no order, and a copy of the query is no match. `label_case` is
     the key `data.label_case`.
     """
-    rows = matrix(vectors, "vectors", np.float64), names_or_sets(labels, "labels")
+    rows, names = matrix(vectors, "vectors", np.float64), names_or_sets(labels, "labels")
     distance = choose("metric", metric, _core.Metric.__members__)
-    how: tuple[_core.Metric, _core.Context, dict[str, str]] = (
-        distance,
-        context(threads=threads),
-        {"data.label_case": str(label_case)},
-    )
+    how = distance, context(threads=threads), {"data.label_case": str(label_case)}
     if queries is None and query_labels is None:
-        scores = _core.score_all(*rows, *how)
+        scores = _core.score_all(rows, names, *how)
     elif queries is None or query_labels is None:
         raise _core.InputError("queries and query_labels must be given together")
     else:
         asking = matrix(queries, "queries", np.float64), names_or_sets(query_labels, "query_labels")
-        scores = _core.score_queries(*rows, *asking, *how)
+        scores = _core.score_queries(rows, names, asking[0], asking[1], *how)
     return dict(zip(MEASURES, scores, strict=True))

@@ -26,7 +26,6 @@ struct LabelledShapes {
   std::vector<Shape> shapes;
   Labels labels;
 };
-};
 
 /// The files of a shape folder, in the program's order. A `part` ("train", "validation" or "test")
 /// keeps those that the folder's own split puts there; the program trains on the first.
