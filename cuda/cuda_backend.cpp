@@ -108,6 +108,11 @@ class CudaBackend final : public Backend {
     if (codes.size() > 0) gpu::quantise(stream_, signals, centres, sigma, codes);
   }
 
+  void count_pairs(ConstView points, View statistics) override {
+    check_count_pairs(points, statistics);
+    if (statistics.rows > 0) gpu::count_pairs(stream_, points, statistics);
+  }
+
   void pool(ConstView codes, const Segments& segments, Activation activation, View sums) override {
     check_pool(codes, segments, sums);
     if (sums.size() > 0) gpu::pool(stream_, codes, segments, activation, sums);

@@ -17,6 +17,7 @@ void code(const Stream& stream, const Limits& limits, ConstView signals, ConstVi
 
 void quantise(const Stream& stream, ConstView signals, ConstView centres, float sigma, View codes);
 
+void count_pairs(const Stream& stream, ConstView points, View statistics);
 void pool(const Stream& stream, ConstView codes, const Segments& segments, Activation activation,
           View sums);
 

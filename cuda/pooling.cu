@@ -2,6 +2,7 @@
 #include "operations.hpp"
 #include "pool.cuh"
 #include "sum_parts.cuh"
+#include "count_pairs.cuh"
 
 namespace taskdict::gpu {
 
@@ -14,6 +15,11 @@ void pool(const Stream& stream, ConstView codes, const Segments& segments, Activ
   const Launch launch(stream, "pool", kernels::pool, blocks_for_rows(tiles));
   launch(codes, segments, activation, parts);
   sum_parts(stream, parts, sums);
+}
+
+void count_pairs(const Stream& stream, ConstView points, View statistics) {
+  const Launch launch(stream, "count_pairs", kernels::count_pairs, blocks_for_rows(statistics.rows));
+  launch(points, statistics);
 }
 
 void sum_parts(const Stream& stream, MatrixView<double> parts, View sums) {

@@ -13,7 +13,7 @@ taskdict_library(linalg
 taskdict_library(io
   FOLDERS io io/array io/dataset io/matlab io/mesh io/store
   PUBLIC taskdict_core nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::libzip PkgConfig::matio PkgConfig::utf8proc PkgConfig::xxhash ZLIB::ZLIB
+  PRIVATE PkgConfig::assimp PkgConfig::libzip PkgConfig::matio PkgConfig::utf8proc PkgConfig::xxhash ZLIB::ZLIB
           ${LIBCSV})
 target_include_directories(taskdict_io SYSTEM PRIVATE ${UTFCPP_INCLUDE})
 target_compile_definitions(taskdict_io PRIVATE ZLIB_CONST)
@@ -22,9 +22,10 @@ taskdict_library(backend FOLDERS backend backend/cpu PUBLIC taskdict_linalg)
 add_subdirectory(backend/mpi)
 
 taskdict_library(geometry
-  FOLDERS geometry/descriptors geometry/mesh geometry/perturb geometry/spectral
+  FOLDERS geometry/descriptors geometry/mesh geometry/perturb geometry/points geometry/spectral
   PUBLIC taskdict_io taskdict_linalg
   PRIVATE PkgConfig::xxhash ${OPENMESH_CORE})
+target_include_directories(taskdict_geometry SYSTEM PRIVATE ${NANOFLANN_INCLUDE})
 
 taskdict_library(search FOLDERS search PUBLIC taskdict_io taskdict_linalg)
 

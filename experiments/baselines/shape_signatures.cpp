@@ -2,11 +2,11 @@
 
 namespace taskdict {
 
-Matrix<double> shape_dna(LoadedShapes shapes, Index count) {
+Matrix<double> shape_dna(DescribedShapes shapes, Index count) {
   // Each component of a surface has an eigenvalue of exactly 0.
   std::vector<std::span<const double>> spectra;
   Index most = 1;
-  for (const ShapeLoader::Loaded* shape : shapes) {
+  for (const DescribedShape* shape : shapes) {
     const std::vector<double>& values = shape->eigenvalues;
     spectra.emplace_back(std::ranges::upper_bound(values, 0.0), values.end());
     most = std::max(most, std::ssize(spectra.back()));
@@ -21,7 +21,7 @@ Matrix<double> shape_dna(LoadedShapes shapes, Index count) {
   return vectors;
 }
 
-Matrix<double> mean_descriptors(LoadedShapes shapes) {
+Matrix<double> mean_descriptors(DescribedShapes shapes) {
   Matrix<double> means(std::ssize(shapes), shapes.front()->shape.descriptors.cols());
   parallel_for(means.rows(), [&](Index i) {
     const auto& [descriptors, weights] = shapes[i]->shape;
@@ -32,6 +32,13 @@ Matrix<double> mean_descriptors(LoadedShapes shapes) {
     }
   });
   return means;
+}
+
+Matrix<double> distance_histograms(DescribedShapes shapes) {
+  Matrix<double> rows(std::ssize(shapes), std::ssize(shapes.front()->distances));
+  for (Index i = 0; i < rows.rows(); ++i)
+    std::ranges::copy(shapes[i]->distances, rows.row(i).begin());
+  return rows;
 }
 
 }  // namespace taskdict

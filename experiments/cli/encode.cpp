@@ -37,13 +37,14 @@ Outcome encode_shape_files(const BagModel& model, const Arguments& arguments, co
   const bool binary = arguments.binary || arguments.packed;
   if (binary) require_hash(model, arguments.model);
   check_output(arguments.out.path, arguments.out.overwrite);
-  const ShapeInputs inputs(list_inputs(arguments.inputs, run), arguments.reading, run);
+  const ShapeInputs inputs = inputs_for(model, arguments.inputs, arguments.reading, run);
   check_apart(std::array{Path(arguments.out.path)}, inputs.paths());
   const auto [bags, codes] = encode_shapes(model, arguments.model, inputs, run);
   if (!run.leads()) return {};
 
   Words names;
-  for (const Path& path : inputs.paths()) names.push_back(absolute(path).lexically_normal());
+  for (const Path& path : inputs.shapes().front().is_file() ? inputs.paths() : std::vector<Path>())
+    names.push_back(absolute(path).lexically_normal());
   Outcome outcome = binary ? write_bits(codes, names, arguments, run)
                            : Outcome{write_rows(bags, names, arguments, run),
                                      fmt::format("Wrote {} x {} bags to {}\n", bags.rows(),

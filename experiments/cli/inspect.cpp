@@ -8,6 +8,7 @@
 #include "io/mesh/mesh_file.hpp"
 #include "learn/attributes/model.hpp"
 #include "learn/shapes/model.hpp"
+#include "io/text.hpp"
 
 namespace taskdict::commands {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 Json inspect_mesh_file(const Path& path) {
   const TriangleMesh mesh = read_mesh(path);
   const MeshReport found = inspect_mesh(mesh);
-  return {{"kind", "mesh"},
+  return {{"kind", mesh.is_cloud() ? "cloud" : "mesh"},
           {"vertices", mesh.vertices.size()},
           {"faces", mesh.stored_faces},
           {"triangles", mesh.triangles.size()},
@@ -67,7 +68,7 @@ Json inspect_matrix(const char* kind, const Matrix<double>& matrix) {
 Json inspect_any(const std::string& source) {
   if (is_model_file(source)) return inspect_model(read_model(source), source);
   if (is_index_file(source)) return inspect_index(source);
-  if (holds_mesh(source)) return inspect_mesh_file(source);
+  if (extension_of(source) != ".npy" && holds_mesh(source)) return inspect_mesh_file(source);
   if (is_description_file(source) && read_archive(source).contains("descriptors.npy")) {
     return inspect_matrix("descriptors", read_description(source).descriptors.cast<double>());
   }

@@ -113,6 +113,7 @@ void add_tool_commands(CLI::App& program, Arguments& a) {
       .required("--out", "DIR", a.out.path, "Gets NAME.npz with eigenvalues, areas and descriptors")
       .optional("--config", "FILE", a.config, "A TOML config [SI-HKS, 200 eigenpairs, area 5100]")
       .settings()
+      .device()
       .reads_meshes()
       .overwrites();
   Usage(program, a, commands::code, "code", "Compute elastic-net codes in a given dictionary",

@@ -58,7 +58,7 @@ ShapeCollection::ShapeCollection(const Path& folder, const JobConfig& config,
     : labelled_(read_labelled(folder, config.shape_protocol, reading, run)),
       distractors_(read_distractors(folder, config.shape_protocol, reading, run)),
       files_{labelled_.shapes(), distractors_.shapes()} {
-  labelled_.check_sizes(config.shapes);
+  labelled_.review(loader(config, {}));
   std::vector<ShapeRef*> all;
   for (ShapeRef& shape : files_.labelled) all.push_back(&shape);
   for (ShapeRef& shape : files_.distractors) {
@@ -79,6 +79,38 @@ JobConfig ShapeCollection::settled(JobConfig config) const {
   distractors_.require_dimension(labelled_.dimension(config.shapes), "the labelled shapes");
   distractors_.require_settings(labelled_.settings(config.shapes), "the labelled shapes");
   return config;
+}
+
+std::vector<RetrievalMethod> ShapeCollection::methods(const JobConfig& config) const {
+  std::vector<RetrievalMethod> methods = config.shape_protocol.methods;
+  const bool codes = labelled_.vector_blocks().empty() && config.shapes.pooling != Pooling::moments;
+  const auto are_meshes = [](const std::vector<ShapeRef>& shapes) {
+    return std::ranges::all_of(shapes, &ShapeRef::is_mesh);
+  };
+  std::erase_if(methods, [&](RetrievalMethod method) {
+    if (method == RetrievalMethod::d2)
+      return !are_meshes(files_.labelled) || !are_meshes(files_.distractors);
+    return !codes &&
+           (method == RetrievalMethod::vq || method == RetrievalMethod::unsupervised_metric);
+  });
+  if (methods.empty())
+    throw input_error(
+        "run.methods: d2 needs meshes or clouds, and vq and unsupervised-metric need descriptors "
+        "to code");
+  return methods;
+}
+
+ShapeLoader ShapeCollection::loader(const JobConfig& config, const Path& cache) const {
+  const auto runs = [all = methods(config)](RetrievalMethod method) {
+    return std::ranges::count(all, method) > 0;
+  };
+  ShapeOptions options = settled(config).shapes;
+  options.dictionary.method =
+      runs(RetrievalMethod::supervised) ? ShapeMethod::supervised : ShapeMethod::unsupervised;
+  ShapeLoader loader = {options, cache, config.seed};
+  loader.parts.eigenvalues = runs(RetrievalMethod::shapedna);
+  loader.parts.distances = runs(RetrievalMethod::d2);
+  return loader;
 }
 
 Words ShapeCollection::file_settings() const {

@@ -13,10 +13,14 @@ class ShapeCollection {
                   const Run& run);
 
   const ShapeFileSet& files() const { return files_; }
-  /// With the scale fixed, which distractors have no say in. Throws InputError unless all
-  /// descriptors will have one dimension.
+  /// With the scale and the kind of descriptor fixed, which distractors have no say in. Throws
+  /// InputError unless all descriptors will have one dimension.
   JobConfig settled(JobConfig config) const;
 
+  /// Those of `run.methods` that have a meaning for these shapes.
+  std::vector<RetrievalMethod> methods(const JobConfig& config) const;
+  /// It computes all that they need.
+  ShapeLoader loader(const JobConfig& config, const Path& cache) const;
   /// Those that given descriptors state.
   Words file_settings() const;
   std::vector<SkippedFile> skipped() const;

@@ -33,7 +33,7 @@ std::map<ShapeMethod, Matrix<double>> all_bags(Backend& backend, const TestedSha
 ExampleShapes::ExampleShapes(Backend& backend, const TestedShapes& tested)
     : shapes_(tested.shapes), bags_(all_bags(backend, tested)) {
   for (const auto& [method, rows] : bags_) metrics_[method] = Metric::l1;
-  for (const auto& [method, model] : tested.models) metrics_[method] = model.options.loss.metric;
+  for (const auto& [method, model] : tested.models) metrics_[method] = model.distance();
   std::vector<std::string> labels;
   labels.reserve(shapes_.size());
   for (const ShapeEntry& shape : shapes_) labels.push_back(shape.label);

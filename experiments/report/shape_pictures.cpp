@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "backend/device_matrix.hpp"
+#include "geometry/mesh/vector3.hpp"
+#include "geometry/points/points.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "linalg/vectors.hpp"
 #include "pipeline/shapes/loading.hpp"
@@ -32,7 +34,7 @@ Gallery matches_gallery(const ExampleShapes& examples, Index query,
   std::map<Index, TriangleMesh> meshes;
   const auto picture = [&](Index shape, Mark mark) {
     const ShapeEntry& entry = examples.entry(shape);
-    if (!meshes.contains(shape)) meshes[shape] = read_mesh(entry.path);
+    if (!meshes.contains(shape)) meshes[shape] = drawable(read_mesh(entry.path));
     return MeshPicture{meshes[shape], entry.name, mark, {}, entry.label};
   };
   Gallery gallery;
@@ -183,7 +185,7 @@ Section atoms_section(Backend& backend, const TestedShapes& tested, const Exampl
     const Path& path = examples.entry(triplet[k]).path;
     meshes[k] = read_mesh(path);
     descriptions[k] =
-        ShapeLoader{tested.models.begin()->second.options, tested.cache}.describe({{path, "", ""}});
+        describe(meshes[k], tested.models.begin()->second.options.describe, tested.cache);
   }
 
   Section section = {
@@ -192,8 +194,10 @@ Section atoms_section(Backend& backend, const TestedShapes& tested, const Exampl
                  "another. A good atom looks alike on the first two, and different on the third. "
                  "The atoms are those that weigh most in the three bags."}}};
   for (const auto& [method, model] : tested.models) {
+    const std::array shapes = {tested.load(triplet[0]), tested.load(triplet[1]),
+                               tested.load(triplet[2])};
     const std::vector<Index> atoms =
-        heaviest_atoms(examples.bags().at(method).select_rows(triplet));
+        heaviest_atoms(encode_shapes(backend, model, pointers_to(shapes)).cast<double>());
     Gallery gallery = {"Atoms: " + method_name(method), "", {}, "|code| = 0", "the atom's largest"};
     for (Index k = 0; k < 3; ++k) {
       const ShapeEntry& entry = examples.entry(triplet[k]);
@@ -256,6 +260,24 @@ Section triplet_section(Backend& backend, const TestedShapes& tested, const Exam
 
 }  // namespace
 
+TriangleMesh drawable(TriangleMesh shape) {
+  constexpr Index most_points = 4000;
+  if (!shape.is_cloud()) return shape;
+  const Index all = std::ssize(shape.vertices);
+  const Index count = std::min(all, most_points);
+  const double size =
+      sample_points(shape).radius * std::max(0.03, 1.2 / std::sqrt(static_cast<double>(count)));
+  TriangleMesh dots;
+  for (Index i = 0; i < count; ++i) {
+    const int first = static_cast<int>(dots.vertices.size());
+    for (const Point& corner : {Point{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}})
+      dots.vertices.push_back(shape.vertices[i * all / count] + (size / 2) * corner);
+    for (int k = 0; k < 4; ++k)
+      dots.triangles.push_back({first + k, first + (k + 1) % 4, first + (k + 2) % 4});
+  }
+  return dots;
+}
+
 std::vector<Section> illustrate_shapes(Backend& backend, const TestedShapes& tested) {
   const ExampleShapes examples(backend, tested);
   std::vector<Section> sections;
@@ -263,9 +285,14 @@ std::vector<Section> illustrate_shapes(Backend& backend, const TestedShapes& tes
   sections.push_back(matches_section(examples));
 
   const auto triplet = examples.triplet();
-  if (!triplet) return sections;
+  const auto is_coded = [&](Index shape) { return tested.load(shape).descriptors.rows() > 1; };
+  const auto has_atoms = [](const auto& entry) { return entry.second.dictionary.rows() > 0; };
+  if (!triplet || !std::ranges::all_of(*triplet, is_coded) ||
+      !std::ranges::all_of(tested.models, has_atoms))
+    return sections;
   const auto is_mesh = [&](Index shape) { return is_mesh_file(examples.entry(shape).path); };
-  if (!tested.models.empty() && std::ranges::all_of(*triplet, is_mesh)) {
+  if (!tested.models.empty() && tested.models.begin()->second.whitening.mean.size() == 0 &&
+      std::ranges::all_of(*triplet, is_mesh)) {
     sections.push_back(atoms_section(backend, tested, examples, *triplet));
   }
   sections.push_back(triplet_section(backend, tested, examples, *triplet));

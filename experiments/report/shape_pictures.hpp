@@ -26,6 +26,9 @@ struct TestedShapes {
   Path cache;  ///< Of spectra; may be empty.
 };
 
+/// A mesh as it is, and a cloud as a small tetrahedron at each of some of its points.
+TriangleMesh drawable(TriangleMesh shape);
+
 /// Queries with their top five matches, meshes coloured by atoms, and one triplet's descriptors,
 /// codes and bags. Whatever the shapes and models cannot show is left out.
 std::vector<Section> illustrate_shapes(Backend& backend, const TestedShapes& tested);

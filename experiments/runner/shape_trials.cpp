@@ -23,24 +23,23 @@ Words names_of(std::span<const ShapeRef> refs) {
   return names;
 }
 
-ShapeMethod dictionary_method(RetrievalMethod method) {
-  if (method == RetrievalMethod::vq) return ShapeMethod::vq;
-  return method == RetrievalMethod::supervised ? ShapeMethod::supervised
-                                               : ShapeMethod::unsupervised;
-}
-
 // A method that does not learn ignores the model.
 Matrix<double> vectors_of(Backend& backend, RetrievalMethod method, const BagModel& model,
-                          LoadedShapes shapes, const JobConfig& config) {
-  if (learns(method)) return encode_shapes(backend, model, shapes_in(shapes)).cast<double>();
+                          DescribedShapes shapes, const JobConfig& config) {
+  if (learns(method)) return shape_vectors(backend, model, shapes).cast<double>();
+  if (method == RetrievalMethod::d2) return distance_histograms(shapes);
   return method == RetrievalMethod::shapedna
              ? shape_dna(shapes, config.shape_protocol.shapedna_eigenvalues)
              : mean_descriptors(shapes);
 }
 
 Metric metric_of(RetrievalMethod method, const BagModel& model) {
-  if (learns(method)) return model.options.loss.metric;
+  if (learns(method)) return model.distance();
   return method == RetrievalMethod::shapedna ? Metric::l2 : Metric::l1;
+}
+
+std::string data_keys(const JobConfig& config) {
+  return settings_text(config, [](std::string_view key) { return key.starts_with("data."); });
 }
 
 class ShapeTrials final : public Trials {
@@ -69,7 +68,7 @@ class ShapeTrials final : public Trials {
 
   Words methods(const JobConfig& config) const override {
     Words names;
-    for (const RetrievalMethod method : config.shape_protocol.methods) {
+    for (const RetrievalMethod method : collections_.at(data_keys(config)).methods(config)) {
       names.push_back(name_of(method, retrieval_method_names()));
     }
     return names;
@@ -101,19 +100,18 @@ class ShapeTrials final : public Trials {
     Trial trial;
     TrainedBagModel trained;
     if (learns(method)) {
-      const auto loaded = shapes_in(described(config, split.train, trial));
-      JobConfig settled = collection(config).settled(config);
-      settled.shapes.dictionary.method = dictionary_method(method);
+      const auto loaded = described(config, split.train, trial);
+      const JobConfig settled = collection(config).settled(config);
       const Stopwatch stopwatch;
-      trained =
-          learn_shapes(split.train, loaded, settled, Random(config.seed).fork("training", number),
-                       learnt_[number], run_.local().with(checkpoint));
+      trained = learn_shapes(split.train, loaded, settled, method,
+                             Random(config.seed).fork("training", number), learnt_[number],
+                             run_.local().with(checkpoint));
       trained.model.file_settings = collection(config).file_settings();
       trial.seconds["train"] = stopwatch.seconds();
     }
 
     const auto encode = [&](std::span<const ShapeRef> part) {
-      const std::vector<const ShapeLoader::Loaded*> shapes = described(config, part, trial);
+      const std::vector<const DescribedShape*> shapes = described(config, part, trial);
       const Stopwatch stopwatch;
       Matrix<double> vectors = vectors_of(run_.backend, method, trained.model, shapes, config);
       trial.seconds["encode"] += stopwatch.seconds();
@@ -134,7 +132,10 @@ class ShapeTrials final : public Trials {
   }
 
   std::string summary(const JobConfig& config) override {
-    return describe_protocol(collection(config).files(), config);
+    const bool has_points = collection(config).settled(config).shapes.describe.descriptor.kind ==
+                            DescriptorKind::points;
+    return describe_protocol(collection(config).files(), config) +
+           (has_points ? " The descriptors are of points on the shapes." : "");
   }
 
   Json details() const override {
@@ -153,7 +154,7 @@ class ShapeTrials final : public Trials {
     std::erase_if(shown, [&](const ShapeRef& shape) {
       return shape.copy_of || !origins.insert(shape.origin()).second;
     });
-    const std::vector<const ShapeLoader::Loaded*> shapes = store(config).get(shown, run_.local());
+    const std::vector<const DescribedShape*> shapes = store(config).get(shown, run_.local());
 
     report::TestedShapes tested;
     tested.shapes.assign(shown.begin(), shown.end());
@@ -162,7 +163,10 @@ class ShapeTrials final : public Trials {
       if (!shown[i].label.empty()) tested.queries.push_back(i);
     }
     for (const auto& [method, path] : models) {
+      if (retrieval_method(method) == RetrievalMethod::unsupervised_metric) continue;
       const BagModel model = to_bag_model(read_model(path), path);
+      tested.bags[model.options.dictionary.method] =
+          shape_vectors(run_.backend, model, shapes).cast<double>();
       tested.models[model.options.dictionary.method] = model;
     }
     tested.cache = files_.reading.cache;
@@ -171,29 +175,28 @@ class ShapeTrials final : public Trials {
 
  private:
   const ShapeCollection& collection(const JobConfig& config) {
-    const std::string keys =
-        settings_text(config, [](std::string_view key) { return key.starts_with("data."); });
-    return collections_.try_emplace(keys, files_.data, config, files_.reading, run_).first->second;
+    return collections_.try_emplace(data_keys(config), files_.data, config, files_.reading, run_)
+        .first->second;
   }
 
   // Only the descriptors of the latest settings are kept, since they fill most of the memory.
   ShapeStore& store(const JobConfig& config) {
-    const std::string keys = settings_text(config, [](std::string_view key) {
+    std::string keys = settings_text(config, [](std::string_view key) {
       return key == "seed" || key.starts_with("data.") || key.starts_with("mesh.") ||
-             key.starts_with("descriptor.");
+             key.starts_with("descriptor.") || key.starts_with("metric.") || key == "run.methods";
     });
+    if (config.shapes.pooling == Pooling::moments) keys += "moments";
     if (!store_ || keys != store_keys_) {
-      store_.emplace(ShapeLoader{collection(config).settled(config).shapes, files_.reading.cache,
-                                 config.seed});
+      store_.emplace(collection(config).loader(config, files_.reading.cache));
       store_keys_ = keys;
     }
     return *store_;
   }
 
-  std::vector<const ShapeLoader::Loaded*> described(const JobConfig& config,
-                                                    std::span<const ShapeRef> part, Trial& trial) {
+  std::vector<const DescribedShape*> described(const JobConfig& config,
+                                               std::span<const ShapeRef> part, Trial& trial) {
     const Stopwatch stopwatch;
-    std::vector<const ShapeLoader::Loaded*> shapes = store(config).get(part, run_.local());
+    std::vector<const DescribedShape*> shapes = store(config).get(part, run_.local());
     trial.seconds["describe"] += stopwatch.seconds() + std::exchange(preparing_seconds_, 0);
     return shapes;
   }

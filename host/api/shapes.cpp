@@ -12,8 +12,8 @@ namespace {
 
 /// The shapes must outlive the result. `labels` has one for each, or none.
 ShapeInputs inputs_of(const std::vector<Shape>& shapes, const Labels& labels,
-                      const Context& context, const Run& run,
-                      LabelCase label_case = LabelCase::distinct) {
+                      const Context& context, const Run& run, LabelCase label_case,
+                      const ShapeInputs::Objection& objection = {}) {
   std::vector<ShapeRef> refs(shapes.size());
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const auto* file = std::get_if<Path>(&shapes[i]);
@@ -26,13 +26,14 @@ ShapeInputs inputs_of(const std::vector<Shape>& shapes, const Labels& labels,
   }
   name_within_common_folder(refs);
   settle_labels(refs, label_case, "labels");
-  return {std::move(refs), {.cache = context.cache}, run};
+  return {std::move(refs), {.cache = context.cache}, run, objection};
 }
 
 EncodedShapes encoded(const BagModel& model, const std::vector<Shape>& shapes,
                       const Context& context) {
   return with_run(context, [&](const Run& run) {
-    return encode_shapes(model, the_model, inputs_of(shapes, {}, context, run), run);
+    return encode_shapes(model, the_model,
+                         inputs_of(shapes, {}, context, run, {}, encodable(model)), run);
   });
 }
 
@@ -55,7 +56,10 @@ LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& c
         list_labelled(folder, as_spelt, run, MissingFiles::refused);
     for (const ShapeRef& shape : shapes) {
       if (!part.empty() && part_of(shape) != split_part(part)) continue;
-      found.shapes.emplace_back(shape.path);
+      const auto* vector = std::get_if<DescriptorView>(&shape.memory);
+      found.shapes.push_back(vector != nullptr
+                                 ? Shape(Description{Matrix<float>(vector->descriptors)})
+                                 : Shape(shape.path));
       found.labels.push_back(shape.label);
     }
     if (found.shapes.empty()) throw input_error("{}: has no part '{}'", folder.string(), part);
@@ -76,8 +80,9 @@ std::vector<Description> describe(const std::vector<Shape>& meshes, const Config
     all[i] = {std::move(found.descriptors), std::move(found.areas), std::move(found.eigenvalues),
               std::move(found.settings)};
   };
-  with_run(context, Device::cpu, [&](const Run& run) {
-    describe_shapes(inputs_of(meshes, {}, context, run), options, take, run);
+  with_run(context, [&](const Run& run) {
+    describe_shapes(inputs_of(meshes, {}, context, run, {}, describable(options)), options, take,
+                    run);
   });
   return all;
 }
@@ -107,6 +112,14 @@ ShapeModel ShapeModel::load(const std::filesystem::path& file) {
 
 ShapeModel ShapeModel::from_bytes(const std::string& bytes) {
   return ShapeModel(State::from_bytes(bytes, Task::shapes));
+}
+
+Index ShapeModel::length() const {
+  return state().shapes().length();
+}
+
+Metric ShapeModel::distance() const {
+  return state().shapes().distance();
 }
 
 Matrix<float> ShapeModel::encode(const std::vector<Shape>& shapes, const Context& context) const {

@@ -13,6 +13,7 @@ struct SpectrumOptions {
   Index max_faces = 0;  ///< Larger meshes are decimated to this many triangles; 0 never decimates.
   Index eigenpairs = 200;
   LaplacianKind laplacian = LaplacianKind::cotangent;
+  bool remesh = true;  ///< Close cracks, refine a coarse mesh and coarsen a huge one.
 };
 
 /// `count` heat times 2^τ, with τ evenly spaced from `first` to `last`.
@@ -22,7 +23,13 @@ struct HeatTimes {
   Index count = 0;
 };
 
-enum class DescriptorKind { sihks, hks, wks };
+enum class DescriptorKind {
+  sihks,
+  hks,
+  wks,
+  points,
+  automatic,  ///< SI-HKS if most shapes are meshes in one piece, and otherwise `points`.
+};
 
 struct DescriptorOptions {
   DescriptorKind kind = DescriptorKind::sihks;

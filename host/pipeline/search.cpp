@@ -22,7 +22,7 @@ EncodedInputs shape_entries(const BagModel& model, const std::string& name,
                             const SearchInputs& inputs, const Run& run) {
   if (!inputs.names.empty())
     throw input_error("--names is for rows of features; a shape is named by its path");
-  const ShapeInputs shapes(list_inputs(inputs.paths, run), inputs.reading, run);
+  const ShapeInputs shapes = inputs_for(model, inputs.paths, inputs.reading, run);
   auto [bags, codes] = encode_shapes(model, name, shapes, run);
   Entries entries = {{}, {}, std::move(codes), std::move(bags)};
   for (const ShapeRef& shape : shapes.shapes()) {
@@ -190,7 +190,7 @@ Metric choose_metric(const QueryOptions& options, const StoredModel& stored, con
   if (reranks && options.rerank < options.matches)
     throw input_error("--rerank ({}) must be at least -k ({})", options.rerank, options.matches);
   if (asks_real) return *options.metric;
-  return has_bits && !reranks ? Metric::hamming : to_bag_model(stored, name).options.loss.metric;
+  return has_bits && !reranks ? Metric::hamming : to_bag_model(stored, name).distance();
 }
 
 Neighbours<double> find_matches(const Entries& queries, const Entries& held, Metric metric,

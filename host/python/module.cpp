@@ -83,6 +83,8 @@ void bind_models(py::module_& module) {
       .def("dimension", &Model::dimension)
       .def("settings", &Model::settings);
   bind_model<ShapeModel>(module, "ShapeModel")
+      .def("length", &ShapeModel::length)
+      .def("distance", &ShapeModel::distance)
       .def("encode_bits", &ShapeModel::encode_bits, Unlocked());
   bind_model<AttributeModel>(module, "AttributeModel")
       .def("predict", &AttributeModel::predict, Unlocked())

@@ -7,6 +7,7 @@
 #include "contract/matrix_view.hpp"
 #include "contract/network.hpp"
 #include "contract/options.hpp"
+#include "contract/point_pairs.hpp"
 
 namespace taskdict {
 
@@ -45,6 +46,10 @@ class Backend {
   /// Vector quantisation. With sigma = 0, a code is 1 at the nearest centre (the first of equals)
   /// and 0 elsewhere. Otherwise it is exp(−‖x − d‖² / 2σ²), scaled to sum to 1.
   virtual void quantise(ConstView signals, ConstView centres, float sigma, View codes) = 0;
+
+  /// The `PointPairs` of the first rows of `points` (n × 6: a position and a unit normal), as many
+  /// as `statistics` has. A point at the key's very position is not counted.
+  virtual void count_pairs(ConstView points, View statistics) = 0;
 
   /// sums[s] = Σ weightᵢ · activation(codeᵢ) over the rows i of segment s, which may be empty.
   virtual void pool(ConstView codes, const Segments& segments, Activation activation,

@@ -39,6 +39,11 @@ inline void check_coding(const char* operation, ConstView signals, ConstView dic
   check_shape(operation, "codes", codes, signals.rows, dictionary.rows);
 }
 
+inline void check_count_pairs(ConstView points, ConstView statistics) {
+  check_shape("count_pairs", "points", points, points.rows < PointPairs::most_points ? points.rows : PointPairs::most_points, 6);
+  check_shape("count_pairs", "statistics", statistics, statistics.rows < points.rows ? statistics.rows : points.rows, PointPairs::columns);
+}
+
 inline void check_pool(ConstView codes, const Segments& segments, ConstView sums) {
   check_shape("pool", "sums", sums, segments.count, codes.cols);
 }

@@ -111,13 +111,13 @@ TEST(ShapeSearch, PassesOverTheQuerysOwnMeshAndCountsDistractorsAgainstIt) {
 TEST(ShapeBaselines, MatchSumsDoneByHand) {
   Matrix<float> descriptors(2, 2);
   descriptors(0, 0) = descriptors(1, 1) = 1;
-  const ShapeLoader::Loaded one = {{descriptors, {0.25, 0.75}}, {0, 2, 6, 12, 20}};
-  const ShapeLoader::Loaded two_pieces = {{descriptors, {0.5, 0.5}}, {0, 0, 1, 4, 9}};
-  const std::vector<const ShapeLoader::Loaded*> shapes = {&one, &two_pieces};
+  const DescribedShape one = {{descriptors, {0.25, 0.75}}, {0, 2, 6, 12, 20}};
+  const DescribedShape two_pieces = {{descriptors, {0.5, 0.5}}, {0, 0, 1, 4, 9}};
+  const std::vector<const DescribedShape*> shapes = {&one, &two_pieces};
   EXPECT_THAT(mean_descriptors(shapes).values(), testing::ElementsAre(0.25, 0.75, 0.5, 0.5));
   EXPECT_THAT(shape_dna(shapes, 2).values(), testing::ElementsAre(2, 3, 1, 2));
-  const ShapeLoader::Loaded dust = {{descriptors, {0.5, 0.5}}, {0, 0, 0, 0, 0}};
-  const std::vector<const ShapeLoader::Loaded*> uneven = {&one, &two_pieces, &dust};
+  const DescribedShape dust = {{descriptors, {0.5, 0.5}}, {0, 0, 0, 0, 0}};
+  const std::vector<const DescribedShape*> uneven = {&one, &two_pieces, &dust};
   EXPECT_THAT(shape_dna(uneven, 50).values(),
               testing::ElementsAre(2, 3, 4, 5, 1, 2, 3, 3, 0, 0, 0, 0));
 }

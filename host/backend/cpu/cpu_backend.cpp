@@ -109,6 +109,11 @@ class CpuBackend final : public Backend {
     cpu::quantise(signals, centres, sigma, codes);
   }
 
+  void count_pairs(ConstView points, View statistics) override {
+    check_count_pairs(points, statistics);
+    cpu::count_pairs(points, statistics);
+  }
+
   void pool(ConstView codes, const Segments& segments, Activation activation, View sums) override {
     check_pool(codes, segments, sums);
     cpu::pool(codes, segments, activation, sums);

@@ -19,6 +19,7 @@ void code_by_shrinkage(ConstView signals, ConstView dictionary, const CodingOpti
 
 void quantise(ConstView signals, ConstView centres, float sigma, View codes);
 
+void count_pairs(ConstView points, View statistics);
 void pool(ConstView codes, const Segments& segments, Activation activation, View sums);
 
 void back_propagate(const Forward& forward, ConstView sum_slopes, RegionTable& table, View gradient,

@@ -6,6 +6,7 @@
 #include "geometry/mesh/slivers.hpp"
 #include "geometry/mesh/surface.hpp"
 #include "geometry/mesh/topology.hpp"
+#include "geometry/points/points.hpp"
 #include "geometry/spectral/spectrum.hpp"
 
 namespace taskdict {
@@ -45,9 +46,10 @@ void check_options(const DescribeOptions& options) {
 
 }  // namespace
 
-MeshReport inspect_mesh(const TriangleMesh& mesh) {
+MeshReport inspect_mesh(const TriangleMesh& mesh, Mending mending) {
   Repairs repairs;
-  const Surface surface = prepare_surface(mesh, repairs);
+  const Surface surface = prepare_surface(mesh, repairs, mending);
+  if (repairs.is_coarsened) return {surface.area, repairs.components, {}, repairs.largest_share};
   Index boundary = 0;
   Index flipped = 0;
   Index non_manifold = 0;
@@ -57,7 +59,11 @@ MeshReport inspect_mesh(const TriangleMesh& mesh) {
     if (sides.size() > 2) ++non_manifold;
   });
 
-  MeshReport result = {.area = surface.area, .components = repairs.components, .repairs = {}};
+  MeshReport result = {.area = surface.area,
+                       .components = repairs.components,
+                       .repairs = {},
+                       .largest_share = repairs.largest_share};
+  if (mesh.is_cloud()) return result;
   const auto report = [&](Index count, const char* one, const char* many, const char* action) {
     if (count == 0) return;
     result.repairs.push_back(fmt::format("{} {} {}", count, count == 1 ? one : many, action));
@@ -68,6 +74,7 @@ MeshReport inspect_mesh(const TriangleMesh& mesh) {
          "welded");
   report(repairs.collapsed_triangles, "zero-area triangle", "zero-area triangles", "left out");
   report(repairs.repeated_triangles, "repeated triangle", "repeated triangles", "left out");
+  report(repairs.t_junctions, "T-junction", "T-junctions", "closed");
   report(repairs.spikes, "spike", "spikes", "left out");
   report(repairs.stray_components, "stray component", "stray components", "left out");
   report(count_slivers(surface.mesh), "sliver triangle", "sliver triangles", "thickened");
@@ -78,11 +85,13 @@ MeshReport inspect_mesh(const TriangleMesh& mesh) {
   return result;
 }
 
-MeshDescription describe(const TriangleMesh& mesh, const DescribeOptions& options,
+Spectrum scaled_spectrum(const TriangleMesh& mesh, const DescribeOptions& options,
                          const Path& cache) {
   check_options(options);
+  if (mesh.is_cloud()) return {};
   Spectrum spectrum = cache.empty() ? compute_spectrum(mesh, options.spectrum)
                                     : cached_spectrum(mesh, options.spectrum, cache);
+  if (spectrum.eigenvalues.empty()) return spectrum;
   const double area =
       options.scale > 0 ? spectrum.file_area * options.scale * options.scale : options.area;
   if (!(area > 1e-100 && area < 1e100)) {
@@ -90,19 +99,31 @@ MeshDescription describe(const TriangleMesh& mesh, const DescribeOptions& option
   }
   for (double& eigenvalue : spectrum.eigenvalues) eigenvalue /= area;
   for (double& share : spectrum.areas) share *= area;
+  return spectrum;
+}
 
+MeshDescription at_file_vertices(const Spectrum& spectrum, const DescriptorOptions& options) {
   const Matrix<float> rows =
-      spectral_descriptors(spectrum.eigenvalues, spectrum.eigenvectors, options.descriptor);
-  Matrix<float> descriptors(std::ssize(mesh.vertices), rows.cols());
+      spectral_descriptors(spectrum.eigenvalues, spectrum.eigenvectors, options);
+  Matrix<float> descriptors(std::ssize(spectrum.stand_ins), rows.cols());
   for (Index vertex = 0; vertex < descriptors.rows(); ++vertex) {
     const int stand_in = spectrum.stand_ins[vertex];
     if (stand_in >= 0) std::ranges::copy(rows.row(stand_in), descriptors.row(vertex).begin());
   }
-  return {std::move(spectrum.eigenvalues), std::move(spectrum.areas), std::move(descriptors)};
+  return {spectrum.eigenvalues, spectrum.areas, std::move(descriptors)};
+}
+
+MeshDescription describe(const TriangleMesh& mesh, const DescribeOptions& options,
+                         const Path& cache) {
+  const Spectrum spectrum = scaled_spectrum(mesh, options, cache);
+  if (spectrum.eigenvalues.empty())
+    throw input_error("it has no surface, or too many pieces for its eigenpairs to describe");
+  return at_file_vertices(spectrum, options.descriptor);
 }
 
 Index descriptor_dimension(const DescriptorOptions& options) {
   const auto entries = [&](DescriptorKind kind) {
+    if (kind == DescriptorKind::points) return point_descriptor_dimension;
     if (kind == DescriptorKind::sihks) return options.sihks_frequencies;
     return kind == DescriptorKind::hks ? options.hks_times.count : options.wks_energies;
   };

@@ -17,10 +17,12 @@ bool is_description_file(const Path& path) {
 std::string encode_description(const MeshDescription& description) {
   std::string settings;
   for (const std::string& line : description.settings) settings += line + '\n';
-  return encode_archive({{"eigenvalues.npy", encode_npy<double>(description.eigenvalues)},
-                         {"areas.npy", encode_npy<double>(description.areas)},
-                         {"descriptors.npy", encode_npy(description.descriptors)},
-                         {"settings.txt", settings}});
+  Archive archive = {{"eigenvalues.npy", encode_npy<double>(description.eigenvalues)},
+                     {"areas.npy", encode_npy<double>(description.areas)},
+                     {"descriptors.npy", encode_npy(description.descriptors)},
+                     {"settings.txt", settings}};
+  if (description.points.rows() > 0) archive["points.npy"] = encode_npy(description.points);
+  return encode_archive(archive);
 }
 
 void check_areas(std::span<const double> areas, Index vertices, const std::string& name) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "geometry/mesh/remesh.hpp"
 #include "geometry/mesh/slivers.hpp"
 #include "geometry/mesh/topology.hpp"
 #include "geometry/mesh/vector3.hpp"
@@ -209,27 +210,45 @@ double remove_stray_components(TriangleMesh& mesh, Repairs& repairs) {
     ++(is_stray(vertex) ? repairs.stray_components : repairs.components);
     if (!is_stray(vertex)) total += areas[vertex];
   }
+  repairs.largest_share = total > 0 ? largest / total : 0;
   std::erase_if(mesh.triangles, [&](const Triangle& corners) { return is_stray(corners[0]); });
   return total;
 }
 
 }  // namespace
 
-Surface prepare_surface(const TriangleMesh& mesh, Repairs& repairs) {
+Surface prepare_surface(const TriangleMesh& mesh, Repairs& repairs, Mending mending) {
+  constexpr Index most_triangles = 100'000;
   const std::vector<int> unchanged = identity(mesh.vertices.size());
   Surface surface = {.mesh = mesh, .stand_ins = unchanged, .origins = unchanged};
   repairs = {};
+  int exponent = 0;
+  repairs.is_coarsened =
+      mending == Mending::cracks_and_size && std::ssize(mesh.triangles) > most_triangles;
+  if (repairs.is_coarsened) {
+    exponent = remove_exponent(surface.mesh);
+    merge_vertices(surface, coarsen(surface.mesh));
+  }
   remove_redundant_triangles(surface.mesh, repairs);
   merge_vertices(surface, unchanged);
   repairs.unreferenced_vertices = std::ssize(mesh.vertices) - std::ssize(surface.origins);
-  repairs.welded_vertices = weld(surface, exact_seams(surface.mesh), repairs);
+  repairs.welded_vertices = weld(
+      surface,
+      mending == Mending::seams ? exact_seams(surface.mesh) : coincident_vertices(surface.mesh),
+      repairs);
 
-  const int exponent = remove_exponent(surface.mesh);
+  exponent += remove_exponent(surface.mesh);
   repairs.rounded_vertices = weld(surface, rounded_seams(surface.mesh), repairs);
+  if (mending != Mending::seams) {
+    repairs.rounded_vertices += weld(surface, cracks_of(surface.mesh), repairs);
+    repairs.t_junctions = split_t_junctions(surface);
+    remove_redundant_triangles(surface.mesh, repairs);
+  }
+  const std::vector<int> all = identity(surface.mesh.vertices.size());
   repairs.spikes = remove_spikes(surface.mesh);
-  merge_vertices(surface, unchanged);
+  merge_vertices(surface, all);
   const double area = remove_stray_components(surface.mesh, repairs);
-  merge_vertices(surface, unchanged);
+  merge_vertices(surface, all);
   if (surface.origins.empty()) return surface;
 
   const Point origin = surface.mesh.vertices[0];

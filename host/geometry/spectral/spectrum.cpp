@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "geometry/mesh/decimate.hpp"
+#include "geometry/mesh/remesh.hpp"
 #include "geometry/mesh/surface.hpp"
 #include "geometry/spectral/eigensolver.hpp"
 #include "io/archive.hpp"
@@ -16,7 +17,7 @@ namespace taskdict {
 namespace {
 
 /// Raise it whenever an entry's layout or the bits of `compute_spectrum` change.
-constexpr int cache_version = 3;
+constexpr int cache_version = 4;
 
 template <class T>
 XXH128_hash_t hash(const std::vector<T>& items) {
@@ -25,9 +26,10 @@ XXH128_hash_t hash(const std::vector<T>& items) {
 
 std::string cache_key(const TriangleMesh& mesh, const SpectrumOptions& options) {
   const XXH128_hash_t key = hash(std::vector{hash(mesh.vertices), hash(mesh.triangles)});
-  return fmt::format(
-      "{:016x}{:016x}-f{}-k{}{}-v{}", key.high64, key.low64, options.max_faces, options.eigenpairs,
-      options.laplacian == LaplacianKind::delaunay ? "-delaunay" : "", cache_version);
+  return fmt::format("{:016x}{:016x}-f{}-k{}{}{}-v{}", key.high64, key.low64, options.max_faces,
+                     options.eigenpairs,
+                     options.laplacian == LaplacianKind::delaunay ? "-delaunay" : "",
+                     options.remesh ? "-remeshed" : "", cache_version);
 }
 
 void write_entry(const Path& path, const std::string& key, const Spectrum& spectrum) {
@@ -40,6 +42,7 @@ void write_entry(const Path& path, const std::string& key, const Spectrum& spect
   archive["eigenvectors.npy"] = encode_npy(spectrum.eigenvectors);
   archive["stand_ins.npy"] = encode(stand_ins);
   archive["areas.npy"] = encode(spectrum.areas);
+  archive["surface_areas.npy"] = encode(spectrum.surface_areas);
   write_archive(path, archive);
 }
 
@@ -58,6 +61,7 @@ std::optional<Spectrum> read_entry(const Path& path, const std::string& key, Ind
     spectrum.eigenvalues = decode("eigenvalues.npy");
     spectrum.eigenvectors = decode_npy<float>(archive["eigenvectors.npy"], "eigenvectors.npy");
     spectrum.areas = decode("areas.npy");
+    spectrum.surface_areas = decode("surface_areas.npy");
     for (const double column : decode("stand_ins.npy")) {
       const auto columns = static_cast<double>(spectrum.eigenvectors.cols());
       if (!(column >= -1 && column < columns)) return std::nullopt;
@@ -66,7 +70,9 @@ std::optional<Spectrum> read_entry(const Path& path, const std::string& key, Ind
   } catch (const InputError&) {
     return std::nullopt;
   }
-  const bool fits = std::ssize(spectrum.stand_ins) == vertices &&
+  const bool fits = (spectrum.surface_areas.empty() ||
+                     std::ssize(spectrum.surface_areas) == spectrum.eigenvectors.cols()) &&
+                    std::ssize(spectrum.stand_ins) == vertices &&
                     std::ssize(spectrum.areas) == vertices &&
                     std::ssize(spectrum.eigenvalues) == spectrum.eigenvectors.rows();
   if (!fits) return std::nullopt;
@@ -77,27 +83,34 @@ std::optional<Spectrum> read_entry(const Path& path, const std::string& key, Ind
 
 Spectrum compute_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options) {
   Repairs repairs;
-  Surface surface = prepare_surface(mesh, repairs);
+  Surface surface =
+      prepare_surface(mesh, repairs, options.remesh ? Mending::cracks_and_size : Mending::seams);
   if (surface.mesh.triangles.empty()) throw input_error("no surface: no triangle has any area");
+  if (!has_spectrum(repairs.components, options)) return {};
+  // At unit area, this leaves about ten vertices for each eigenpair.
+  const double longest = 0.55 / std::sqrt(static_cast<double>(options.eigenpairs));
+  const bool is_remeshed = (options.remesh && options.max_faces == 0 && refine(surface, longest)) ||
+                           repairs.is_coarsened;
   if (options.max_faces > 0 && std::ssize(surface.mesh.triangles) > options.max_faces) {
     merge_vertices(surface, decimate(surface.mesh, options.max_faces));
   }
 
   // L does not change with the scale.
-  Laplacian laplacian = options.laplacian == LaplacianKind::delaunay
+  Laplacian laplacian = options.laplacian == LaplacianKind::delaunay || is_remeshed
                             ? delaunay_laplacian(surface.mesh)
                             : cotangent_laplacian(surface.mesh);
   const double total = std::accumulate(laplacian.areas.begin(), laplacian.areas.end(), 0.0);
   std::vector<double> areas(mesh.vertices.size());
   for (Index i = 0; i < std::ssize(surface.origins); ++i) {
-    areas[surface.origins[i]] = laplacian.areas[i] /= total;
+    areas[surface.origins[i]] += laplacian.areas[i] /= total;
   }
   Eigenpairs pairs = lowest_eigenpairs(laplacian, options.eigenpairs);
   return {.file_area = surface.area,
           .eigenvalues = std::move(pairs.values),
           .eigenvectors = pairs.vectors.cast<float>(),
           .stand_ins = std::move(surface.stand_ins),
-          .areas = std::move(areas)};
+          .areas = std::move(areas),
+          .surface_areas = is_remeshed ? laplacian.areas : std::vector<double>()};
 }
 
 Spectrum cached_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options,
@@ -106,7 +119,7 @@ Spectrum cached_spectrum(const TriangleMesh& mesh, const SpectrumOptions& option
   const Path path = folder / (key + ".npz");
   if (auto entry = read_entry(path, key, std::ssize(mesh.vertices))) return std::move(*entry);
   Spectrum spectrum = compute_spectrum(mesh, options);
-  write_entry(path, key, spectrum);
+  if (!spectrum.eigenvalues.empty()) write_entry(path, key, spectrum);
   return spectrum;
 }
 

@@ -17,8 +17,17 @@ struct Spectrum {
   Matrix<float> eigenvectors;       ///< Eigenpairs × the surface's vertices.
   std::vector<int> stand_ins;       ///< For each vertex of the file, its column there, or −1.
   std::vector<double> areas;        ///< For each vertex of the file; they add up to 1.
+  /// For each of the surface's vertices, if it was remeshed and the file's no longer stand for it.
+  std::vector<double> surface_areas = {};
 };
 
+/// Each piece takes an eigenpair for its constant function, which says nothing of its shape.
+constexpr bool has_spectrum(Index components, const SpectrumOptions& options) {
+  return components == 1 ||
+         (components > 1 && components * (options.remesh ? 2 : 1) < options.eigenpairs);
+}
+
+/// It has no eigenpairs unless the mesh `has_spectrum`.
 Spectrum compute_spectrum(const TriangleMesh& mesh, const SpectrumOptions& options);
 
 /// Reads the folder's entry for this mesh and these options. One that is absent or damaged is

@@ -193,7 +193,7 @@ ShapeFolder list_class_folders(const Path& folder, const ShapeFiles& files) {
     const auto is_nested = [](const std::string& name) { return name.find('/') != name.npos; };
     throw input_error("{}: {}", folder.string(),
                       files.names().empty()
-                          ? "holds no shapes (.off, .obj, .ply, .stl, .vert, .mat or .npz files)"
+                          ? "holds no shapes (meshes, point clouds or .npz files of descriptors)"
                       : std::ranges::any_of(files.names(), is_nested)
                           ? "its folders are splits, not classes; add labels.csv (file,label), or "
                             "a folder for each class inside them"

@@ -91,9 +91,7 @@ MeshBuilder::MeshBuilder(const Scanner& scanner, Index vertex_count, Index first
 }
 
 void MeshBuilder::add_vertex(const Point& point) {
-  if (!std::ranges::all_of(point, [](double x) { return std::isfinite(x); })) {
-    undefined_[vertices_so_far()] = scanner_.located("a coordinate is not finite");
-  }
+  if (!is_finite(point)) undefined_[vertices_so_far()] = scanner_.located("a coordinate is not finite");
   mesh_.vertices.push_back(point);
 }
 
@@ -119,7 +117,8 @@ TriangleMesh MeshBuilder::finish() {
   for (std::size_t i = 0; i < corners_.size() && !undefined_.empty(); ++i) {
     if (undefined_.contains(corners_[i])) throw InputError(undefined_.at(corners_[i]));
   }
-  for (const auto& [vertex, fault] : undefined_) mesh_.vertices[vertex] = {};
+  if (corners_.empty()) std::erase_if(mesh_.vertices, [](const Point& point) { return !is_finite(point); });
+  for (Point& point : mesh_.vertices) point = is_finite(point) ? point : Point();
   mesh_.stored_faces = std::ssize(face_starts_) - 1;
   mesh_.triangles.reserve(triangle_count_);
   for (Index face = 0; face < mesh_.stored_faces; ++face) {

@@ -9,6 +9,7 @@
 #include "core/bytes.hpp"
 #include "io/mesh/mesh.hpp"
 #include "io/scanner.hpp"
+#include <cmath>
 
 namespace taskdict {
 
@@ -45,6 +46,9 @@ class MeshBuilder {
   Index triangle_count_ = 0;
 };
 
+inline bool is_finite(const Point& point) {
+  return std::isfinite(point[0]) && std::isfinite(point[1]) && std::isfinite(point[2]);
+}
 void require_finite(const Point& point, const Scanner& scanner);
 Index require_whole(double number, const Scanner& scanner);
 void require_mesh_size(Index count, std::string_view items, const Scanner& scanner);
@@ -61,6 +65,13 @@ TriangleMesh decode_off(std::string bytes, const std::string& name);
 TriangleMesh decode_ply(std::string bytes, const std::string& name);
 TriangleMesh decode_stl(std::string bytes, const std::string& name);
 
+/// .xyz and .pts.
+TriangleMesh decode_point_list(std::string bytes, const std::string& name);
+/// Whether a .npy file has the shape of a cloud: at least `fewest_cloud_points` rows of 3 or 6.
+bool has_cloud_array(const Path& path);
+TriangleMesh decode_cloud_array(std::string bytes, const std::string& name);
+/// glTF, GLB and 3MF.
+TriangleMesh read_scene(const Path& path);
 TriangleMesh read_tosca_pair(const Path& vert_file, const Path& tri_file);
 
 /// By the names of the file's matrices.

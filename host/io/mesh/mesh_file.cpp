@@ -41,7 +41,14 @@ Decoder decoder_for(const Path& path) {
   if (extension == ".off") return decode_off;
   if (extension == ".ply") return decode_ply;
   if (extension == ".stl") return decode_stl;
+  if (extension == ".xyz" || extension == ".pts") return decode_point_list;
+  if (extension == ".npy") return decode_cloud_array;
   return nullptr;
+}
+
+bool is_scene_file(const Path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".gltf" || extension == ".glb" || extension == ".3mf";
 }
 
 bool is_half_of_pair(const Path& path) {
@@ -84,15 +91,20 @@ TriangleMesh read_tosca_pair(const Path& vert_file, const Path& tri_file) {
 }
 
 bool is_mesh_file(const Path& path) {
-  return decoder_for(path) != nullptr || is_half_of_pair(path) || extension_of(path) == ".mat";
+  return decoder_for(path) != nullptr || is_half_of_pair(path) || is_scene_file(path) || extension_of(path) == ".mat";
+}
+
+bool may_hold_matrix(const Path& path) {
+  return extension_of(path) == ".mat" || extension_of(path) == ".npy";
 }
 
 bool holds_mesh(const Path& path) {
-  if (extension_of(path) != ".mat") return is_mesh_file(path);
+  if (!may_hold_matrix(path)) return is_mesh_file(path);
   try {
-    return has_matlab_mesh(path);
+    return extension_of(path) == ".mat" ? has_matlab_mesh(path) : has_cloud_array(path);
   } catch (const InputError&) {
-    return true;  // It may be a damaged mesh, which must be reported when it is read.
+    // It may be a damaged mesh, which must be reported when it is read; or an array of labels.
+    return extension_of(path) == ".mat";
   }
 }
 
@@ -101,12 +113,13 @@ TriangleMesh read_mesh(const Path& path) {
   if (is_half_of_pair(path)) {
     return read_tosca_pair(half_of_pair(path, ".vert"), half_of_pair(path, ".tri"));
   }
+  if (std::error_code absent; is_scene_file(path) && exists(path, absent)) return read_scene(path);
   std::string bytes = read_bytes(path);
   const Decoder decode = decoder_for(path);
   if (decode == nullptr) {
     throw input_error(
-        "{}: not a mesh file: the name must end in .off, .obj, .ply or .stl, or in TOSCA's .vert, "
-        ".tri or .mat",
+        "{}: not a mesh file: the name must end in .off, .obj, .ply, .stl, .gltf, .glb or .3mf; in .xyz, .pts or .npy for "
+        "a point cloud; or in TOSCA's .vert, .tri or .mat",
         path.string());
   }
   if (bytes.empty()) throw input_error("{}: the file is empty", path.string());
@@ -120,6 +133,7 @@ std::string read_shape_bytes(const Path& path) {
 
 std::uint64_t surface_hash(const TriangleMesh& mesh) {
   std::uint64_t sum = 0;
+  for (std::size_t i = 0; mesh.is_cloud() && i < mesh.vertices.size(); ++i) sum += Fingerprint().add<double>(mesh.vertices[i]).value();
   for (const Triangle& triangle : mesh.triangles) {
     std::array<std::array<float, 3>, 3> corners{};
     for (int i = 0; i < 9; ++i)

@@ -8,10 +8,13 @@ namespace taskdict {
 /// Whether the extension, in any case, is that of a mesh format.
 bool is_mesh_file(const Path& path);
 
-/// The same, but false for a MAT file that is sound and holds only other things.
+/// Whether it is also that of a matrix: .mat or .npy.
+bool may_hold_matrix(const Path& path);
+
+/// As `is_mesh_file`, but false for such a file that holds other things.
 bool holds_mesh(const Path& path);
 
-/// Reads OFF, OBJ, PLY, STL, a MAT file, or the pair that a .vert or .tri file belongs to. The
+/// Reads OFF, OBJ, PLY, STL, a scene, a point cloud, a MAT file, or the pair that a .vert or .tri file belongs to. The
 /// vertices of an STL file are its distinct positions.
 TriangleMesh read_mesh(const Path& path);
 

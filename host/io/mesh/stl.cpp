@@ -4,10 +4,10 @@
 //            endloop, endfacet; then endsolid
 //   binary   80 free bytes, a 32-bit count, then for each triangle 12 floats and 2 free bytes,
 //            which a few programs take for the number of bytes that follow
-#include <unordered_map>
 
 #include "io/mesh/mesh_builder.hpp"
 #include "io/text.hpp"
+#include "io/mesh/position_table.hpp"
 
 namespace taskdict {
 namespace {
@@ -22,29 +22,22 @@ class Welder {
  public:
   int vertex_at(const Point& point, const Scanner& scanner) {
     require_finite(point, scanner);
-    const auto [entry, is_new] = numbers_.try_emplace(point, mesh_.vertices.size());
-    if (is_new) mesh_.vertices.push_back(point);
-    require_mesh_size(std::ssize(mesh_.vertices), "vertices", scanner);
-    return entry->second;
+    require_mesh_size(positions_.size(), "vertices", scanner);
+    return positions_.number_of(point);
   }
-
   void add(const Triangle& triangle, const Scanner& scanner) {
     require_mesh_size(++mesh_.stored_faces, "triangles", scanner);
     mesh_.triangles.push_back(triangle);
   }
 
-  TriangleMesh finish() { return std::move(mesh_); }
+  TriangleMesh finish() {
+    mesh_.vertices = std::move(positions_).positions();
+    return std::move(mesh_);
+  }
 
  private:
-  struct Hash {
-    std::size_t operator()(const Point& point) const {
-      const std::hash<double> hash;  // It takes −0 for 0, as == does.
-      return hash(point[0]) + 31 * (hash(point[1]) + 31 * hash(point[2]));
-    }
-  };
-
   TriangleMesh mesh_;
-  std::unordered_map<Point, int, Hash> numbers_;
+  PositionTable positions_;
 };
 
 /// A binary header may start with "solid" too, or with anything else. What tells it from text is

@@ -55,6 +55,10 @@ const StoredModel::Values& migration_table() {
       {"data.label_case", "refuse"s},  // Only labels that it refuses were ever read otherwise.
       {"data.keep_columns", ""s},
       {"split.random", true},
+      {"data.features", ""s},
+      {"mesh.remesh", false},
+      {"metric.learn", false},
+      {"metric.views", Words()},
       {"mesh.laplacian", "cotangent"s},
       {"descriptor.join", Words()},
       {"pooling.weights", "none"s},

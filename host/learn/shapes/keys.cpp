@@ -20,10 +20,15 @@ void bind_geometry(KeyTable& settings, ShapeOptions& options) {
   settings.bind("mesh.laplacian", options.describe.spectrum.laplacian,
                 {{"cotangent", LaplacianKind::cotangent}, {"delaunay", LaplacianKind::delaunay}});
 
+  settings.bind("mesh.remesh", options.describe.spectrum.remesh);
+
   DescriptorOptions& descriptor = options.describe.descriptor;
   const Names<DescriptorKind> kinds = {
       {"sihks", DescriptorKind::sihks}, {"hks", DescriptorKind::hks}, {"wks", DescriptorKind::wks}};
-  settings.bind("descriptor.kind", descriptor.kind, kinds);
+  Names<DescriptorKind> first_kinds = kinds;
+  first_kinds.insert(first_kinds.end(),
+                     {{"points", DescriptorKind::points}, {"auto", DescriptorKind::automatic}});
+  settings.bind("descriptor.kind", descriptor.kind, first_kinds);
   settings.bind("descriptor.join", descriptor.joined, kinds, true);
   settings.bind("descriptor.normalise_files", options.normalise_files);
   bind_heat_times(settings, "descriptor.sihks", descriptor.sihks_times);
@@ -82,7 +87,7 @@ void bind_keys(KeyTable& settings, ShapeOptions& options) {
   settings.bind("dictionary.softness", options.dictionary.softness, {0, 1000});
   bind_keys(settings, options.coding);
   settings.bind("pooling.kind", options.pooling,
-                {{"atan", Pooling::atan}, {"mean", Pooling::mean}});
+                {{"atan", Pooling::atan}, {"mean", Pooling::mean}, {"moments", Pooling::moments}});
   settings.bind(
       "pooling.weights", options.weighting,
       {{"none", Weighting::none}, {"idf", Weighting::idf}, {"learnt", Weighting::learnt}});
@@ -98,6 +103,13 @@ void bind_keys(KeyTable& settings, ShapeOptions& options) {
   settings.bind("encoder.imitation_steps", options.encoder.imitation_steps, 0);
   settings.bind("encoder.steps", options.encoder.steps, 0);
   settings.bind("encoder.rate", options.encoder.rate, {0, 1, true});
+  settings.bind("metric.learn", options.metric.learn);
+  settings.bind("metric.views", options.metric.views,
+                {{"spectral", ViewFamily::spectral},
+                 {"points", ViewFamily::points},
+                 {"upright", ViewFamily::upright},
+                 {"size", ViewFamily::size}},
+                /*may_be_empty=*/true);
   settings.bind("hash.bits", options.hash_bits, 0, 1024);
 }
 
@@ -114,6 +126,10 @@ void check_together(const ShapeOptions& options) {
     throw input_error(
         "descriptor.join lists the kinds to add, and must not repeat descriptor.kind");
   }
+  if (descriptor.kind == DescriptorKind::points && !descriptor.joined.empty())
+    throw input_error(
+        "descriptor.join adds kinds at the vertices, which descriptor.kind = \"points\" does not "
+        "use");
   if (options.filters.learn && !options.normalise_files) {
     throw input_error(
         "learnt filters give descriptors of unit norm, so descriptor.normalise_files = false needs "
@@ -129,6 +145,8 @@ void check_together(const ShapeOptions& options) {
 }
 
 Words descriptor_settings(ShapeOptions options) {
+  if (options.describe.descriptor.kind == DescriptorKind::points)
+    return {"descriptor.kind = \"points\""};
   KeyTable table;
   bind_geometry(table, options);
   Words kinds = std::get<Words>(table.get("descriptor.join"));

@@ -69,7 +69,9 @@ void restore_learnt_parts(const StoredModel& stored, BagModel& model) {
   const ShapeOptions& options = model.options;
   const Index v = model.dictionary.rows();
   const Index q = model.dictionary.cols();
-  const bool is_supervised = options.dictionary.method == ShapeMethod::supervised;
+  if (v == 0) return;
+  const bool is_supervised =
+      options.dictionary.method == ShapeMethod::supervised && !model.keeps_start;
   if (is_supervised && options.filters.learn) model.filters = stored.array("filters", -1, q);
   if (options.weighting == Weighting::idf ||
       (is_supervised && options.weighting == Weighting::learnt)) {
@@ -121,6 +123,12 @@ TrainedBagModel supervise_shape_model(const TrainingSet& set, BagModel model, Ra
 
 Matrix<float> encode_shapes(Backend& backend, const BagModel& model, DescriptorSets shapes,
                             Index block_entries) {
+  std::vector<DescriptorSet> whitened(model.whitening.mean.size() > 0 ? shapes.size() : 0);
+  parallel_for(std::ssize(whitened), [&](Index i) {
+    whitened[i] = {model.whitening(shapes[i]->descriptors), shapes[i]->weights};
+  });
+  const std::vector<const DescriptorSet*> pointers = pointers_to(whitened);
+  if (!whitened.empty()) shapes = pointers;
   const DeviceBagModel on_device(backend, model);
   Matrix<float> bags(std::ssize(shapes), model.dictionary.rows());
   for (Index first = 0, end = 0; first < bags.rows(); first = end) {
@@ -133,6 +141,13 @@ Matrix<float> encode_shapes(Backend& backend, const BagModel& model, DescriptorS
   return bags;
 }
 
+Matrix<float> shape_vectors(Backend& backend, const BagModel& model, DescribedShapes shapes) {
+  std::vector<const DescriptorSet*> sets;
+  for (const DescribedShape* shape : shapes) sets.push_back(&shape->shape);
+  Matrix<float> bags = model.uses_bags() ? encode_shapes(backend, model, sets) : Matrix<float>();
+  return model.metric.is_empty() ? bags : apply_metric(model.metric, shapes, bags);
+}
+
 Matrix<float> training_bags(const TrainingSet& set, const BagModel& model, const Run& run) {
   Matrix<float> bags = encode_shapes(run.backend, model, set.shapes);
   run.ranks.sum(bags.values());
@@ -142,16 +157,20 @@ Matrix<float> training_bags(const TrainingSet& set, const BagModel& model, const
 Matrix<float> vertex_codes(Backend& backend, const BagModel& model, ConstView descriptors) {
   Matrix<float> codes(descriptors.rows, model.dictionary.rows());
   fill_from_device(backend, codes.view(), [&](View target) {
-    DeviceBagModel(backend, model).code(DeviceInput(backend, descriptors).view(), target);
+    DeviceBagModel(backend, model)
+        .code(DeviceInput(backend, model.whitening(descriptors)).view(), target);
   });
   return codes;
 }
 
-void add_hash(const TrainingSet& set, BagModel& model, Random random, const Run& run) {
-  const Index bits = model.options.hash_bits;
-  model.hash = bits == 0 ? ShapeHash()
-                         : learn_hash(training_bags(set, model, run), set.labels, bits,
-                                      random.fork("hash"), run);
+void add_hash(DescribedShapes shapes, std::span<const int> labels, BagModel& model, Random random,
+              const Run& run) {
+  model.hash = {};
+  if (model.options.hash_bits == 0) return;
+  Matrix<float> vectors = shape_vectors(run.backend, model, shapes);
+  run.ranks.sum(vectors.values());
+  model.hash =
+      learn_hash(std::move(vectors), labels, model.options.hash_bits, random.fork("hash"), run);
 }
 
 StoredModel to_stored(const BagModel& model) {
@@ -169,6 +188,9 @@ StoredModel to_stored(const BagModel& model) {
   if (model.filters.size() > 0) stored.arrays["filters"] = model.filters;
   if (model.log_weights.size() > 0) stored.arrays["log_weights"] = model.log_weights;
   if (model.network.size() > 0) stored.arrays["network"] = model.network;
+  store_whitening(model.whitening, "whitening", stored);
+  store_metric(model.metric, stored);
+  if (model.keeps_start) stored.facts.emplace_back("keeps_unsupervised_dictionary", true);
   store_hash(model.hash, stored);
   return stored;
 }
@@ -185,9 +207,16 @@ BagModel to_bag_model(const StoredModel& stored, const std::string& name) {
     if (stored.has_fact("file_settings")) model.file_settings = stored.fact<Words>("file_settings");
     model.options.describe.scale = stored.fact<double>("collection_scale");
     model.sigma = static_cast<float>(stored.fact<double>("sigma"));
-    model.dictionary = stored.array("dictionary", model.options.dictionary.atoms);
+    model.keeps_start = stored.has_fact("keeps_unsupervised_dictionary");
+    model.metric = restore_metric(stored);
+    model.whitening = restore_whitening(stored, "whitening");
+    model.dictionary =
+        stored.array("dictionary", model.uses_bags() ? model.options.dictionary.atoms : -1);
     restore_learnt_parts(stored, model);
-    model.hash = restore_hash(stored, model.options.hash_bits, model.dictionary.rows());
+    if (const Index rows = model.whitening.projection.rows(); rows > 0)
+      stored.array(model.filters.size() > 0 ? "filters" : "dictionary",
+                   model.filters.size() > 0 ? rows : -1, model.filters.size() > 0 ? -1 : rows);
+    model.hash = restore_hash(stored, model.options.hash_bits, model.length());
     return model;
   });
 }

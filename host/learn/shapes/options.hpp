@@ -26,8 +26,9 @@ struct DictionaryOptions {
 };
 
 enum class Pooling {
-  mean,  ///< The area-weighted mean of the codes z.
-  atan,  ///< The area-weighted mean of (2/π)·atan(z), scaled to unit L1 norm.
+  mean,     ///< The area-weighted mean of the codes z.
+  atan,     ///< The area-weighted mean of (2/π)·atan(z), scaled to unit L1 norm.
+  moments,  ///< No codes: a root of the second moments of the whitened descriptors.
 };
 
 /// What multiplies each atom's entry of a bag, which is then scaled to unit L1 norm.
@@ -90,6 +91,22 @@ struct TrainingOptions {
   SgdOptions sgd;
 };
 
+/// What the learnt metric may weigh beside the bag.
+enum class ViewFamily {
+  spectral,  ///< The second moments of heat and wave signatures, or of given descriptors.
+  points,    ///< Those of point descriptors.
+  upright,   ///< Heights along one of the file's axes.
+  size,      ///< In the file's units.
+};
+
+/// The last stage of the supervised method.
+struct MetricOptions {
+  bool learn = false;
+  std::vector<ViewFamily> views = {};
+
+  bool offers(ViewFamily family) const { return std::ranges::count(views, family) > 0; }
+};
+
 struct ShapeOptions {
   Scaling scaling = Scaling::each;
   DescribeOptions describe;
@@ -102,6 +119,7 @@ struct ShapeOptions {
   LossOptions loss;
   TrainingOptions training;
   EncoderOptions encoder;
+  MetricOptions metric;
   Index hash_bits = 0;  ///< Of the binary codes that are learnt on the bags; 0 for none.
 };
 

@@ -17,6 +17,20 @@ struct DescriptorSet {
   std::vector<float> weights;  ///< p: each vertex's share of the area, above 0.
 };
 
+/// All that a model may read of a shape. What was not asked for, or has no meaning for it, is
+/// empty.
+struct DescribedShape {
+  DescriptorSet shape;  ///< For the dictionary; or one row, which is a ready vector.
+  std::vector<double> eigenvalues = {};
+  DescriptorSet spectral = {};  ///< Heat and wave signatures of many scales.
+  DescriptorSet points = {};
+  Matrix<float> heights = {};  ///< A row for each axis.
+  std::vector<float> sizes = {};
+  std::vector<float> distances = {};  ///< Their histogram.
+};
+
+using DescribedShapes = std::span<const DescribedShape* const>;
+
 using DescriptorSets = std::span<const DescriptorSet* const>;
 
 std::vector<const DescriptorSet*> pointers_to(std::span<const DescriptorSet> shapes);

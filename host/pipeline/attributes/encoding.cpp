@@ -34,7 +34,7 @@ EncodedRows encode_files(const BinaryModel& model, const std::string& name,
   Matrix<Word> words(0, words_for(model.bits()));
   Words names;
   for (const std::string& source : sources) {
-    if (is_mesh_file(source) && extension_of(source) != ".mat")
+    if (is_mesh_file(source) && !may_hold_matrix(source))
       throw input_error("{}: is a mesh, but {} takes rows of features", source, name);
     OpenMatrix features(feature_file(source));
     conform_features(features, model.schema, name, run);

@@ -28,11 +28,14 @@ void check_strengths(const std::string& section, const Counts& strengths) {
 }  // namespace
 
 const Names<RetrievalMethod>& retrieval_method_names() {
-  static const Names<RetrievalMethod> names = {{"vq", RetrievalMethod::vq},
-                                               {"unsupervised", RetrievalMethod::unsupervised},
-                                               {"supervised", RetrievalMethod::supervised},
-                                               {"shapedna", RetrievalMethod::shapedna},
-                                               {"mean-pooled", RetrievalMethod::mean_pooled}};
+  static const Names<RetrievalMethod> names = {
+      {"vq", RetrievalMethod::vq},
+      {"unsupervised", RetrievalMethod::unsupervised},
+      {"supervised", RetrievalMethod::supervised},
+      {"unsupervised-metric", RetrievalMethod::unsupervised_metric},
+      {"d2", RetrievalMethod::d2},
+      {"shapedna", RetrievalMethod::shapedna},
+      {"mean-pooled", RetrievalMethod::mean_pooled}};
   return names;
 }
 
@@ -47,6 +50,7 @@ void bind_shape_keys(KeyTable& settings, JobConfig& config) {
   ShapeProtocol& protocol = config.shape_protocol;
   settings.bind("data.labels", protocol.labels);
   bind_label_case(settings, protocol.label_case);
+  settings.bind("data.features", protocol.features);
   settings.bind("data.distractors", protocol.distractors);
   bind_keys(settings, config.shapes);
   bind_copies(settings, "augment", protocol.augment);

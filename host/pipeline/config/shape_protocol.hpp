@@ -9,13 +9,22 @@ namespace taskdict {
 
 struct JobConfig;
 
-/// What `run` can compare: the three ways to learn a dictionary, and two that learn nothing.
-enum class RetrievalMethod { vq, unsupervised, supervised, shapedna, mean_pooled };
+/// What `run` can compare: the three ways to learn a dictionary, the metric on the second's bags,
+/// and three that learn nothing.
+enum class RetrievalMethod {
+  vq,
+  unsupervised,
+  supervised,
+  unsupervised_metric,
+  shapedna,
+  mean_pooled,
+  d2
+};
 
 const Names<RetrievalMethod>& retrieval_method_names();
 
 constexpr bool learns(RetrievalMethod method) {
-  return method != RetrievalMethod::shapedna && method != RetrievalMethod::mean_pooled;
+  return method < RetrievalMethod::shapedna;
 }
 
 /// A copy of each mesh for every transformation at every strength.
@@ -37,6 +46,7 @@ struct ShapeProtocol {
   CopyPlan robustness;      ///< Of the validation and test shapes.
   Index shapedna_eigenvalues = 50;
   LabelCase label_case = LabelCase::refuse;
+  std::string features = {};  ///< Matrices of ready vectors, between commas.
 };
 
 void bind_label_case(KeyTable& settings, LabelCase& rule);

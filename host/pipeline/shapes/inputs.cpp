@@ -27,7 +27,8 @@ void require_one_listing(std::span<const ShapeRef> shapes, Communicator& ranks) 
 
 }  // namespace
 
-ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run)
+ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run,
+                         const Objection& objection)
     : run_(run), cache_(options.cache) {
   if (!cache_.empty())
     with_error_context("--cache", [&] { check_output(cache_ / "spectrum", true); });
@@ -37,12 +38,20 @@ ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& option
   const std::vector<double> costs = file_costs(paths, run.ranks);
   const std::vector<Index> own = partition_in_order(costs, run.ranks);
   std::vector<ShapeCheck> checks(shapes.size());
-  run.for_each("reading", std::ssize(own),
-               [&](Index i) { checks[own[i]] = check_shape(shapes[own[i]]); });
+  run.for_each("reading", std::ssize(own), [&](Index i) {
+    ShapeRef& shape = shapes[own[i]];
+    ShapeCheck& check = checks[own[i]] = check_shape(shape);
+    // Only the few that come first stay in memory.
+    shape.mesh = i < 2 ? std::move(check.huge_mesh) : nullptr;
+    check.huge_mesh.reset();
+    if (const std::string cause = check.error.empty() && objection ? objection(shape, check) : "";
+        !cause.empty())
+      check.error = fmt::format("{}: {}", shape.path.string(), cause);
+  });
   exchange(run.ranks, own, checks, [](ShapeCheck& check) {
-    auto& [area, components, repairs] = check.report;
-    return std::tie(check.error, check.dimension, area, components, repairs, check.settings,
-                    check.contents);
+    auto& [area, components, repairs, largest_share] = check.report;
+    return std::tie(check.error, check.dimension, area, components, repairs, largest_share,
+                    check.settings, check.contents, check.rows);
   });
 
   const char* noun = std::ranges::all_of(shapes, &ShapeRef::is_file) ? "files" : "shapes";
@@ -57,10 +66,26 @@ ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& option
     checks_.push_back(std::move(checks[i]));
   }
   skip_or_refuse(skipped_, std::ssize(paths), noun, options, run);
+}
+
+void ShapeInputs::review(const ShapeLoader& loader) const {
+  if (!loader.needs_spectra()) return;
   for (Index i = 0; i < size(); ++i) {
-    if (const Words& repairs = checks_[i].report.repairs; !repairs.empty())
-      run.warn("{}: {}", shapes_[i].path.string(), fmt::join(repairs, "; "));
+    if (!shapes_[i].is_mesh()) continue;
+    const std::string lack = lack_of_spectrum(checks_[i], loader.options.describe.spectrum);
+    if (!lack.empty()) {
+      run_.warn("{}: {}", shapes_[i].path.string(), lack);
+    } else if (const Words& repairs = checks_[i].report.repairs; !repairs.empty()) {
+      run_.warn("{}: {}", shapes_[i].path.string(), fmt::join(repairs, "; "));
+    }
   }
+  check_sizes(loader.options);
+}
+
+Counts ShapeInputs::vector_blocks() const {
+  if (checks_.empty() || std::ranges::count(checks_, 1, &ShapeCheck::rows) < size()) return {};
+  return shapes_.front().blocks.empty() ? Counts{checks_.front().dimension}
+                                        : shapes_.front().blocks;
 }
 
 std::vector<Path> ShapeInputs::paths() const {
@@ -87,7 +112,8 @@ std::uint64_t ShapeInputs::fingerprint() const {
       const ShapeRef& shape = shapes_[share_[i]];
       const auto& [source, transformation, strength] = shape.provenance;
       print.add(shape.name).add(shape.label).add(source).add(transformation).add(strength);
-      print.add(read_shape_bytes(shape.path));
+      shape.is_file() ? print.add(read_shape_bytes(shape.path))
+                      : print.add(checks_[share_[i]].contents);
     }
     Message message;
     message.put(print);
@@ -126,13 +152,39 @@ void ShapeInputs::check_sizes(const ShapeOptions& options) const {
       odd.size(), odd_ratio, usual, short_list(odd));
 }
 
-ShapeOptions ShapeInputs::settled(ShapeOptions options) const {
-  if (shapes_.empty()) return options;
+ShapeOptions ShapeInputs::with_scale(ShapeOptions options) const {
   if (const std::vector<double> all = areas();
       options.scaling == Scaling::collection && !all.empty()) {
     const double total = std::accumulate(all.begin(), all.end(), 0.0);
     options.describe.scale = std::sqrt(options.describe.area * std::ssize(all) / total);
   }
+  return options;
+}
+
+ShapeOptions ShapeInputs::settled(ShapeOptions options) const {
+  DescriptorOptions& descriptor = options.describe.descriptor;
+  const auto is_one_piece = [](const ShapeCheck& check) {
+    return check.report.largest_share >= 0.9;
+  };
+  const bool has_spectra = std::ranges::any_of(checks_, [&](const ShapeCheck& check) {
+    return has_spectrum(check.report.components, options.describe.spectrum);
+  });
+  if (descriptor.kind == DescriptorKind::automatic) {
+    ShapeOptions of_points;
+    of_points.describe.descriptor.kind = DescriptorKind::points;
+    const bool suits_spectra = has_meshes()
+                                   ? 2 * std::ranges::count_if(checks_, is_one_piece) > size() ||
+                                         !descriptor.joined.empty()
+                                   : settings(options) != descriptor_settings(of_points);
+    descriptor.kind = suits_spectra ? DescriptorKind::sihks : DescriptorKind::points;
+  }
+  if (shapes_.empty()) return options;
+  if (has_meshes() && !has_spectra && descriptor.kind != DescriptorKind::points) {
+    throw input_error("{}: {}, nor has any other shape; set descriptor.kind = \"points\"",
+                      shapes_.front().path.string(),
+                      lack_of_spectrum(checks_.front(), options.describe.spectrum));
+  }
+  options = with_scale(options);
   require_dimension(dimension(options),
                     has_meshes() ? "the meshes beside it" : shapes_.front().path.string());
   require_settings(settings(options), "the shapes beside it");
@@ -180,6 +232,15 @@ bool ShapeInputs::has_unknown_settings() const {
     if (!shapes_[i].is_mesh() && checks_[i].settings.empty()) return true;
   }
   return false;
+}
+
+std::string lack_of_spectrum(const ShapeCheck& check, const SpectrumOptions& options) {
+  const Index pieces = check.report.components;
+  if (has_spectrum(pieces, options)) return "";
+  return pieces == 0
+             ? "is a point cloud, and so has no spectral descriptors"
+             : fmt::format("is in {} pieces, and so has no spectral descriptors from {} eigenpairs",
+                           pieces, options.eigenpairs);
 }
 
 }  // namespace taskdict

@@ -9,8 +9,12 @@ namespace taskdict {
 /// Several ranks each read their share, and all learn what was found.
 class ShapeInputs {
  public:
-  /// Throws one InputError that lists the bad shapes, unless they may be skipped. Warns of repairs.
-  ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run);
+  /// Why a shape that can be read cannot be used; empty if it can.
+  using Objection = std::function<std::string(const ShapeRef&, const ShapeCheck&)>;
+
+  /// Throws one InputError that lists the bad shapes, unless they may be skipped.
+  ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& options, const Run& run,
+              const Objection& objection = {});
 
   const std::vector<ShapeRef>& shapes() const { return shapes_; }
   std::vector<Path> paths() const;
@@ -28,12 +32,18 @@ class ShapeInputs {
   /// Of each file's name, label, provenance and contents. All ranks make this call.
   std::uint64_t fingerprint() const;
 
-  /// Under `Scaling::collection`, warns of meshes that seem to be in other units than the rest, or
-  /// than the training meshes if the options have their scale already.
-  void check_sizes(const ShapeOptions& options) const;
-  /// With the scale of the meshes fixed. Throws InputError unless all descriptors will have one
-  /// dimension.
+  /// The widths of the parts of ready vectors, if each shape is one row of descriptors; or else
+  /// none.
+  Counts vector_blocks() const;
+
+  /// If spectra are needed, warns of repairs, of shapes that have none, and of meshes whose size
+  /// does not suit `Scaling::collection`.
+  void review(const ShapeLoader& loader) const;
+  /// With the scale of the meshes and the kind of descriptor fixed. Throws InputError unless all
+  /// descriptors will have one dimension.
   ShapeOptions settled(ShapeOptions options) const;
+  /// Only the scale.
+  ShapeOptions with_scale(ShapeOptions options) const;
   /// Of the descriptors, under settled options.
   Index dimension(const ShapeOptions& options) const;
   /// Throws one InputError that lists the given descriptors without `dimension` entries, as those
@@ -48,6 +58,7 @@ class ShapeInputs {
   bool has_unknown_settings() const;
 
  private:
+  void check_sizes(const ShapeOptions& options) const;
   /// Of the meshes, in their files' units.
   std::vector<double> areas() const;
 
@@ -59,5 +70,8 @@ class ShapeInputs {
   std::vector<Index> share_;
   std::vector<SkippedFile> skipped_;
 };
+
+/// Why a mesh or a cloud has no spectral descriptors; empty if it has.
+std::string lack_of_spectrum(const ShapeCheck& check, const SpectrumOptions& options);
 
 }  // namespace taskdict

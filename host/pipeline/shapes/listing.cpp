@@ -9,6 +9,7 @@
 #include "io/dataset/shape_folder.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/text.hpp"
+#include "pipeline/shapes/vectors.hpp"
 
 namespace taskdict {
 namespace {
@@ -97,6 +98,7 @@ std::vector<ShapeRef> list_folder(const Path& folder, const Run& run) {
 
 std::vector<ShapeRef> list_labelled(const Path& folder, const ShapeProtocol& protocol,
                                     const Run& run, MissingFiles missing) {
+  if (has_vectors(folder, protocol)) return list_labelled_vectors(folder, protocol, run);
   ShapeFolder listing =
       list_shapes(folder, protocol.labels.empty() ? Path() : folder / protocol.labels, missing);
   if (protocol.labels.empty() && !has_label_file(folder)) leave_out_outputs(listing.shapes, run);

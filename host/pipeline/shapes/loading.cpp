@@ -2,11 +2,13 @@
 
 #include <set>
 
+#include "backend/host_operands.hpp"
 #include "core/classes.hpp"
 #include "core/finite.hpp"
 #include "core/message.hpp"
 #include "core/partition.hpp"
 #include "geometry/descriptors/description_file.hpp"
+#include "geometry/points/points.hpp"
 #include "io/mesh/mesh_builder.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/store/fingerprint.hpp"
@@ -21,11 +23,12 @@ std::string copy_suffix(const Provenance& provenance) {
 }
 
 TriangleMesh mesh_of(const ShapeRef& shape) {
+  if (shape.mesh) return *shape.mesh;
   if (shape.is_file()) return read_mesh(shape.path);
   const std::string name = shape.path;
   const auto& given = std::get<MeshView>(shape.memory);
   const auto vertices = checked_rows(given.vertices, name + ": vertices", 3);
-  const auto triangles = checked_rows(given.triangles, name + ": triangles", 3);
+  const auto triangles = checked(given.triangles, name + ": triangles", 3);
   if (std::max(vertices.rows, triangles.rows) > max_mesh_size) {
     throw input_error("{}: has more than the limit of {} vertices or triangles", name,
                       max_mesh_size);
@@ -56,6 +59,74 @@ MeshDescription given_description(const ShapeRef& shape) {
   checked<double>({areas.data(), std::ssize(areas), 1}, name + ": areas");
   check_areas(areas, descriptors.rows, name);
   return {{}, {areas.begin(), areas.end()}, Matrix<float>(descriptors), settings};
+}
+
+/// Runs `work` on the shape's mesh, or on its transformed copy, and puts its name before any error.
+template <class Work>
+void with_mesh(const ShapeRef& shape, Index seed, const Work& work) {
+  TriangleMesh mesh = mesh_of(shape);
+  const auto& copy = shape.copy_of;
+  with_error_context(shape.path.string() + (copy ? copy_suffix(shape.provenance) : ""), [&] {
+    if (copy)
+      mesh = seeded_copy(mesh, copy->name, copy->transformation, shape.provenance.strength, seed);
+    work(mesh);
+  });
+}
+
+/// For each sample that has keys. One thread uses the back end at a time, and spreads its own work.
+std::vector<Matrix<float>> describe_points(std::span<const PointSample> samples, Backend& backend) {
+  std::vector<Matrix<float>> rows(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (samples[i].keys == 0) continue;
+    rows[i] = {samples[i].keys, PointPairs::columns};
+    fill_from_device(backend, rows[i].view(), [&](View target) {
+      backend.count_pairs(DeviceInput(backend, samples[i].points).view(), target);
+    });
+  }
+  parallel_for(std::ssize(samples), [&](Index i) {
+    if (samples[i].keys > 0) rows[i] = point_descriptors(samples[i], rows[i]);
+  });
+  return rows;
+}
+
+DescriptorSet on_surface(const Spectrum& spectrum, const DescriptorOptions& options) {
+  if (!spectrum.surface_areas.empty())
+    return make_shape(spectral_descriptors(spectrum.eigenvalues, spectrum.eigenvectors, options),
+                      spectrum.surface_areas);
+  const MeshDescription description = at_file_vertices(spectrum, options);
+  return make_shape(description.descriptors, description.areas);
+}
+
+// Short heat times and narrow bands of energy see a vertex's neighbourhood, which holes, missing
+// parts and changes of topology mostly leave alone.
+DescriptorSet at_many_scales(Spectrum spectrum, double area) {
+  constexpr Index most_vertices = 1536;
+  for (double& eigenvalue : spectrum.eigenvalues) eigenvalue *= area / DescribeOptions().area;
+  Random random(0);
+  return sample_vertices(on_surface(spectrum, {.joined = {DescriptorKind::hks, DescriptorKind::wks},
+                                               .hks_times = {1, 11, 16},
+                                               .wks_energies = 32,
+                                               .wks_width = 2.2}),
+                         most_vertices, random);
+}
+
+DescribedShape load_given(const ShapeRef& shape, const ShapeLoader& loader) {
+  MeshDescription given = given_description(shape);
+  // Rows of unit norm keep their bits, so that the output of `describe` trains as its meshes do.
+  for (Index i = 0; i < given.descriptors.rows() && loader.options.normalise_files; ++i) {
+    const auto row = given.descriptors.row(i);
+    if (std::abs(squared_norm(row) - 1) > 1e-6 &&
+        loader.options.describe.descriptor.kind != DescriptorKind::points)
+      scale_to_unit_norm(row);
+  }
+  DescribedShape loaded = {make_shape(given.descriptors, given.areas)};
+  if (given.descriptors.rows() == 1) return loaded;
+  if (loader.options.describe.descriptor.kind == DescriptorKind::points) {
+    loaded.points = loaded.shape;
+  } else if (loader.parts.spectral) {
+    loaded.spectral = loaded.shape;
+  }
+  return loaded;
 }
 
 }  // namespace
@@ -114,53 +185,127 @@ ShapeCheck check_shape(const ShapeRef& shape) {
               {},
               given.descriptors.cols(),
               given.settings,
-              Fingerprint().add(given.descriptors.values()).value()};
+              Fingerprint().add(given.descriptors.values()).value(),
+              given.descriptors.rows()};
     }
-    const TriangleMesh mesh = mesh_of(shape);
-    MeshReport report = inspect_mesh(mesh);
-    if (report.components == 0)
-      throw input_error("{}: the mesh has no surface: no face has an area", shape.path.string());
-    return {{}, std::move(report), 0, {}, surface_hash(mesh)};
+    constexpr Index huge = 1'000'000;
+    TriangleMesh mesh = mesh_of(shape);
+    ShapeCheck check = {{}, {}, 0, {}, surface_hash(mesh)};
+    with_error_context(shape.path, [&] {
+      if (mesh.is_cloud()) {
+        require_cloud(mesh);
+      } else if (check.report = inspect_mesh(mesh, Mending::cracks_and_size);
+                 check.report.components == 0) {
+        throw input_error("the mesh has no surface: no face has an area");
+      }
+    });
+    if (std::ssize(mesh.vertices) + std::ssize(mesh.triangles) > huge)
+      check.huge_mesh = std::make_shared<const TriangleMesh>(std::move(mesh));
+    return check;
   } catch (const InputError& error) {
     return {error.what(), {}};
   }
 }
 
-MeshDescription ShapeLoader::describe(const ShapeRef& mesh) const {
-  TriangleMesh surface = mesh_of(mesh);
-  const auto& copy = mesh.copy_of;
-  return with_error_context(mesh.path.string() + (copy ? copy_suffix(mesh.provenance) : ""), [&] {
-    if (copy) {
-      surface =
-          seeded_copy(surface, copy->name, copy->transformation, mesh.provenance.strength, seed);
+ShapeParts parts_for(const ShapeOptions& options) {
+  const MetricOptions& metric = options.metric;
+  const bool blends = metric.learn && options.dictionary.method == ShapeMethod::supervised;
+  const bool has_points = options.describe.descriptor.kind == DescriptorKind::points;
+  return {
+      .spectral = !has_points && (options.pooling == Pooling::moments ||
+                                  (blends && metric.offers(ViewFamily::spectral))),
+      .points = has_points || (blends && std::ranges::count(metric.views, ViewFamily::spectral) <
+                                             std::ssize(metric.views))};
+}
+
+ShapeParts parts_for(const BagModel& model) {
+  const bool has_points = model.options.describe.descriptor.kind == DescriptorKind::points;
+  const ShapeMetric& metric = model.metric;
+  return {.coded = model.uses_bags(),
+          .spectral = metric.share_of({ViewKind::spectral}) > 0,
+          .points = has_points || metric.share_of({ViewKind::points, ViewKind::x_up, ViewKind::y_up,
+                                                   ViewKind::z_up, ViewKind::size}) > 0};
+}
+
+bool ShapeLoader::needs_spectra() const {
+  return parts.eigenvalues || parts.spectral ||
+         (parts.coded && options.describe.descriptor.kind != DescriptorKind::points);
+}
+
+std::vector<DescribedShape> ShapeLoader::load(std::span<const ShapeRef> shapes,
+                                              const Run& run) const {
+  const DescriptorOptions& kind = options.describe.descriptor;
+  const bool codes_points = kind.kind == DescriptorKind::points;
+  std::vector<DescribedShape> loaded(shapes.size());
+  std::vector<PointSample> samples(shapes.size());
+  parallel_for(std::ssize(shapes), [&](Index i) {
+    DescribedShape& own = loaded[i];
+    own.shape = shape_elsewhere(descriptor_dimension(kind));
+    if (!shapes[i].is_mesh()) {
+      own = load_given(shapes[i], *this);
+      return run.monitor.advance("");
     }
-    MeshDescription description = taskdict::describe(surface, options.describe, cache);
-    description.settings = descriptor_settings(options);
-    return description;
+    with_mesh(shapes[i], seed, [&](const TriangleMesh& mesh) {
+      if (parts.points || parts.distances) samples[i] = sample_points(mesh);
+      if (parts.distances) own.distances = distance_histogram(samples[i]);
+      if (!parts.points) samples[i] = {};
+      const Spectrum spectrum =
+          needs_spectra() ? scaled_spectrum(mesh, options.describe, cache) : Spectrum();
+      own.eigenvalues = spectrum.eigenvalues;
+      if (own.eigenvalues.empty() || codes_points) return;
+      if (parts.coded) own.shape = on_surface(spectrum, kind);
+      if (parts.spectral)
+        own.spectral = options.pooling == Pooling::moments
+                           ? on_surface(spectrum, kind)
+                           : at_many_scales(spectrum, options.describe.area);
+    });
+    run.monitor.advance("");
   });
-}
-
-ShapeLoader::Loaded ShapeLoader::load(const ShapeRef& shape) const {
-  auto [eigenvalues, areas, descriptors, settings] =
-      shape.is_mesh() ? describe(shape) : given_description(shape);
-  if (!shape.is_mesh() && options.normalise_files) {
-    // Rows of unit norm keep their bits, so that the output of `describe` trains as its meshes do.
-    for (Index i = 0; i < descriptors.rows(); ++i) {
-      const auto row = descriptors.row(i);
-      if (std::abs(squared_norm(row) - 1) > 1e-6) scale_to_unit_norm(row);
-    }
+  const std::vector<Matrix<float>> rows = describe_points(samples, run.backend);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (samples[i].keys == 0) continue;
+    loaded[i].points = make_shape(rows[i], std::vector<double>(samples[i].keys, 1));
+    loaded[i].heights = height_histograms(samples[i]);
+    loaded[i].sizes = log_sizes(samples[i]);
+    if (codes_points) loaded[i].shape = loaded[i].points;
   }
-  return {make_shape(descriptors, areas), std::move(eigenvalues)};
+  return loaded;
 }
 
-std::vector<const DescriptorSet*> shapes_in(LoadedShapes loaded) {
-  std::vector<const DescriptorSet*> shapes;
-  for (const ShapeLoader::Loaded* one : loaded) shapes.push_back(&one->shape);
-  return shapes;
+std::vector<MeshDescription> ShapeLoader::describe(std::span<const ShapeRef> shapes,
+                                                   const Run& run) const {
+  ShapeOptions of_points;
+  of_points.describe.descriptor.kind = DescriptorKind::points;
+  std::vector<MeshDescription> descriptions(shapes.size());
+  std::vector<PointSample> samples(shapes.size());
+  parallel_for(std::ssize(shapes), [&](Index i) {
+    with_mesh(shapes[i], seed, [&](const TriangleMesh& mesh) {
+      if (mesh.is_cloud() || options.describe.descriptor.kind == DescriptorKind::points) {
+        samples[i] = sample_points(mesh);
+      } else {
+        descriptions[i] = taskdict::describe(mesh, options.describe, cache);
+        descriptions[i].settings = descriptor_settings(options);
+      }
+    });
+    run.monitor.advance("");
+  });
+  std::vector<Matrix<float>> rows = describe_points(samples, run.backend);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const auto& [points, keys, centre, radius] = samples[i];
+    if (keys == 0) continue;
+    descriptions[i] = {{},
+                       std::vector<double>(keys, 1),
+                       std::move(rows[i]),
+                       descriptor_settings(of_points),
+                       {keys, 3}};
+    for (Index k = 0; k < 3 * keys; ++k)
+      descriptions[i].points.data()[k] = centre[k % 3] + radius * points(k / 3, k % 3);
+  }
+  return descriptions;
 }
 
-std::vector<const ShapeLoader::Loaded*> ShapeStore::get(std::span<const ShapeRef> shapes,
-                                                        const Run& run) {
+std::vector<const DescribedShape*> ShapeStore::get(std::span<const ShapeRef> shapes,
+                                                   const Run& run) {
   std::vector<const ShapeRef*> missing;
   std::set<std::pair<Path, std::string>> seen;
   for (const ShapeRef& shape : shapes) {
@@ -169,7 +314,7 @@ std::vector<const ShapeLoader::Loaded*> ShapeStore::get(std::span<const ShapeRef
   }
   if (!missing.empty()) add(missing, run);  // With nothing to describe, no rank waits for another.
 
-  std::vector<const ShapeLoader::Loaded*> found;
+  std::vector<const DescribedShape*> found;
   for (const ShapeRef& shape : shapes) found.push_back(&loaded_.at({shape.path, shape.name}));
   return found;
 }
@@ -178,17 +323,25 @@ void ShapeStore::add(std::span<const ShapeRef* const> shapes, const Run& run) {
   std::vector<Path> files;
   for (const ShapeRef* shape : shapes) files.push_back(shape->path);
   const std::vector<Index> own = partition_evenly(file_costs(files, run.ranks), run.ranks);
-  std::vector<ShapeLoader::Loaded> loaded(shapes.size());
-  run.for_each("describing", std::ssize(own),
-               [&](Index i) { loaded[own[i]] = loader_.load(*shapes[own[i]]); });
+  std::vector<DescribedShape> loaded(shapes.size());
+  run.monitor.begin("describing", std::ssize(own));
+  for (Index first = 0; first < std::ssize(own); first += shapes_in_a_group) {
+    std::vector<ShapeRef> some;
+    for (Index i = first; i < std::min(first + shapes_in_a_group, std::ssize(own)); ++i)
+      some.push_back(*shapes[own[i]]);
+    for (Index i = first; DescribedShape & one : loader_.load(some, run))
+      loaded[own[i++]] = std::move(one);
+  }
 
   // A few at a time, since a message is a copy.
   constexpr Index group = 64;
   for (Index first = 0; first < std::ssize(loaded); first += group) {
     const std::span places(std::ranges::lower_bound(own, first),
                            std::ranges::lower_bound(own, first + group));
-    exchange(run.ranks, places, loaded, [](ShapeLoader::Loaded& one) {
-      return std::tie(one.shape.descriptors, one.shape.weights, one.eigenvalues);
+    exchange(run.ranks, places, loaded, [](DescribedShape& one) {
+      return std::tie(one.shape.descriptors, one.shape.weights, one.eigenvalues,
+                      one.spectral.descriptors, one.spectral.weights, one.points.descriptors,
+                      one.points.weights, one.heights, one.sizes, one.distances);
     });
   }
   for (std::size_t i = 0; i < shapes.size(); ++i)

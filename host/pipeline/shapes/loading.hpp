@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include <memory>
 #include "core/run.hpp"
 #include "geometry/descriptors/describe.hpp"
 #include "io/dataset/shape_folder.hpp"
@@ -14,7 +15,7 @@ namespace taskdict {
 
 struct MeshView {
   MatrixView<double> vertices;  ///< n × 3
-  MatrixView<Index> triangles;  ///< m × 3
+  MatrixView<Index> triangles;  ///< m × 3; none for a point cloud.
 };
 
 struct DescriptorView {
@@ -35,6 +36,10 @@ struct ShapeRef : ShapeEntry {
   std::optional<CopyOf> copy_of = {};  ///< Makes this a transformed copy of that mesh.
   /// Joins it to shapes with the same contents, and to their transformed copies; empty for none.
   std::string family = {};
+  /// What was read already: a huge mesh, or the matrix that a ready vector lies in.
+  std::shared_ptr<const TriangleMesh> mesh = {};
+  std::shared_ptr<const Matrix<float>> vectors = {};
+  Counts blocks = {};  ///< The widths of the matrices that were joined in that one.
 
   bool is_file() const { return memory.index() == 0; }
   bool is_mesh() const;
@@ -57,32 +62,46 @@ std::vector<int> labels_of(std::span<const ShapeRef> shapes);
 /// What a quick read of a shape shows.
 struct ShapeCheck {
   std::string error;           ///< Starts with the shape's name; empty for a good one.
-  MeshReport report;           ///< Of a mesh.
+  MeshReport report;           ///< Of a mesh; a cloud has no components.
   Index dimension = 0;         ///< Of given descriptors.
   Words settings = {};         ///< Likewise.
   std::uint64_t contents = 0;  ///< A hash that is equal for copies.
+  Index rows = 0;              ///< Of given descriptors.
+  std::shared_ptr<const TriangleMesh> huge_mesh =
+      {};  ///< One that would take seconds to read again.
 };
 
 ShapeCheck check_shape(const ShapeRef& shape);
 
-/// Describes shapes under one set of options.
+/// What to compute of each mesh or cloud.
+struct ShapeParts {
+  bool coded = true;  ///< The descriptors of the options' kind.
+  bool eigenvalues = false;
+  bool spectral = false;
+  bool points = false;  ///< With heights and sizes.
+  bool distances = false;
+};
+
+/// All that training under these settled options may use.
+ShapeParts parts_for(const ShapeOptions& options);
+ShapeParts parts_for(const BagModel& model);
+
+/// Describes shapes under one set of settled options.
 struct ShapeLoader {
   ShapeOptions options;
   Path cache = {};  ///< A folder of spectra, or empty.
   Index seed = 0;   ///< A copy is the one that `perturb` makes of its mesh with this seed.
+  ShapeParts parts = parts_for(options);
 
-  struct Loaded {
-    DescriptorSet shape;
-    std::vector<double> eigenvalues;  ///< Empty for given descriptors.
-  };
-
-  MeshDescription describe(const ShapeRef& mesh) const;
-  Loaded load(const ShapeRef& shape) const;
+  bool needs_spectra() const;
+  /// Advances the run's monitor for each shape.
+  std::vector<DescribedShape> load(std::span<const ShapeRef> shapes, const Run& run) const;
+  /// With a row for each vertex; or for each key point, of a cloud or under that kind.
+  std::vector<MeshDescription> describe(std::span<const ShapeRef> shapes, const Run& run) const;
 };
 
-using LoadedShapes = std::span<const ShapeLoader::Loaded* const>;
-
-std::vector<const DescriptorSet*> shapes_in(LoadedShapes loaded);
+/// So many are described at a time, where not all need to be in memory.
+constexpr Index shapes_in_a_group = 128;
 
 /// Describes each shape once, when it is first wanted.
 class ShapeStore {
@@ -91,13 +110,13 @@ class ShapeStore {
 
   /// Valid as long as the store. The run's ranks, whose stores hold the same, share the work, and
   /// all get every shape.
-  std::vector<const ShapeLoader::Loaded*> get(std::span<const ShapeRef> shapes, const Run& run);
+  std::vector<const DescribedShape*> get(std::span<const ShapeRef> shapes, const Run& run);
 
  private:
   void add(std::span<const ShapeRef* const> shapes, const Run& run);
 
   ShapeLoader loader_;
-  std::map<std::pair<Path, std::string>, ShapeLoader::Loaded> loaded_;  // By path and name.
+  std::map<std::pair<Path, std::string>, DescribedShape> loaded_;  // By path and name.
 };
 
 }  // namespace taskdict

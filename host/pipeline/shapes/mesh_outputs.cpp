@@ -52,7 +52,7 @@ WrittenFiles write_descriptions(const Words& inputs, const ShapeOptions& options
                                 const ReadOptions& reading, const Output& output, const Run& run) {
   const std::vector<ShapeRef> listed = list_inputs(inputs, run);
   check_mesh_outputs(listed, {".npz"}, output);
-  const ShapeInputs meshes(listed, reading, run);
+  const ShapeInputs meshes(listed, reading, run, describable(options));
   Words files;
   for (const ShapeRef& mesh : meshes.shapes())
     files.push_back(output.path / output_name(mesh, ".npz"));
@@ -85,7 +85,11 @@ WrittenFiles write_copies(const Words& inputs, const CopyPlan& plan, Index seed,
   check_mesh_outputs(listed, endings, output);
   const Path label_file = Path(output.path) / "labels.csv";
   if (std::ranges::any_of(listed, has_label)) check_output(label_file, output.overwrite);
-  const ShapeInputs meshes(listed, reading, run);
+  const ShapeInputs meshes(
+      listed, reading, run, [](const ShapeRef& /*shape*/, const ShapeCheck& check) {
+        return check.report.components > 0 ? ""
+                                           : "is a point cloud, and only a mesh can be transformed";
+      });
 
   WrittenFiles written = {{}, meshes.skipped()};
   std::string table = "file,label,source,transformation,strength\n";

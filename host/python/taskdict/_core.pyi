@@ -27,6 +27,7 @@ class Device:
 
 class Metric:
     __members__: ClassVar[dict[str, Metric]]
+    name: str
 
 class Context:
     def __init__(
@@ -54,6 +55,8 @@ class ShapeModel(Model):
     @staticmethod
     def load(file: _File, /) -> ShapeModel: ...
     def encode(self, shapes: _Shapes, context: Context, /) -> _Floats: ...
+    def length(self) -> int: ...
+    def distance(self) -> Metric: ...
     def encode_bits(self, shapes: _Shapes, context: Context, /) -> NDArray[np.uint8]: ...
 
 class AttributeModel(Model):

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from taskdict import _calls, _core
 from taskdict._arrays import indices, matrix, real
-from taskdict._calls import File, context
+from taskdict._calls import Device, File, context
 
 if TYPE_CHECKING:
     from taskdict._core import _Description, _Mesh, _Shapes
@@ -48,15 +48,16 @@ def plain_shape(shape: Shape, name: str) -> File | _Mesh | _Description:
     if isinstance(shape, str | os.PathLike):
         return os.fspath(shape)
     if isinstance(shape, np.ndarray):
-        shape = Description(shape)
+        is_cloud = shape.ndim == 2 and shape.shape[1] == 3
+        shape = (shape, np.empty((0, 3), int)) if is_cloud else Description(np.atleast_2d(shape))
     if isinstance(shape, Description):
         areas = [] if shape.areas is None else real(shape.areas, f"{name}: areas", 1).tolist()
         rows = matrix(shape.descriptors, f"{name}: descriptors", np.float32)
         return rows, areas, [], list(shape.settings)
     if isinstance(shape, tuple) and len(shape) == 2:
         vertices, triangles = shape
-    elif hasattr(shape, "vertices") and hasattr(shape, "faces"):
-        vertices, triangles = shape.vertices, shape.faces
+    elif hasattr(shape, "vertices"):
+        vertices, triangles = shape.vertices, getattr(shape, "faces", np.empty((0, 3), int))
     else:
         raise TypeError(
             f"{name} must be a file, a tuple (vertices, triangles), a Description or an array of "
@@ -91,23 +92,25 @@ def read_mesh(file: File) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
 
 
 def describe(
-    meshes: Iterable[Mesh],
+    meshes: Iterable[Mesh | NDArray[Any]],
     *,
     config: File | None = None,
     settings: Mapping[str, object] | None = None,
     cache: File | None = None,
+    device: Device = "auto",
     threads: int | None = None,
     verbose: bool = False,
 ) -> list[Description]:
     """The descriptors of each mesh, by the config keys under `mesh` and `descriptor`.
 
-    A mesh is a file, a tuple (vertices, triangles), or an object with `vertices` and `faces`.
+    A mesh is a file, a tuple (vertices, triangles), an object with `vertices` and `faces`, or an
+    N × 3 array of points.
     `config` is "shapes" if it is None. `cache` is a folder that keeps their spectra.
     """
     found = _core.describe(
         plain_shapes(meshes),
         _calls.config(config, settings),
-        context("cpu", threads, cache, verbose),
+        context(device, threads, cache, verbose),
     )
     return [
         Description(rows, np.array(areas), np.array(values), tuple(settings))

@@ -19,7 +19,8 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
     """Turns each shape into a bag of features, for retrieval (Litman et al. 2014).
 
     `X` is a list of shapes. Each is a file, a tuple (vertices, triangles), an object with
-    `vertices` and `faces`, a `Description`, or an array with a descriptor for each vertex.
+    `vertices` and `faces`, an N × 3 array of points, a `Description`, a wider array with a
+    descriptor for each vertex, or one ready vector.
 
     Parameters
     ----------
@@ -78,7 +79,7 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
         return self.fit(shapes, y).transform(shapes)
 
     def transform(self, X: Iterable[Shape]) -> NDArray[np.float32]:
-        """The bag of features of each shape."""
+        """The bag of features of each shape, under the learnt metric if there is one."""
         return self._fitted().encode(plain_shapes(X), self._context(self.cache))
 
     def transform_bits(self, X: Iterable[Shape]) -> NDArray[np.uint8]:
@@ -87,12 +88,16 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
 
     def score(self, X: Iterable[Shape], y: ArrayLike) -> float:
         """Mean average precision when each shape queries the others, by the model's distance."""
-        metric: Any = self.settings_["distance.kind"]
+        metric: Any = self._fitted().distance().name
         case: Any = (self.settings or {}).get("data.label_case", "refuse")
         scores = retrieval_scores(
             self.transform(X), y, metric=metric, label_case=case, threads=self.threads
         )
         return scores["map"]
+
+    @property
+    def _n_features_out(self) -> int:
+        return self._fitted().length()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

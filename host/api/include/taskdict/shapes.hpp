@@ -7,12 +7,12 @@ namespace taskdict::v1 {
 
 struct Mesh {
   Matrix<double> vertices;  ///< n × 3
-  Matrix<Index> triangles;  ///< m × 3, with the vertices numbered from 0.
+  Matrix<Index> triangles;  ///< m × 3, with the vertices numbered from 0. A point cloud has none.
 };
 
 /// The local descriptors of a shape.
 struct Description {
-  Matrix<float> descriptors;             ///< A row for each vertex.
+  Matrix<float> descriptors;             ///< A row for each vertex; or one row, a ready vector.
   std::vector<double> areas = {};        ///< Of the vertices; empty weighs them equally.
   std::vector<double> eigenvalues = {};  ///< Of the Laplacian. No model reads them.
   Labels settings =
@@ -48,7 +48,11 @@ class TASKDICT_API ShapeModel : public Model {
   static ShapeModel load(const std::filesystem::path& file);
   static ShapeModel from_bytes(const std::string& bytes);
 
-  /// The bag of features of each shape.
+  /// The number of entries in a shape's vector, and the distance to compare two by.
+  Index length() const;
+  Metric distance() const;
+
+  /// The vector of each shape: its bag of features, under the learnt metric if there is one.
   Matrix<float> encode(const std::vector<Shape>& shapes, const Context& context = {}) const;
   /// Its binary code, as 0 and 1, from a model that has `hash.bits`.
   Matrix<std::uint8_t> encode_bits(const std::vector<Shape>& shapes,
