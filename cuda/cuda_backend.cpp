@@ -176,6 +176,17 @@ class CudaBackend final : public Backend {
     if (changes.size() > 0) gpu::assign_bits(stream_, problem, bits, changes);
   }
 
+  void rank_by_hamming(ByteView queries, ByteView codes, const RankedCodes& nearest) override {
+    check_ranking("rank_by_hamming", queries, codes.cols, codes, nearest);
+    if (nearest.rows.size() > 0) gpu::rank_by_hamming(stream_, queries, codes, nearest);
+  }
+
+  void rank_by_weights(const WeightedQueries& queries, ByteView codes,
+                       const RankedCodes& nearest) override {
+    check_ranking("rank_by_weights", queries.weights, 8 * codes.cols + 1, codes, nearest);
+    if (nearest.rows.size() > 0) gpu::rank_by_weights(stream_, queries, codes, nearest);
+  }
+
   void draw_rows(ConstView rows, const float* points, View drawn) override {
     check_draw_rows(rows, drawn);
     if (drawn.size() > 0) gpu::draw_rows(stream_, rows, points, drawn);

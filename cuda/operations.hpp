@@ -4,6 +4,7 @@
 
 #include "blas.hpp"
 #include "contract/assignment.hpp"
+#include "contract/code_search.hpp"
 #include "contract/network.hpp"
 #include "contract/options.hpp"
 #include "limits.hpp"
@@ -44,6 +45,12 @@ void pack(const Stream& stream, ConstView values, BitView bits);
 void unpack(const Stream& stream, ConstBitView bits, View values);
 
 void assign_bits(const Stream& stream, Assignment problem, BitView bits, View changes);
+
+void rank_by_hamming(const Stream& stream, ByteView queries, ByteView codes,
+                     const RankedCodes& nearest);
+
+void rank_by_weights(const Stream& stream, const WeightedQueries& queries, ByteView codes,
+                     const RankedCodes& nearest);
 
 void draw_rows(const Stream& stream, ConstView rows, const float* points, View drawn);
 

@@ -43,6 +43,8 @@ struct Arguments {
   bool add = false;
   bool binary = false;
   bool packed = false;
+  bool probabilities = false;
+  bool vectors = false;
   bool json = false;
 };
 

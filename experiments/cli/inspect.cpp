@@ -47,12 +47,12 @@ Json inspect_index(const Path& path) {
   const SearchIndex index = read_index(path);
   const Entries& entries = index.entries;
   return {{"kind", "index"},
-          {"format_version", index_format_version},
+          {"format_version", index.version},
           {"entries", entries.size()},
           {"labelled", entries.size() - std::ranges::count(entries.labels, std::string())},
           {"bits", entries.codes.cols()},
           {"columns", entries.vectors.cols()},
-          {"model", inspect_model(model_in(index, path), path)}};
+          {"model", inspect_model(model_in(index.model, path), path)}};
 }
 
 Json inspect_matrix(const char* kind, const Matrix<double>& matrix) {

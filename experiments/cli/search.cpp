@@ -13,12 +13,12 @@ std::string names_note(std::string_view what, const Words& names) {
   return names.empty() ? "" : fmt::format("{} ({}): {}\n", what, names.size(), short_list(names));
 }
 
-Json label_json(const Entries& entries, Index i) {
-  return entries.labels[i].empty() ? Json() : Json(entries.labels[i]);
+Json label_json(const std::string& label) {
+  return label.empty() ? Json() : Json(label);
 }
 
-Json matches_json(const Entries& queries, const Entries& held, const Neighbours<double>& nearest,
-                  Metric metric) {
+Json matches_json(const Entries& queries, const MappedIndex& held,
+                  const Neighbours<double>& nearest, std::optional<Metric> metric) {
   Json results = Json::array();
   for (Index q = 0; q < queries.size(); ++q) {
     Json matches = Json::array();
@@ -26,33 +26,33 @@ Json matches_json(const Entries& queries, const Entries& held, const Neighbours<
       const Index i = nearest.rows(q, j);
       const double distance = nearest.distances(q, j);
       Json& match = matches.emplace_back(Json::object());
-      match["name"] = held.names[i];
-      match["label"] = label_json(held, i);
+      match["name"] = held.name(i);
+      match["label"] = label_json(held.label(i));
       match["id"] = i;
       match["distance"] = metric == Metric::hamming ? Json(std::lround(distance)) : Json(distance);
     }
     Json& result = results.emplace_back(Json::object());
     result["query"] = queries.names[q];
-    result["label"] = label_json(queries, q);
+    result["label"] = label_json(queries.labels[q]);
     result["matches"] = std::move(matches);
   }
   return results;
 }
 
-std::string entry_caption(const Entries& entries, Index i) {
-  const std::string& label = entries.labels[i];
-  return report::printable(label.empty() ? entries.names[i]
-                                         : fmt::format("{} ({})", entries.names[i], label));
+std::string entry_caption(const std::string& name, const std::string& label) {
+  return report::printable(label.empty() ? name : fmt::format("{} ({})", name, label));
 }
 
-std::string matches_text(const Entries& queries, const Entries& held,
+std::string matches_text(const Entries& queries, const MappedIndex& held,
                          const Neighbours<double>& nearest) {
   std::string text;
   for (Index q = 0; q < queries.size(); ++q) {
-    text += fmt::format("{}{}\n", q == 0 ? "" : "\n", entry_caption(queries, q));
+    text += fmt::format("{}{}\n", q == 0 ? "" : "\n",
+                        entry_caption(queries.names[q], queries.labels[q]));
     for (Index j = 0; j < nearest.rows.cols(); ++j) {
-      text += fmt::format("{:>5}  {:<11.6g} {}\n", j + 1, nearest.distances(q, j),
-                          entry_caption(held, nearest.rows(q, j)));
+      text +=
+          fmt::format("{:>5}  {:<11.6g} {}\n", j + 1, nearest.distances(q, j),
+                      entry_caption(held.name(nearest.rows(q, j)), held.label(nearest.rows(q, j))));
     }
   }
   return text;
@@ -61,9 +61,9 @@ std::string matches_text(const Entries& queries, const Entries& held,
 }  // namespace
 
 Outcome index(const Arguments& arguments, const Run& run) {
-  const auto [entries, merger, skipped] =
-      build_index(arguments.model, {arguments.inputs, arguments.names, arguments.reading},
-                  arguments.out, arguments.add, run);
+  const auto [entries, merger, skipped] = build_index(
+      arguments.model, {arguments.inputs, arguments.names, arguments.reading, arguments.vectors},
+      arguments.out, arguments.add, run);
   return {{{"out", arguments.out.path},
            {"entries", entries.size()},
            {"added", merger.added},
@@ -82,22 +82,22 @@ Outcome index(const Arguments& arguments, const Run& run) {
 }
 
 Outcome query(const Arguments& arguments, const Run& run) {
-  const SearchIndex searched = read_index(arguments.model);
+  const MappedIndex searched(arguments.model);
   const auto [queries, nearest, metric, skipped, seconds] =
       query_index(searched, arguments.model, {arguments.inputs, arguments.names, arguments.reading},
                   arguments.query, run);
 
   // The answer can be long, so only the form that will be printed is made.
-  if (!arguments.json) return {{}, matches_text(queries, searched.entries, nearest)};
+  if (!arguments.json) return {{}, matches_text(queries, searched, nearest)};
   Outcome outcome;
   outcome.json = {{"index", arguments.model},
-                  {"entries", searched.entries.size()},
-                  {"metric", name_of(metric, metric_names())},
+                  {"entries", searched.size()},
+                  {"metric", metric ? name_of(*metric, metric_names()) : "asymmetric"},
                   {"rerank", arguments.query.rerank},
                   {"device", run.backend.name()},
                   {"search_seconds", seconds},
                   {"skipped", skipped}};
-  outcome.json["results"] = matches_json(queries, searched.entries, nearest, metric);
+  outcome.json["results"] = matches_json(queries, searched, nearest, metric);
   return outcome;
 }
 

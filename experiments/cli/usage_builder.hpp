@@ -59,9 +59,23 @@ class Usage {
     return *this;
   }
 
-  template <class Field>
-  Usage& metric(Field& field, const std::string& help) {
+  Usage& metric(Metric& field, const std::string& help) {
     return choice("--metric", field, {metric_names().begin(), metric_names().end()}, help);
+  }
+
+  /// A metric, or "asymmetric".
+  Usage& query_metric(const std::string& help) {
+    std::map<std::string, std::optional<Metric>> values(metric_names().begin(),
+                                                        metric_names().end());
+    values["asymmetric"] = std::nullopt;
+    const auto choose = [&query = arguments_.query, values](const std::string& word) {
+      query.metric = values.at(word);
+      query.asymmetric = !query.metric;
+    };
+    app_.add_option_function<std::string>("--metric", choose, help)
+        ->check(CLI::IsMember(values))
+        ->type_name("");
+    return *this;
   }
 
   /// Some of `words`, separated by commas.

@@ -1,5 +1,6 @@
 #include "backend/self_check.hpp"
 
+#include "backend/code_search.hpp"
 #include "backend/cpu/cpu_backend.hpp"
 #include "backend/device_matrix.hpp"
 #include "core/random.hpp"
@@ -160,12 +161,27 @@ void take_a_binary_step(Backend& backend, Results& results) {
   results.emplace_back("changes", changes.download());
 }
 
+void search_codes(Backend& backend, Results& results) {
+  Random random(5);
+  Matrix<std::uint8_t> codes(600, 8);
+  for (std::uint8_t& byte : codes.values()) byte = static_cast<std::uint8_t>(random.bits());
+  const Matrix<int> weights = small_integers(2, 65, random).cast<int>();
+  const std::vector<float> scales(codes.rows(), 0.5F);
+  results.emplace_back(
+      "Hamming search",
+      nearest_codes(backend, codes.view().slice(0, 2), codes, 5).rows.cast<float>());
+  results.emplace_back(
+      "table search",
+      nearest_codes(backend, {weights, scales.data()}, codes, 5).rows.cast<float>());
+}
+
 Results take_steps(Backend& backend) {
   Results results;
   take_a_shape_step(backend, results);
   take_adam_steps(backend, results);
   take_filter_and_network_steps(backend, results);
   take_a_binary_step(backend, results);
+  search_codes(backend, results);
   return results;
 }
 

@@ -40,13 +40,55 @@ std::string zip64_extra(const std::string& fields) {
 }
 
 /// The fields that a member's header and its directory entry share.
-std::string summary(std::string_view name, std::string_view contents) {
+std::string summary(std::string_view name, std::uint64_t crc) {
   constexpr int utf8_name = 1 << 11;
   constexpr int first_day_of_1980 = 0x00210000;
-  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size());
   return field(zip64_version, 2) + field(utf8_name, 2) + field(ZIP_CM_STORE, 2) +
          field(first_day_of_1980, 4) + field(crc, 4) + field(see_zip64, 4) + field(see_zip64, 4) +
          field(name.size(), 2);
+}
+
+constexpr std::size_t fixed_header_bytes = 30;
+
+std::uint64_t field_at(std::string_view bytes, std::size_t at, int size) {
+  std::uint64_t value = 0;
+  while (size-- > 0) value = value << 8 | static_cast<unsigned char>(bytes[at + size]);
+  return value;
+}
+
+struct MemberRecords {
+  std::string header;
+  std::string directory_entry;
+};
+
+/// For a member whose header starts at `offset`.
+MemberRecords member_records(std::string_view name, std::uint64_t size, std::uint64_t crc,
+                             std::size_t offset, Alignment alignment) {
+  constexpr int padding_tag = 0xD935;  // Readers pass over an extra field that they do not know.
+  constexpr std::size_t line = 64;
+  const std::string shared = summary(name, crc);
+  const std::string sizes = field(size, 8) + field(size, 8);
+  MemberRecords records;
+  std::string extra = zip64_extra(sizes + field(offset, 8));
+  records.directory_entry.append(directory_entry_mark)
+      .append(field(zip64_version, 2))
+      .append(shared);
+  records.directory_entry.append(field(extra.size(), 2));
+  records.directory_entry.append(10, '\0');  // No comment, disk number or attributes.
+  records.directory_entry.append(field(see_zip64, 4)).append(name).append(extra);
+
+  extra = zip64_extra(sizes);
+  if (alignment == Alignment::cache_lines) {
+    const std::size_t padding =
+        line - (offset + fixed_header_bytes + name.size() + extra.size() + 4) % line;
+    extra += field(padding_tag, 2) + field(padding, 2) + std::string(padding, '\0');
+  }
+  records.header.append(member_header_mark)
+      .append(shared)
+      .append(field(extra.size(), 2))
+      .append(name)
+      .append(extra);
+  return records;
 }
 
 std::string end_records(std::size_t members, std::size_t start, std::size_t size) {
@@ -125,7 +167,7 @@ Archive decode_archive(std::string_view bytes, const std::string& name) {
   return archive;
 }
 
-std::string encode_archive(const Archive& archive) {
+std::string encode_archive(const Archive& archive, Alignment alignment) {
   constexpr std::size_t records = 256;  // More than those of a member, or those at the end.
   std::size_t size = records;
   for (const auto& [name, contents] : archive) size += records + 2 * name.size() + contents.size();
@@ -133,21 +175,39 @@ std::string encode_archive(const Archive& archive) {
   bytes.reserve(size);
   std::string directory;
   for (const auto& [name, contents] : archive) {
-    const std::string shared = summary(name, contents);
-    const std::string sizes = field(contents.size(), 8) + field(contents.size(), 8);
-
-    const std::string entry_extra = zip64_extra(sizes + field(bytes.size(), 8));
-    directory.append(directory_entry_mark).append(field(zip64_version, 2)).append(shared);
-    directory.append(field(entry_extra.size(), 2));
-    directory.append(10, '\0');  // No comment, disk number or attributes.
-    directory.append(field(see_zip64, 4)).append(name).append(entry_extra);
-
-    const std::string header_extra = zip64_extra(sizes);
-    bytes.append(member_header_mark).append(shared).append(field(header_extra.size(), 2));
-    bytes.append(name).append(header_extra).append(contents);
+    const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size());
+    const auto [header, entry] =
+        member_records(name, contents.size(), crc, bytes.size(), alignment);
+    bytes.append(header).append(contents);
+    directory += entry;
   }
   bytes += directory + end_records(archive.size(), bytes.size(), directory.size());
   return bytes;
+}
+
+// Each record is written again from the name, size and CRC in the member's header, and compared.
+MemberViews aligned_members(std::string_view bytes) {
+  constexpr std::size_t crc_place = 14;
+  constexpr std::size_t name_length_place = 26;
+  MemberViews members;
+  std::string directory;
+  std::string_view rest = bytes;
+  while (rest.starts_with(member_header_mark) && rest.size() >= fixed_header_bytes) {
+    const std::size_t name_length = field_at(rest, name_length_place, 2);
+    const std::size_t size_place = fixed_header_bytes + name_length + 4;
+    if (rest.size() < size_place + 8) return {};
+    const std::string name(rest.substr(fixed_header_bytes, name_length));
+    const std::uint64_t size = field_at(rest, size_place, 8);
+    const auto [header, entry] = member_records(name, size, field_at(rest, crc_place, 4),
+                                                bytes.size() - rest.size(), Alignment::cache_lines);
+    if (!rest.starts_with(header) || size > rest.size() - header.size()) return {};
+    members[name] = rest.substr(header.size(), size);
+    rest.remove_prefix(header.size() + size);
+    directory += entry;
+  }
+  if (rest != directory + end_records(members.size(), bytes.size() - rest.size(), directory.size()))
+    return {};
+  return members;
 }
 
 void write_archive(const Path& path, const Archive& archive) {

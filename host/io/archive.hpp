@@ -16,9 +16,20 @@ Archive read_archive(const Path& path);
 /// Errors start with `name`.
 Archive decode_archive(std::string_view bytes, const std::string& name);
 
+enum class Alignment {
+  none,
+  cache_lines,  ///< Each member starts at a multiple of 64 bytes, and so can be used where it lies.
+};
+
 /// Uncompressed and without dates, so equal archives give equal files. Models are checked against
 /// this very layout, so it must never change.
-std::string encode_archive(const Archive& archive);
+std::string encode_archive(const Archive& archive, Alignment alignment = Alignment::none);
 void write_archive(const Path& path, const Archive& archive);
+
+using MemberViews = std::map<std::string, std::string_view>;
+
+/// Where the members of an aligned archive lie. It checks every byte but theirs, which it does not
+/// read, and is empty for any other file.
+MemberViews aligned_members(std::string_view bytes);
 
 }  // namespace taskdict

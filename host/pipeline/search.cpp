@@ -5,10 +5,12 @@
 #include "io/dataset/labels.hpp"
 #include "io/file_lock.hpp"
 #include "io/text.hpp"
+#include "learn/attributes/asymmetric.hpp"
 #include "linalg/algebra.hpp"
 #include "pipeline/attributes/encoding.hpp"
 #include "pipeline/shapes/encoding.hpp"
 #include "pipeline/shapes/listing.hpp"
+#include "search/packing.hpp"
 
 namespace taskdict {
 namespace {
@@ -59,12 +61,15 @@ Words read_name_list(const Path& file) {
 }
 
 // A folder and its features.npy give their rows the same names.
-void add_rows(Entries& entries, const Bits& codes, const Path& source) {
+void add_rows(Entries& entries, const Bits& codes, Matrix<float> vectors, const Path& source) {
   std::ranges::move(labels_of_rows(source, codes.rows()), std::back_inserter(entries.labels));
   const std::string file = feature_file(source).lexically_normal();
   for (Index i = 0; i < codes.rows(); ++i) entries.names.push_back(fmt::format("{}#{}", file, i));
   entries.codes = {stacked(entries.codes.words(), codes.words()), codes.cols()};
-  entries.vectors = {entries.size(), 0};
+  if (vectors.cols() > 0)
+    entries.vectors =
+        entries.vectors.cols() == 0 ? std::move(vectors) : stacked(entries.vectors, vectors);
+  if (entries.vectors.cols() == 0) entries.vectors = {entries.size(), 0};
 }
 
 EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
@@ -74,12 +79,17 @@ EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
   encoded.entries.codes = {0, model.bits()};
   for (const std::string& source : inputs.paths) {
     try {
-      add_rows(encoded.entries, encode_files(model, name, {&source, 1}, run).codes, source);
+      Matrix<float> vectors;
+      const Bits codes =
+          encode_files(model, name, {&source, 1}, run, inputs.keeps_vectors ? &vectors : nullptr)
+              .codes;
+      add_rows(encoded.entries, codes, std::move(vectors), source);
     } catch (const InputError& error) {
       encoded.skipped.push_back({source, error.what()});
     }
   }
   skip_or_refuse(encoded.skipped, std::ssize(inputs.paths), "files", inputs.reading, run);
+  encoded.entries.scales = reconstruction_scales(model.encoder.dictionary, encoded.entries.codes);
 
   if (inputs.names.empty()) return encoded;
   if (const Index rows = encoded.entries.size(); std::ssize(names) != rows)
@@ -172,40 +182,56 @@ void unify_paths(Entries& collection, Entries& more) {
   }
 }
 
-Metric choose_metric(const QueryOptions& options, const StoredModel& stored, const Entries& held,
-                     const std::string& name) {
+// What ranks the codes, unless all the real vectors are ranked; and what ranks those, if anything.
+struct SearchPlan {
+  enum class Codes { unused, hamming, asymmetric } codes = Codes::unused;
+  std::optional<Metric> vectors;
+};
+
+SearchPlan plan_search(const QueryOptions& options, const StoredModel& stored,
+                       const MappedIndex& index, const std::string& name) {
+  using enum SearchPlan::Codes;
   const bool reranks = options.rerank > 0;
-  const bool has_bits = held.codes.cols() > 0;
+  const bool of_rows = stored.task == Task::attributes;
   const bool asks_real = options.metric && options.metric != Metric::hamming;
-  if (!has_bits && (reranks || options.metric == Metric::hamming)) {
+  if (options.asymmetric && !of_rows)
+    throw input_error("{}: holds shapes, and --metric asymmetric is for rows of features", name);
+  if (index.bits() == 0 && (reranks || options.metric == Metric::hamming)) {
     throw input_error("{}: has no bits, which {} needs; train its model with --set hash.bits=64",
                       name, reranks ? "--rerank" : "--metric hamming");
   }
-  if (held.vectors.cols() == 0 && (reranks || asks_real)) {
-    throw input_error("{}: holds only bits, and {} needs the real vectors of a shape model", name,
-                      reranks ? "--rerank" : "this --metric");
+  if (index.columns() == 0 && (reranks || asks_real)) {
+    throw input_error(
+        "{}: holds only bits, and {} needs real vectors; build it again with --vectors", name,
+        reranks ? "--rerank" : "this --metric");
   }
-  if (reranks && options.metric == Metric::hamming)
+  if (reranks && options.metric && !asks_real)
     throw input_error("--rerank ranks by the real vectors, so --metric cannot be hamming");
   if (reranks && options.rerank < options.matches)
     throw input_error("--rerank ({}) must be at least -k ({})", options.rerank, options.matches);
-  if (asks_real) return *options.metric;
-  return has_bits && !reranks ? Metric::hamming : to_bag_model(stored, name).options.loss.metric;
+
+  if (options.metric == Metric::hamming) return {hamming, {}};
+  const auto by_codes = options.asymmetric || index.has_scales() ? asymmetric : hamming;
+  if (index.bits() > 0 && !reranks && !asks_real) return {by_codes, {}};
+  const Metric own = of_rows ? Metric::l2 : to_bag_model(stored, name).options.loss.metric;
+  return {reranks ? by_codes : unused, options.metric.value_or(own)};
 }
 
-Neighbours<double> find_matches(const Entries& queries, const Entries& held, Metric metric,
-                                const QueryOptions& options) {
-  const auto by_bits = [&](Index count) {
-    return nearest_codes(queries.codes.words(), held.codes.words(), count);
-  };
-  if (metric == Metric::hamming) {
-    NearestCodes nearest = by_bits(options.matches);
-    return {std::move(nearest.rows), nearest.distances.cast<double>()};
+Neighbours<double> find_codes(const Entries& queries, const MappedIndex& index,
+                              const std::optional<BinaryDictionary>& dictionary, Index count,
+                              Backend& backend) {
+  if (!dictionary) {
+    Neighbours<float> found =
+        nearest_codes(backend, packed_bytes(queries.codes), index.codes(), count);
+    return {std::move(found.rows), found.distances.cast<double>()};
   }
-  if (options.rerank == 0)
-    return nearest_vectors(queries.vectors, held.vectors, metric, options.matches);
-  return rerank(queries.vectors, held.vectors, by_bits(options.rerank).rows, metric,
-                options.matches);
+  // Version 1 kept no scales.
+  const std::vector<float> computed =
+      index.has_scales()
+          ? std::vector<float>()
+          : reconstruction_scales(*dictionary, from_packed_bytes(index.codes(), index.bits()));
+  return nearest_reconstructions(backend, *dictionary, queries.vectors, index.codes(),
+                                 index.has_scales() ? index.scales() : computed, count);
 }
 
 }  // namespace
@@ -214,8 +240,15 @@ IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, co
                         bool extends, const Run& run) {
   const StoredModel stored = read_model(model);
   const Archive members = read_archive(model);
-  open_index(output, extends, members, model);  // Fails before the long work, while others may add.
-  EncodedInputs more = encode_inputs(stored, model, inputs, run);
+  // This fails before the long work, while others may add.
+  const bool has_vectors = open_index(output, extends, members, model).entries.vectors.cols() > 0;
+  if (extends && inputs.keeps_vectors && !has_vectors)
+    throw input_error(
+        "{}: holds no vectors, so --add cannot store any; build it again with --vectors",
+        output.path);
+  SearchInputs wanted = inputs;
+  wanted.keeps_vectors |= has_vectors;
+  EncodedInputs more = encode_inputs(stored, model, wanted, run);
   if (stored.task == Task::shapes)
     check_apart(std::array{Path(output.path)},
                 std::vector<Path>(more.entries.names.begin(), more.entries.names.end()));
@@ -223,6 +256,10 @@ IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, co
   std::optional<FileLock> lock;
   if (extends) lock.emplace(output.path);
   SearchIndex index = open_index(output, extends, members, model);
+  if (Entries& held = index.entries; index.version == 1 && stored.task == Task::attributes &&
+                                     held.codes.cols() == more.entries.codes.cols())
+    held.scales =
+        reconstruction_scales(to_binary_model(stored, model).encoder.dictionary, held.codes);
   if (inputs.names.empty()) unify_paths(index.entries, more.entries);
   Merger merger = with_error_context(
       output.path, [&] { return merge_entries(index.entries, more.entries, output.overwrite); });
@@ -230,22 +267,37 @@ IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, co
   return {std::move(index.entries), std::move(merger), std::move(more.skipped)};
 }
 
-QueryAnswers query_index(const SearchIndex& index, const std::string& name,
+QueryAnswers query_index(const MappedIndex& index, const std::string& name,
                          const SearchInputs& inputs, const QueryOptions& options, const Run& run) {
-  const Entries& held = index.entries;
-  const StoredModel stored = model_in(index, name);
-  const Metric metric = choose_metric(options, stored, held, name);
-  auto [queries, skipped] = encode_inputs(stored, name, inputs, run);
-  if (queries.codes.cols() != held.codes.cols() || queries.vectors.cols() != held.vectors.cols())
+  const StoredModel stored = model_in(index.model(), name);
+  const SearchPlan plan = plan_search(options, stored, index, name);
+  std::optional<BinaryDictionary> dictionary;
+  if (plan.codes == SearchPlan::Codes::asymmetric)
+    dictionary = to_binary_model(stored, name).encoder.dictionary;
+  SearchInputs wanted = inputs;
+  wanted.keeps_vectors = dictionary || plan.vectors;
+  auto [queries, skipped] = encode_inputs(stored, name, wanted, run);
+  if (queries.codes.cols() != index.bits() ||
+      (plan.vectors && queries.vectors.cols() != index.columns()))
     throw input_error("{}: it is damaged: its entries do not fit its model", name);
 
   const Stopwatch stopwatch;
-  Neighbours<double> nearest = find_matches(queries, held, metric, options);
+  Neighbours<double> nearest;
+  if (plan.codes != SearchPlan::Codes::unused)
+    nearest = find_codes(queries, index, dictionary, std::max(options.matches, options.rerank),
+                         run.backend);
+  if (plan.vectors) {
+    nearest = options.rerank > 0 ? rerank(queries.vectors, index.vectors(nearest.rows.values()),
+                                          nearest.rows, *plan.vectors, options.matches)
+                                 : nearest_vectors(queries.vectors, index.vectors(), *plan.vectors,
+                                                   options.matches);
+  }
+  const std::optional<Metric> metric = plan.vectors || dictionary ? plan.vectors : Metric::hamming;
   return {std::move(queries), std::move(nearest), metric, std::move(skipped), stopwatch.seconds()};
 }
 
-StoredModel model_in(const SearchIndex& index, const std::string& name) {
-  return decode_model(index.model, name + ": its model");
+StoredModel model_in(const Archive& members, const std::string& name) {
+  return decode_model(members, name + ": its model");
 }
 
 }  // namespace taskdict

@@ -14,6 +14,7 @@ struct SearchInputs {
   Words paths;
   std::string names;  ///< A file with a line for each row of features, or empty.
   ReadOptions reading;
+  bool keeps_vectors = false;  ///< Of feature rows, beside their codes. Shapes always keep theirs.
 };
 
 struct IndexUpdate {
@@ -29,22 +30,25 @@ IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, co
 
 struct QueryOptions {
   Index matches = 10;
-  std::optional<Metric> metric;  ///< By default Hamming if the index has bits, or else its model's.
-  Index rerank = 0;              ///< So many nearest codes are ranked by their real vectors.
+  /// By default, feature rows are searched asymmetrically, and shapes by Hamming distance if they
+  /// have bits, or else by their model's distance.
+  std::optional<Metric> metric;
+  bool asymmetric = false;  ///< In place of a `metric`.
+  Index rerank = 0;         ///< So many nearest codes are ranked by their real vectors.
 };
 
 struct QueryAnswers {
   Entries queries;
-  Neighbours<double> nearest;  ///< Queries × matches.
-  Metric metric;
+  Neighbours<double> nearest;    ///< Queries × matches.
+  std::optional<Metric> metric;  ///< None for asymmetric search.
   std::vector<SkippedFile> skipped;
   double search_seconds;
 };
 
 /// Messages call the index `name`.
-QueryAnswers query_index(const SearchIndex& index, const std::string& name,
+QueryAnswers query_index(const MappedIndex& index, const std::string& name,
                          const SearchInputs& inputs, const QueryOptions& options, const Run& run);
 
-StoredModel model_in(const SearchIndex& index, const std::string& name);
+StoredModel model_in(const Archive& members, const std::string& name);
 
 }  // namespace taskdict

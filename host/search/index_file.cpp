@@ -1,5 +1,6 @@
 #include "search/index_file.hpp"
 
+#include <cstring>
 #include <unordered_map>
 
 #include <utility>
@@ -35,6 +36,7 @@ std::vector<Index> places_in(const Entries& collection, const Entries& more,
 
 void replace_entry(Entries& collection, Index place, const Entries& more, Index i) {
   collection.labels[place] = more.labels[i];
+  if (!more.scales.empty()) collection.scales[place] = more.scales[i];
   std::ranges::copy(more.codes.words().row(i), collection.codes.words().row(place).begin());
   std::ranges::copy(more.vectors.row(i), collection.vectors.row(place).begin());
 }
@@ -43,6 +45,7 @@ void append_entries(Entries& collection, const Entries& more, std::span<const In
   for (const Index i : rows) {
     collection.names.push_back(more.names[i]);
     collection.labels.push_back(more.labels[i]);
+    if (!more.scales.empty()) collection.scales.push_back(more.scales[i]);
   }
   collection.codes = {stacked(collection.codes.words(), more.codes.words().select_rows(rows)),
                       more.codes.cols()};
@@ -52,8 +55,11 @@ void append_entries(Entries& collection, const Entries& more, std::span<const In
 constexpr ContainerFormat index_format = {"index", index_format_version};
 constexpr std::string_view model_prefix = "model/";
 
+// starts.bin says where every so many lines of names.txt and labels.txt start, and where they end.
+constexpr Index lines_a_group = 64;
+
 // A line for each, with \\, \n and \r for a backslash and the two line ends.
-std::string encode_lines(const std::vector<std::string>& items) {
+std::string encode_lines(std::span<const std::string> items) {
   std::string text;
   for (const std::string& item : items) {
     for (const char letter : item) {
@@ -116,14 +122,33 @@ Entries decode_entries(Archive& archive, const Header& header) {
       !std::ranges::all_of(entries.vectors.values(), [](float x) { return std::isfinite(x); })) {
     throw input_error("it is damaged: its vectors are not {} x {} finite numbers", rows, columns);
   }
+  if (archive.contains("scales.npy")) {
+    const Matrix<float> scales = decode_npy<float>(archive.at("scales.npy"), "scales.npy");
+    if (scales.size() != rows) throw input_error("it is damaged: it has not {} scales", rows);
+    entries.scales.assign(scales.values().begin(), scales.values().end());
+  }
   return entries;
+}
+
+Archive members_under(const CheckedMembers& members, std::string_view prefix) {
+  Archive archive;
+  for (const auto& [name, bytes] : members.unchecked()) {
+    if (name.starts_with(prefix)) archive[name.substr(prefix.size())] = members.read(name);
+  }
+  return archive;
+}
+
+CheckedMembers map_index(const Path& path) {
+  if (CheckedMembers members(map_file(path)); !members.unchecked().empty()) return members;
+  const auto converted = std::make_shared<const std::string>(encode_index(read_index(path)));
+  return CheckedMembers({converted, *converted});
 }
 
 }  // namespace
 
 // Two devices give one shape vectors that differ by rounding.
 bool encodes_alike(const Entries& one, Index i, const Entries& other, Index j) {
-  if (one.vectors.cols() == 0) {
+  if (one.vectors.cols() == 0 || !one.scales.empty()) {
     return std::ranges::equal(one.codes.words().row(i), other.codes.words().row(j));
   }
   return squared_distance(one.vectors.row(i), other.vectors.row(j)) <=
@@ -135,7 +160,8 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces) {
     collection = {{}, {}, {0, more.codes.cols()}, {0, more.vectors.cols()}};
   }
   if (collection.codes.cols() != more.codes.cols() ||
-      collection.vectors.cols() != more.vectors.cols()) {
+      collection.vectors.cols() != more.vectors.cols() ||
+      (collection.size() > 0 && collection.scales.empty() != more.scales.empty())) {
     throw input_error("it is damaged: its entries do not fit its model");
   }
   const auto firsts = rows_by_name(more);
@@ -181,10 +207,20 @@ bool is_index_file(const Path& path) {
 }
 
 std::string encode_index(const SearchIndex& index) {
-  const auto& [names, labels, codes, vectors] = index.entries;
+  const auto& [names, labels, codes, vectors, scales] = index.entries;
   Archive archive;
-  archive["names.txt"] = encode_lines(names);
-  archive["labels.txt"] = encode_lines(labels);
+  for (std::size_t first = 0;; first += lines_a_group) {
+    for (const auto& [member, lines] :
+         {std::pair("names.txt", &names), std::pair("labels.txt", &labels)}) {
+      const std::uint64_t start = archive[member].size();
+      archive["starts.bin"].append(reinterpret_cast<const char*>(&start), sizeof start);
+      if (first >= lines->size()) continue;
+      archive[member] += encode_lines(std::span(*lines).subspan(
+          first, std::min<std::size_t>(lines_a_group, lines->size() - first)));
+    }
+    if (first >= names.size()) break;
+  }
+  if (!scales.empty()) archive["scales.npy"] = encode_npy<float>(scales);
   if (codes.cols() > 0) archive["codes.npy"] = encode_npy(packed_bytes(codes));
   if (vectors.cols() > 0) archive["vectors.npy"] = encode_npy(vectors);
   for (const auto& [name, bytes] : index.model) {
@@ -192,19 +228,103 @@ std::string encode_index(const SearchIndex& index) {
   }
   const Header header = {
       {"entries", names.size()}, {"bits", codes.cols()}, {"columns", vectors.cols()}};
-  return encode_container(index_format, header, archive);
+  add_header(index_format, header, archive);
+  return encode_checked(archive);
 }
 
 SearchIndex read_index(const Path& path) {
-  Archive archive = read_container(path, index_format);
+  Archive archive =
+      with_error_context(path, [&] { return members_under(CheckedMembers(map_file(path)), ""); });
+  if (archive.empty()) archive = read_container(path, index_format);
   SearchIndex index;
-  decode_container(archive, path, index_format,
-                   [&](const Header& header) { index.entries = decode_entries(archive, header); });
+  decode_container(archive, path, index_format, [&](const Header& header) {
+    index.entries = decode_entries(archive, header);
+    index.version = header.at("version");
+  });
   for (auto& [name, bytes] : archive) {
     if (!name.starts_with(model_prefix)) continue;
     index.model[name.substr(model_prefix.size())] = std::move(bytes);
   }
   return index;
+}
+
+MappedIndex::MappedIndex(const Path& path) : path_(path), members_(map_index(path)) {
+  const Archive archive = {{"index.json", with_error_context(path_, [&] {
+                              return std::string(members_.read("index.json"));
+                            })}};
+  decode_container(archive, path_, index_format, [&](const Header& header) {
+    size_ = header.at("entries");
+    bits_ = header.at("bits");
+    columns_ = header.at("columns");
+    if (size_ < 1 || bits_ < 0 || columns_ < 0)
+      throw input_error("it is damaged: its sizes are not valid");
+  });
+}
+
+Archive MappedIndex::model() const {
+  return with_error_context(path_, [&] { return members_under(members_, model_prefix); });
+}
+
+std::string MappedIndex::name(Index entry) const {
+  return line("names.txt", 0, entry);
+}
+
+std::string MappedIndex::label(Index entry) const {
+  return line("labels.txt", 1, entry);
+}
+
+ByteView MappedIndex::codes() const {
+  return array<std::uint8_t>("codes.npy", block_count(bits_, 8), 0, size_);
+}
+
+std::span<const float> MappedIndex::scales() const {
+  return {array<float>("scales.npy", 1, 0, size_).data, static_cast<std::size_t>(size_)};
+}
+
+ConstView MappedIndex::vectors() const {
+  return array<float>("vectors.npy", columns_, 0, size_);
+}
+
+ConstView MappedIndex::vectors(std::span<const Index> rows) const {
+  for (const Index row : rows) array<float>("vectors.npy", columns_, row, 1);
+  return array<float>("vectors.npy", columns_, 0, 0);
+}
+
+std::string MappedIndex::line(const std::string& member, Index column, Index entry) const {
+  return with_error_context(path_, [&] {
+    std::array<std::uint64_t, 4> starts{};  // Of this group in both members, and of the next.
+    const std::string_view bytes =
+        members_.read("starts.bin", entry / lines_a_group * sizeof starts / 2, sizeof starts);
+    std::memcpy(starts.data(), bytes.data(), bytes.size());
+    std::string_view text =
+        members_.read(member, starts[column], starts[column + 2] - starts[column]);
+    for (Index i = 0; i < entry % lines_a_group; ++i) text.remove_prefix(text.find('\n') + 1);
+    const std::vector<std::string> lines = decode_lines(text.substr(0, text.find('\n') + 1));
+    if (lines.empty()) throw input_error("it is damaged: its {} lacks line {}", member, entry + 1);
+    return lines.front();
+  });
+}
+
+// The values close a .npy file, behind a header that fills whole cache lines.
+template <class T>
+MatrixView<T> MappedIndex::array(const std::string& member, Index columns, Index first,
+                                 Index count) const {
+  return with_error_context(path_, [&] {
+    constexpr Index header_bytes = 128;
+    const char* start = members_.read(member, 0, header_bytes).data();
+    const Index values =
+        (std::ssize(members_.unchecked().at(member)) - header_bytes) / Index{sizeof(T)};
+    if (columns == 0 || values % columns != 0 || values / columns != size_)
+      throw input_error("it is damaged: its {} is not {} x {}", member, size_, columns);
+    members_.read(member, header_bytes + first * columns * sizeof(T), count * columns * sizeof(T));
+    const MatrixView<T> all = {reinterpret_cast<const T*>(start + header_bytes), size_, columns};
+    if constexpr (std::is_floating_point_v<T>) {
+      if (!std::all_of(all.row(first), all.row(first + count),
+                       [](T x) { return std::isfinite(x); }))
+        throw input_error("it is damaged: its {} is not finite", member);
+    }
+    return all;
+  });
 }
 
 }  // namespace taskdict

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "contract/assignment.hpp"
+#include "contract/code_search.hpp"
 #include "contract/matrix_view.hpp"
 #include "contract/network.hpp"
 #include "contract/options.hpp"
@@ -86,6 +87,13 @@ class Backend {
   /// flipping each bit whose flip lowers the sum, until a sweep flips none. `changes` (n × 1) gets
   /// the total of each sample's predicted changes, which is at most 0.
   virtual void assign_bits(const Assignment& problem, BitView bits, View changes) = 0;
+
+  /// The codes nearest to each query in Hamming distance. There are at least as many as it asks
+  /// for.
+  virtual void rank_by_hamming(ByteView queries, ByteView codes, const RankedCodes& nearest) = 0;
+  /// Likewise by a weighted sum of their bits, which is looked up four bits at a time.
+  virtual void rank_by_weights(const WeightedQueries& queries, ByteView codes,
+                               const RankedCodes& nearest) = 0;
 
   /// Draws rows in proportion to their squared norms. With those laid end to end, drawn[j] is the
   /// row at the fraction points[j] in [0, 1) of their total, or any row if all are zero.

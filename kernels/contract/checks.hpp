@@ -5,6 +5,7 @@
 #include <string>
 
 #include "contract/assignment.hpp"
+#include "contract/code_search.hpp"
 #include "contract/matrix_view.hpp"
 #include "contract/network.hpp"
 #include "contract/options.hpp"
@@ -116,6 +117,18 @@ inline void check_assign_bits(const Assignment& problem, ConstBitView bits, Cons
   if (const ConstView costs = problem.relatedness.costs; costs.rows > 0) {
     check_shape(operation, "costs", costs, costs.rows, atoms);
   }
+}
+
+/// For `rank_by_hamming` and `rank_by_weights`, whose queries have `width` columns.
+template <class T>
+void check_ranking(const char* operation, MatrixView<T> queries, Index width, ByteView codes,
+                   const RankedCodes& nearest) {
+  const Index count = nearest.rows.cols < codes.rows ? nearest.rows.cols : codes.rows;
+  check_shape(operation, "queries", {nullptr, queries.rows, queries.cols}, nearest.rows.rows,
+              width);
+  check_shape(operation, "rows", {nullptr, nearest.rows.rows, nearest.rows.cols}, queries.rows,
+              count);
+  check_shape(operation, "distances", nearest.distances, queries.rows, count);
 }
 
 inline void check_draw_rows(ConstView rows, ConstView drawn) {

@@ -50,6 +50,12 @@ class FaultyBackend final : public Backend {
   void pack(ConstView x, BitView z) override { cpu_->pack(x, z); }
   void unpack(ConstBitView z, View x) override { cpu_->unpack(z, x); }
   void assign_bits(const Assignment& a, BitView z, View c) override { cpu_->assign_bits(a, z, c); }
+  void rank_by_hamming(ByteView q, ByteView z, const RankedCodes& r) override {
+    cpu_->rank_by_hamming(q, z, r);
+  }
+  void rank_by_weights(const WeightedQueries& q, ByteView z, const RankedCodes& r) override {
+    cpu_->rank_by_weights(q, z, r);
+  }
   void draw_rows(ConstView x, const float* u, View d) override { cpu_->draw_rows(x, u, d); }
 
  private:

@@ -142,7 +142,7 @@ class SearchingRows : public Searching {
 
 TEST_F(SearchingRows, NamesRowsAndKeepsTiesInOrder) {
   ask("encode model data --binary --out bits.npy");
-  const auto answer = ask("query index data -k 12");
+  const auto answer = ask("query index data -k 12 --metric hamming");
   for (Index q = 0; q < 30; ++q) {
     EXPECT_EQ(ranking_in(answer, q), brute_force(matrix("bits.npy"), q, 12));
   }
@@ -155,7 +155,61 @@ TEST_F(SearchingRows, NamesRowsAndKeepsTiesInOrder) {
   ask("index model a.npy --names names.txt --out named");
   EXPECT_EQ(read_archive(folder / "named").at("names.txt"), "one, first.jpg\ntwo.jpg\n");
   EXPECT_THAT(refusal("query named data --names names.txt"), Says("2 names for 30 rows"));
-  EXPECT_THAT(refusal("query index a.npy --rerank 20"), Says("only bits"));
+  EXPECT_THAT(refusal("query index a.npy --rerank 20"), Says("only bits", "--vectors"));
+}
+
+TEST_F(SearchingRows, RanksByReconstructionsAndReranksByStoredVectors) {
+  ask("index model data --vectors --out full");
+  ask("index model a.npy --out full --add");
+  ask("encode model data a.npy --out bits.npy");
+  const Matrix<double> bits = matrix("bits.npy");
+  const Matrix<double> vectors =
+      decode_npy<double>(read_archive(folder / "full").at("vectors.npy"), "");
+  const Archive model = read_archive(folder / "model");
+  const Matrix<double> atoms = decode_npy<double>(model.at("dictionary.npy"), "");
+  // Six dimensions get a seventh, of 1.
+  Matrix<double> rebuilt(32, 7);
+  for (Index i = 0; i < 32; ++i) {
+    std::ranges::copy(decode_npy<double>(model.at("offset.npy"), "").values(),
+                      rebuilt.row(i).begin());
+    for (Index at = 0; at < atoms.size(); ++at)
+      rebuilt(i, at % 6) += bits(i, at / 6) * atoms.data()[at];
+    rebuilt(i, 6) = 1;
+    scale_to_unit_norm(rebuilt.row(i));
+  }
+
+  const auto by_codes = ask("query full data -k 32");
+  const auto by_both = ask("query full data -k 3 --rerank 5");
+  EXPECT_EQ(by_codes["metric"], "asymmetric");
+  for (Index q = 0; q < 30; ++q) {
+    Ranking ranking = ranking_in(by_codes, q);
+    ASSERT_EQ(ranking.size(), 32);
+    EXPECT_TRUE(std::ranges::is_sorted(ranking, {}, &Ranking::value_type::first));
+    for (auto& [distance, i] : ranking) {
+      EXPECT_NEAR(distance * distance, squared_distance(vectors.row(q), rebuilt.row(i)), 1e-4);
+      distance = std::sqrt(squared_distance(vectors.row(q), vectors.row(i)));
+    }
+    std::sort(ranking.begin(), ranking.begin() + 5);
+    for (Index j = 0; j < 3; ++j) EXPECT_EQ(ranking_in(by_both, q)[j].second, ranking[j].second);
+  }
+  EXPECT_THAT(refusal("index model a.npy --out index --add --vectors"), Says("holds no vectors"));
+}
+
+TEST_F(SearchingRows, VersionOneRanksAsymmetricallyOnRequestAndOnceExtended) {
+  const Path stored = Path(TASKDICT_SOURCE_DIR) / "tests/stored";
+  copy(stored / "cases/index1_attributes/index", folder / "old");
+  copy(stored / "data/features/features.csv", folder / "rows.csv");
+  Archive model;
+  for (const auto& [name, bytes] : read_archive(folder / "old")) {
+    if (name.starts_with("model/")) model[name.substr(6)] = bytes;
+  }
+  write_archive(folder / "old.model", model);
+  EXPECT_EQ(ask("query old rows.csv")["metric"], "hamming");
+  const auto before = ask("query old rows.csv -k 1 --metric asymmetric");
+  folder.write("one.csv", "0,0,0,9,9\n0,0,0,9,8\n");
+  ask("index old.model one.csv --out old --add");
+  EXPECT_EQ(ask("inspect old")["format_version"], 2);
+  EXPECT_EQ(ask("query old rows.csv -k 1")["results"], before["results"]);
 }
 
 TEST_F(SearchingRows, AddsAtOnceLoseNothing) {

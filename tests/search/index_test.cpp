@@ -86,6 +86,20 @@ TEST(Merging, ReplacesOtherContentsOnlyWhenAsked) {
   }
 }
 
+Entries read_in_place(const Path& path) {
+  const MappedIndex index(path);
+  index.model();
+  Entries entries = {{}, {}, {index.size(), 0}, {index.size(), 0}};
+  for (Index i = 0; i < index.size(); ++i) {
+    entries.names.push_back(index.name(i));
+    entries.labels.push_back(index.label(i));
+  }
+  if (index.bits() > 0) entries.codes = from_packed_bytes(index.codes(), index.bits());
+  if (index.columns() > 0) entries.vectors = Matrix<float>(index.vectors());
+  if (index.has_scales()) entries.scales.assign(index.scales().begin(), index.scales().end());
+  return entries;
+}
+
 class IndexFile : public testing::Test {
  protected:
   IndexFile() { write_bytes(path, encode_index(stored)); }
@@ -108,9 +122,11 @@ TEST_F(IndexFile, KeepsAnyNamesAndEveryBit) {
   EXPECT_TRUE(rc::check([&](std::vector<std::string> names, std::uint8_t bits, bool has_vectors) {
     names.emplace_back("a\\n\r\n\\");
     stored.entries = random_entries(names, bits, has_vectors ? 3 : 0, random);
+    if (bits % 2 == 1) stored.entries.scales.assign(names.size(), 0.5F);
     write_bytes(path, encode_index(stored));
     const SearchIndex read = read_index(path);
     RC_ASSERT(read.entries == stored.entries && read.model == stored.model);
+    RC_ASSERT(read_in_place(path) == stored.entries && MappedIndex(path).model() == stored.model);
   }));
 }
 
@@ -121,12 +137,34 @@ TEST_F(IndexFile, IsRefusedByNameWhenCutOrAltered) {
     altered[at] ^= 4;
     for (const std::string& bad : {bytes.substr(0, at), altered}) {
       EXPECT_THAT([&] { read_index(folder.write("bad.index", bad)); }, IsRefusedWith("bad.index"));
+      EXPECT_THAT([&] { read_in_place(folder / "bad.index"); }, IsRefusedWith("bad.index"));
     }
   }
 }
 
+TEST_F(IndexFile, IsCheckedOnlyWhereItIsRead) {
+  Words names;
+  for (int i = 0; i < 64 * 80; ++i) names.push_back(fmt::format("entry{:06}", i));
+  stored.entries = random_entries(names, 8, 4, random);
+  std::string bytes = encode_index(stored);
+  bytes[bytes.rfind("entry004000")] ^= 1;
+  bytes[bytes.find(
+      std::string_view(reinterpret_cast<const char*>(&stored.entries.vectors(3000, 0)), 16))] ^= 1;
+  write_bytes(path, bytes);
+
+  const MappedIndex index(path);
+  EXPECT_EQ(reinterpret_cast<std::uintptr_t>(index.codes().data) % 64, 0);
+  EXPECT_EQ(index.name(63), "entry000063");
+  EXPECT_EQ(index.label(5119), "entry000000");
+  EXPECT_EQ(index.vectors(std::array<Index, 2>{5119, 7})(7, 3), stored.entries.vectors(7, 3));
+  EXPECT_THAT([&] { index.name(4000); }, IsRefusedWith("my.index", "names.txt is damaged"));
+  EXPECT_THAT([&] { index.vectors(std::array<Index, 1>{3000}); },
+              IsRefusedWith("my.index", "vectors.npy is damaged"));
+  EXPECT_THAT([&] { read_index(path); }, IsRefusedWith("my.index", "damaged"));
+}
+
 TEST_F(IndexFile, RefusesANewerVersionAndMembersThatDoNotFit) {
-  expect_refused("index.json", R"({"format": "taskdict index", "version": 2})", "newer");
+  expect_refused("index.json", R"({"format": "taskdict index", "version": 3})", "newer");
   expect_refused("index.json", R"({"format": "taskdict index", "version": 1})", "damaged");
   expect_refused("names.txt", "a\nb\n", "2 names");
   expect_refused("codes.npy", encode_npy(Matrix<std::uint8_t>(2, 3)), "3 of 12 bits");

@@ -1,18 +1,30 @@
 #include <cstring>
 
+#include "backend/code_search.hpp"
 #include "job.hpp"
 #include "learn/attributes/model.hpp"
-#include "search/nearest.hpp"
 
 namespace taskdict::benchmarks {
 namespace {
 
-// The file holds nothing but the words.
-Matrix<Word> read_words(const Path& path, Index bits) {
+// The file holds nothing but the entries.
+template <class T>
+Matrix<T> read_raw(const Path& path, Index columns) {
   const std::string bytes = read_bytes(path);
-  Matrix<Word> words(std::ssize(bytes) / Index{sizeof(Word)} / words_for(bits), words_for(bits));
-  std::memcpy(words.data(), bytes.data(), words.size() * sizeof(Word));
-  return words;
+  Matrix<T> matrix(std::ssize(bytes) / Index{sizeof(T)} / columns, columns);
+  std::memcpy(matrix.data(), bytes.data(), matrix.size() * sizeof(T));
+  return matrix;
+}
+
+template <class Queries>
+Figures time_search(const Job& job, const Queries& queries) {
+  const auto codes = read_raw<std::uint8_t>(job.text("codes"), job.count("bits") / 8);
+  Neighbours<float> nearest;
+  Figures figures = job.median_time(
+      [&] { nearest = nearest_codes(job.backend(), queries, codes, job.count("nearest")); });
+  job.save("distances", nearest.distances.cast<double>());
+  job.save("rows", nearest.rows.cast<double>());
+  return figures;
 }
 
 }  // namespace
@@ -42,14 +54,13 @@ Figures preprocess_features(const Job& job) {
 }
 
 Figures search_codes(const Job& job) {
-  const Matrix<Word> queries = read_words(job.text("queries"), job.count("bits"));
-  const Matrix<Word> codes = read_words(job.text("codes"), job.count("bits"));
-  NearestCodes nearest;
-  Figures figures = job.median_time(
-      [&] { nearest = nearest_codes(queries.view(), codes.view(), job.count("nearest")); });
-  job.save("distances", nearest.distances.cast<double>());
-  job.save("rows", nearest.rows.cast<double>());
-  return figures;
+  return time_search(job, read_raw<std::uint8_t>(job.text("queries"), job.count("bits") / 8));
+}
+
+Figures search_by_weights(const Job& job) {
+  const Matrix<int> weights = read_raw<int>(job.text("weights"), job.count("bits") + 1);
+  const Matrix<float> scales = read_raw<float>(job.text("scales"), 1);
+  return time_search(job, WeightedQueries{weights, scales.data()});
 }
 
 }  // namespace taskdict::benchmarks

@@ -50,6 +50,7 @@ Figures solve_eigenproblem(const Job& job);
 Figures preprocess_features(const Job& job);
 Figures encode_bits(const Job& job);
 Figures search_codes(const Job& job);
+Figures search_by_weights(const Job& job);
 
 Figures multiply_matrices(const Job& job);
 Figures move_bytes(const Job& job);

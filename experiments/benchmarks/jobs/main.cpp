@@ -23,6 +23,7 @@ void run_job(std::span<char*> words) {
                                                                {"eigenpairs", solve_eigenproblem},
                                                                {"bits", encode_bits},
                                                                {"search", search_codes},
+                                                               {"weighted", search_by_weights},
                                                                {"product", multiply_matrices},
                                                                {"copy", move_bytes},
                                                                {"preprocess", preprocess_features}};

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <list>
 
+#include "backend/cpu/code_scans.hpp"
 #include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
 #include "backend/cpu/simd.hpp"
@@ -164,6 +165,17 @@ class CpuBackend final : public Backend {
   void assign_bits(const Assignment& problem, BitView bits, View changes) override {
     check_assign_bits(problem, bits, changes);
     cpu::assign_bits(problem, bits, changes);
+  }
+
+  void rank_by_hamming(ByteView queries, ByteView codes, const RankedCodes& nearest) override {
+    check_ranking("rank_by_hamming", queries, codes.cols, codes, nearest);
+    if (nearest.rows.size() > 0) cpu::rank_by_hamming(queries, codes, nearest);
+  }
+
+  void rank_by_weights(const WeightedQueries& queries, ByteView codes,
+                       const RankedCodes& nearest) override {
+    check_ranking("rank_by_weights", queries.weights, 8 * codes.cols + 1, codes, nearest);
+    if (nearest.rows.size() > 0) cpu::rank_by_weights(queries, codes, nearest);
   }
 
   void draw_rows(ConstView rows, const float* points, View drawn) override {

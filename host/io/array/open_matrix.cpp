@@ -1,27 +1,12 @@
 #include "io/array/open_matrix.hpp"
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include "core/error.hpp"
 #include "core/finite.hpp"
 #include "io/array/npy.hpp"
 #include "io/compression.hpp"
+#include "io/mapped_file.hpp"
 #include "io/text.hpp"
 
 namespace taskdict {
-namespace {
-
-// Null if it cannot be done. Reading the file then works, or names the reason.
-std::shared_ptr<char> map_file(const Path& path, std::size_t size) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return nullptr;
-  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  close(descriptor);
-  if (start == MAP_FAILED) return nullptr;
-  return {static_cast<char*>(start), [size](char* mapped) { munmap(mapped, size); }};
-}
-
-}  // namespace
 
 OpenMatrix::OpenMatrix(std::string source) : source_(std::move(source)) {
   if (!open_binary()) read_whole();
@@ -48,11 +33,8 @@ bool OpenMatrix::open_binary() {
   const std::optional<ScalarType> vectors = vecs_type(extension_of(without_gz(file.path)));
   if (file.format != MatrixSource::npy && file.format != MatrixSource::idx && !vectors)
     return false;
-  std::error_code pipe_has_none;
-  const std::size_t size = file_size(file.path, pipe_has_none);
-  const std::shared_ptr<char> mapping = pipe_has_none ? nullptr : map_file(file.path, size);
+  auto [mapping, bytes] = map_file(file.path);
   if (!mapping) return false;
-  std::string_view bytes(mapping.get(), size);
   owner_ = mapping;
   if (is_gzipped(bytes)) {
     const auto unpacked = std::make_shared<const std::string>(read_unpacked(file.path));

@@ -43,12 +43,16 @@ bool is_container(const Path& path, const ContainerFormat& format) {
   return is_zip_file(path) && read_archive(path).contains(header_member(format));
 }
 
-std::string encode_container(const ContainerFormat& format, const Header& header,
-                             Archive& archive) {
+void add_header(const ContainerFormat& format, const Header& header, Archive& archive) {
   Header whole = {{"format", format_name(format)}, {"version", format.version}};
   whole.update(header);
   archive[header_member(format)] =
       whole.dump(2, ' ', false, Header::error_handler_t::replace) + "\n";
+}
+
+std::string encode_container(const ContainerFormat& format, const Header& header,
+                             Archive& archive) {
+  add_header(format, header, archive);
   return encode_archive(archive);
 }
 

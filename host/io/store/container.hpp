@@ -19,6 +19,8 @@ struct ContainerFormat {
 bool is_container(const Path& path, const ContainerFormat& format);
 
 /// Adds the header to `archive`, after the entries `format` and `version`.
+void add_header(const ContainerFormat& format, const Header& header, Archive& archive);
+/// Both add it first.
 std::string encode_container(const ContainerFormat& format, const Header& header, Archive& archive);
 void write_container(const Path& path, const ContainerFormat& format, const Header& header,
                      Archive& archive);

@@ -2,6 +2,7 @@
 
 #include "core/classes.hpp"
 #include "core/error.hpp"
+#include "learn/attributes/asymmetric.hpp"
 #include "learn/attributes/keys.hpp"
 #include "learn/attributes/snapshots.hpp"
 #include "learn/preprocess/preprocessor.hpp"
@@ -164,15 +165,17 @@ TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
   return {std::move(model), {}, std::move(codes)};
 }
 
-Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features) {
+Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features,
+                     Matrix<float>* vectors) {
   if (features.cols != model.dimension()) {
     throw input_error("the features have {} columns, but the model was trained on {}",
                       features.cols, model.dimension());
   }
   const PreprocessOptions& options = model.options.preprocess;
   // Projecting each atom back costs as much as projecting a sample.
-  const std::optional<AffineMap> rest =
-      features.rows > model.bits() ? affine_rest(model.preprocessor) : std::nullopt;
+  const std::optional<AffineMap> rest = features.rows > model.bits() && vectors == nullptr
+                                            ? affine_rest(model.preprocessor)
+                                            : std::nullopt;
   const DeviceEncoder encoder(backend, model.encoder, rest ? &*rest : nullptr);
   Bits codes(features.rows, model.bits());
   for (Index first = 0; first < features.rows; first += preprocessing_block) {
@@ -181,6 +184,10 @@ Bits encode_features(Backend& backend, const BinaryModel& model, ConstView featu
     block = rest ? centre_features(model.preprocessor, options, std::move(block))
                  : preprocess(backend, model.preprocessor, options, std::move(block));
     encoder.encode(block, codes, first);
+    if (vectors == nullptr) continue;
+    block = search_vectors(std::move(block));
+    if (first == 0) *vectors = {features.rows, block.cols()};
+    std::ranges::copy(block.values(), vectors->view().row(first));
   }
   return codes;
 }

@@ -48,8 +48,9 @@ Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& code
 TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
                                       const TargetSet& targets, const PredictorOptions& options,
                                       Random random, const Run& run);
-/// Copies one block of rows at a time, to preprocess it.
-Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features);
+/// Copies one block of rows at a time, to preprocess it. `vectors` gets their `search_vectors`.
+Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features,
+                     Matrix<float>* vectors = nullptr);
 
 StoredModel to_stored(const BinaryModel& model);
 /// Errors start with `name`.

@@ -21,16 +21,22 @@ Path feature_file(const Path& source) {
   return is_directory(source, error) ? source / FeatureFiles().features : source;
 }
 
-Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run) {
+Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run,
+                 Matrix<float>* vectors) {
   Matrix<float> storage;
   const ConstView rows = features.view(0, features.rows(), model.schema.origin, storage);
   if (rows.rows == 0) return {0, model.bits()};
-  return with_error_context(features.source(),
-                            [&] { return encode_features(run.backend, model, rows); });
+  Matrix<float> own;
+  Bits codes = with_error_context(features.source(), [&] {
+    return encode_features(run.backend, model, rows, vectors != nullptr ? &own : nullptr);
+  });
+  if (vectors != nullptr) *vectors = vectors->rows() == 0 ? std::move(own) : stacked(*vectors, own);
+  return codes;
 }
 
 EncodedRows encode_files(const BinaryModel& model, const std::string& name,
-                         std::span<const std::string> sources, const Run& run) {
+                         std::span<const std::string> sources, const Run& run,
+                         Matrix<float>* vectors) {
   Matrix<Word> words(0, words_for(model.bits()));
   Words names;
   for (const std::string& source : sources) {
@@ -38,7 +44,7 @@ EncodedRows encode_files(const BinaryModel& model, const std::string& name,
       throw input_error("{}: is a mesh, but {} takes rows of features", source, name);
     OpenMatrix features(feature_file(source));
     conform_features(features, model.schema, name, run);
-    words = stacked(words, encode_rows(model, features, run).words());
+    words = stacked(words, encode_rows(model, features, run, vectors).words());
     const auto& columns = features.notes().row_names;
     if (!columns.empty()) names.insert(names.end(), columns.back().begin(), columns.back().end());
   }

@@ -13,8 +13,9 @@ void conform_features(OpenMatrix& matrix, const FeatureSchema& schema, const std
 /// The file itself, or a folder's features.npy.
 Path feature_file(const Path& source);
 
-/// `features` conforms to the model's schema.
-Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run);
+/// `features` conforms to the model's schema. The rows' search vectors are added to `vectors`.
+Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run,
+                 Matrix<float>* vectors = nullptr);
 
 struct EncodedRows {
   Bits codes;
@@ -23,7 +24,8 @@ struct EncodedRows {
 
 /// Of the rows of these files or folders, in order.
 EncodedRows encode_files(const BinaryModel& model, const std::string& name,
-                         std::span<const std::string> sources, const Run& run);
+                         std::span<const std::string> sources, const Run& run,
+                         Matrix<float>* vectors = nullptr);
 
 /// Throws InputError unless the model predicts something.
 void require_predictor(const BinaryModel& model, const std::string& name);

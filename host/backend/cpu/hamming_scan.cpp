@@ -1,15 +1,17 @@
 // Two ways through a collection, compiled for each instruction set. A few queries count the bits of
 // each code as it lies. Many queries share the cost of transposing tiles of codes, after which one
 // byte shuffle looks up the distances in 4 bits for a whole vector of codes.
-#include "search/scans.hpp"
+#include "backend/cpu/code_scans.hpp"
 
 #include <array>
 #include <bit>
+#include <cstring>
 
+#include "contract/assignment.hpp"
 #include "core/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "search/hamming_scans.cpp"
+#define HWY_TARGET_INCLUDE "backend/cpu/hamming_scan.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/aligned_allocator.h>
@@ -17,7 +19,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace taskdict::search::HWY_NAMESPACE {
+namespace taskdict::cpu::hamming::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr Index block_rows = 1024;  // Stay in the cache for all queries.
@@ -175,17 +177,46 @@ void scan_codes(ConstBitView queries, ConstBitView codes, Index first_row, TopK<
   scan_rows(queries, codes, first_row, tops);
 }
 
-}  // namespace taskdict::search::HWY_NAMESPACE
+}  // namespace taskdict::cpu::hamming::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace taskdict::search {
+namespace taskdict::cpu {
+namespace hamming {
 
 HWY_EXPORT(scan_codes);
 
-void scan(ConstBitView queries, ConstBitView codes, Index first_row, TopK<int>* tops) {
-  HWY_DYNAMIC_DISPATCH(scan_codes)(queries, codes, first_row, tops);
+namespace {
+
+// The codes where they lie if they are whole, aligned words, and otherwise a copy in `storage`.
+ConstBitView as_words(ByteView codes, Matrix<Word>& storage) {
+  const Index words = words_for(8 * codes.cols);
+  if (codes.cols % 8 == 0 && reinterpret_cast<std::uintptr_t>(codes.data) % alignof(Word) == 0)
+    return {reinterpret_cast<const Word*>(codes.data), codes.rows, words};
+  if (storage.rows() != codes.rows) storage = {codes.rows, words};
+  for (Index i = 0; i < codes.rows; ++i)
+    std::memcpy(storage.view().row(i), codes.row(i), codes.cols);
+  return storage;
 }
 
-}  // namespace taskdict::search
+void scan_part(ConstBitView queries, ByteView codes, Index first_row, TopK<int>* tops) {
+  constexpr Index copied_rows = 32'768;
+  Matrix<Word> storage;
+  for (Index first = 0; first < codes.rows; first += copied_rows) {
+    const ByteView block = codes.slice(first, std::min(copied_rows, codes.rows - first));
+    HWY_DYNAMIC_DISPATCH(scan_codes)(queries, as_words(block, storage), first_row + first, tops);
+  }
+}
+
+}  // namespace
+}  // namespace hamming
+
+void rank_by_hamming(ByteView queries, ByteView codes, const RankedCodes& nearest) {
+  Matrix<Word> storage;
+  copy_ranking(scan_in_parts<int>(hamming::as_words(queries, storage), codes, nearest.rows.cols,
+                                  hamming::scan_part),
+               nearest);
+}
+
+}  // namespace taskdict::cpu
 #endif

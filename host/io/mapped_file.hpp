@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "core/bytes.hpp"
+
+namespace taskdict {
+
+struct MappedBytes {
+  std::shared_ptr<const void> owner;
+  std::string_view bytes;
+};
+
+/// Without an owner if the file cannot be memory-mapped. Reading it then works, or names the
+/// reason.
+MappedBytes map_file(const Path& path);
+
+}  // namespace taskdict
