@@ -1,6 +1,7 @@
 // A command takes its flags, calls the pipeline, and returns what to print.
 #pragma once
 
+#include "pipeline/row_names.hpp"
 #include "pipeline/search.hpp"
 #include "runner/trials.hpp"
 
@@ -35,7 +36,8 @@ struct Arguments {
   Output out;
   QueryOptions query;
 
-  Metric metric = Metric::l1;
+  std::optional<Metric> metric;
+  std::optional<double> distance;
   Device device = Device::cpu;  ///< For the commands that have no --device.
   int threads = 0;
   Index identities = 12;
@@ -50,9 +52,6 @@ struct Arguments {
 
 /// Empty after printing the help or the version. Throws InputError for bad usage.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
-
-/// The words of --metric.
-const Names<Metric>& metric_names();
 
 /// A line that counts the files; empty if there are none.
 inline std::string left_out_note(std::span<const SkippedFile> skipped) {
@@ -71,6 +70,7 @@ Outcome code(const Arguments& arguments, const Run& run);
 // search.cpp
 Outcome index(const Arguments& arguments, const Run& run);
 Outcome query(const Arguments& arguments, const Run& run);
+Outcome duplicates(const Arguments& arguments, const Run& run);
 Outcome evaluate(const Arguments& arguments, const Run& run);
 // meshes.cpp
 Outcome describe(const Arguments& arguments, const Run& run);

@@ -15,7 +15,7 @@ namespace taskdict::commands {
 namespace {
 
 template <class T>
-Json write_rows(const Matrix<T>& rows, const Words& names, const Arguments& arguments,
+Json write_rows(const Matrix<T>& rows, const RowNames& names, const Arguments& arguments,
                 const Run& run) {
   write_named_rows(arguments.out, encode_npy(rows), names);
   return {{"out", arguments.out.path},
@@ -26,8 +26,8 @@ Json write_rows(const Matrix<T>& rows, const Words& names, const Arguments& argu
 
 Outcome write_bits(const Bits& codes, const Words& names, const Arguments& arguments,
                    const Run& run) {
-  Json json =
-      write_rows((arguments.packed ? packed_bytes : unpacked_bytes)(codes), names, arguments, run);
+  Json json = write_rows((arguments.packed ? packed_bytes : unpacked_bytes)(codes), {names},
+                         arguments, run);
   json["bits"] = codes.cols();
   return {json, fmt::format("Wrote {} codes of {} bits to {}\n", codes.rows(), codes.cols(),
                             arguments.out.path)};
@@ -46,7 +46,7 @@ Outcome encode_shape_files(const BagModel& model, const Arguments& arguments, co
   for (const Path& path : inputs.shapes().front().is_file() ? inputs.paths() : std::vector<Path>())
     names.push_back(absolute(path).lexically_normal());
   Outcome outcome = binary ? write_bits(codes, names, arguments, run)
-                           : Outcome{write_rows(bags, names, arguments, run),
+                           : Outcome{write_rows(bags, {names, model.distance()}, arguments, run),
                                      fmt::format("Wrote {} x {} bags to {}\n", bags.rows(),
                                                  bags.cols(), arguments.out.path)};
   for (const ShapeRef& shape : inputs.shapes())

@@ -1,9 +1,11 @@
 // The commands that rank.
 #include "cli/commands.hpp"
+#include "io/dataset/shape_folder.hpp"
 #include "io/text.hpp"
 #include "pipeline/config/shape_protocol.hpp"
 #include "pipeline/config/toml.hpp"
 #include "pipeline/evaluation.hpp"
+#include "report/matches_page.hpp"
 #include "report/text.hpp"
 
 namespace taskdict::commands {
@@ -61,8 +63,15 @@ std::string matches_text(const Entries& queries, const MappedIndex& held,
 }  // namespace
 
 Outcome index(const Arguments& arguments, const Run& run) {
+  // Whatever comes first and is neither a folder nor a shape is the model.
+  const Path first = arguments.inputs.front();
+  const bool has_model = !is_directory(first) && (!is_shape_file(first) || is_model_file(first));
+  const Words paths(arguments.inputs.begin() + (has_model ? 1 : 0), arguments.inputs.end());
+  if (paths.empty())
+    throw input_error("{}: is no folder or shape; if it is a model, name what to index after it",
+                      first.string());
   const auto [entries, merger, skipped] = build_index(
-      arguments.model, {arguments.inputs, arguments.names, arguments.reading, arguments.vectors},
+      has_model ? first : Path(), {paths, arguments.names, arguments.reading, arguments.vectors},
       arguments.out, arguments.add, run);
   return {{{"out", arguments.out.path},
            {"entries", entries.size()},
@@ -83,10 +92,21 @@ Outcome index(const Arguments& arguments, const Run& run) {
 
 Outcome query(const Arguments& arguments, const Run& run) {
   const MappedIndex searched(arguments.model);
+  const Output& page = arguments.out;
+  if (!page.path.empty()) {
+    check_output(page.path, page.overwrite);
+    if (model_in(searched.model(), arguments.model).task != Task::shapes)
+      throw input_error("{}: holds rows of features, and --report draws shapes", arguments.model);
+  }
   const auto [queries, nearest, metric, skipped, seconds] =
       query_index(searched, arguments.model, {arguments.inputs, arguments.names, arguments.reading},
                   arguments.query, run);
 
+  if (!page.path.empty()) {
+    write_output(page.path, report::matches_page(queries, searched, arguments.model, nearest),
+                 page.overwrite);
+    run.note("Wrote {}", page.path);
+  }
   // The answer can be long, so only the form that will be printed is made.
   if (!arguments.json) return {{}, matches_text(queries, searched, nearest)};
   Outcome outcome;
@@ -98,6 +118,27 @@ Outcome query(const Arguments& arguments, const Run& run) {
                   {"search_seconds", seconds},
                   {"skipped", skipped}};
   outcome.json["results"] = matches_json(queries, searched, nearest, metric);
+  return outcome;
+}
+
+Outcome duplicates(const Arguments& arguments, const Run& /*run*/) {
+  const MappedIndex index(arguments.model);
+  const auto [groups, distance] = find_duplicates(index, arguments.model, arguments.distance);
+  Outcome outcome;
+  outcome.json = {{"index", arguments.model},
+                  {"entries", index.size()},
+                  {"distance", distance},
+                  {"groups", Json::array()}};
+  for (const std::vector<Index>& group : groups) {
+    Json& names = outcome.json["groups"].emplace_back(Json::array());
+    for (const Index entry : group) {
+      names.push_back(index.name(entry));
+      outcome.text += entry_caption(index.name(entry), index.label(entry)) + "\n";
+    }
+    outcome.text += "\n";
+  }
+  outcome.text += fmt::format("{} group(s) among {} entries, within a distance of {}\n",
+                              groups.size(), index.size(), distance);
   return outcome;
 }
 

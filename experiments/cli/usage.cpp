@@ -58,7 +58,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .required("vectors", "FILE", a.input,
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
       .required("--labels", "PATH", a.labels, "A file of labels, or the folder that was encoded")
-      .metric(a.metric, "The distance [l1]")
+      .metric(a.metric, "The distance [that of the model that encoded them, or l1]")
       .settings();
 }
 
@@ -68,8 +68,9 @@ void add_search_commands(CLI::App& program, Arguments& a) {
   constexpr Index most = 1'000'000'000;
   Usage(program, a, commands::index, "index", "Encode shapes or features as a collection to search",
         "faust.model scans --out scans.index")
-      .required("model", "FILE", a.model, "A model from train or run")
-      .required("inputs", "PATH", a.inputs, inputs_help)
+      .required(
+          "inputs", "[MODEL] PATH", a.inputs,
+          "A model, which shapes can do without; then meshes, clouds, feature files or folders")
       .required("--out", "INDEX", a.out.path, "The index to write, which holds the model too")
       .flag("--add", a.add, "Extend the index")
       .flag("--vectors", a.vectors, "Keep the real vectors of feature rows too, for --rerank")
@@ -87,7 +88,16 @@ void add_search_commands(CLI::App& program, Arguments& a) {
       .count("--rerank", a.query.rerank, "Rank the N nearest codes by their real vectors", 0, most)
       .optional("--names", "FILE", a.names, names_help)
       .device()
-      .reads_meshes();
+      .reads_meshes()
+      .optional("--report", "FILE.html", a.out.path,
+                "Write a page with pictures of each shape and its matches")
+      .overwrites();
+
+  Usage(program, a, commands::duplicates, "duplicates",
+        "List the groups of near-identical shapes in an index", "parts.index")
+      .required("index", "FILE", a.model, "From the command index, best without a model")
+      .number("--distance", a.distance,
+              "The most between two duplicates, as query shows it [by the model]");
 }
 
 void add_perturb_command(CLI::App& program, Arguments& a) {
@@ -161,12 +171,6 @@ std::string explain(CLI::App& program, const CLI::ParseError& error,
 }
 
 }  // namespace
-
-const Names<Metric>& metric_names() {
-  static const Names<Metric> names = {
-      {"l1", Metric::l1}, {"l2", Metric::l2}, {"chi2", Metric::chi2}, {"hamming", Metric::hamming}};
-  return names;
-}
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;

@@ -49,6 +49,14 @@ class Usage {
     return *this;
   }
 
+  Usage& number(const std::string& name, std::optional<double>& field, const std::string& help) {
+    app_.add_option_function<double>(
+            name, [&field](double value) { field = value; }, help)
+        ->check(CLI::Range(0.0, 1e30).description(""))
+        ->type_name("X");
+    return *this;
+  }
+
   template <class Enum>
   Usage& choice(const std::string& name, Enum& field, const std::map<std::string, Enum>& values,
                 const std::string& help) {

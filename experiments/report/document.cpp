@@ -135,10 +135,7 @@ std::string header_html(const Document& document) {
                      facts.empty() ? "" : "<dl>" + facts + "</dl>");
 }
 
-}  // namespace
-
-std::vector<Path> write_report(const Document& document, const Path& folder) {
-  BlockWriter writer(document, folder);
+std::string page_html(const Document& document, BlockWriter& writer) {
   Slugs anchors;
   std::string contents;
   std::string body;
@@ -155,12 +152,24 @@ std::vector<Path> write_report(const Document& document, const Path& folder) {
                         escaped(document.config));
   }
 
+  return fmt::format(
+      "{}<title>{}</title>\n<style>{}</style>\n</head>\n<body>\n{}{}<main>\n{}"
+      "</main>\n</body>\n</html>\n",
+      page_head, escaped(document.title), style_sheet, header_html(document), contents, body);
+}
+
+}  // namespace
+
+std::string standalone_page(const Document& document) {
+  const Path nowhere;
+  BlockWriter writer(document, nowhere);
+  return page_html(document, writer);
+}
+
+std::vector<Path> write_report(const Document& document, const Path& folder) {
+  BlockWriter writer(document, folder);
   // The page comes last, so that it never links to a file that is not there.
-  write_bytes(folder / "report.html",
-              fmt::format("{}<title>{}</title>\n<style>{}</style>\n</head>\n<body>\n{}{}<main>\n{}"
-                          "</main>\n</body>\n</html>\n",
-                          page_head, escaped(document.title), style_sheet, header_html(document),
-                          contents, body));
+  write_bytes(folder / "report.html", page_html(document, writer));
   std::vector<Path> files = {"report.html"};
   files.insert(files.end(), writer.files().begin(), writer.files().end());
   return files;

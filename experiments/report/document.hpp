@@ -97,6 +97,10 @@ struct Document {
   std::string config;  ///< The resolved config, shown last and folded.
 };
 
+/// The page alone, for a document of paragraphs and of galleries without values, which have no
+/// files.
+std::string standalone_page(const Document& document);
+
 /// Writes the self-contained report.html, and plots/*.svg, tables/*.csv and meshes/*.ply, which are
 /// named after their titles. Returns the files, relative to the folder.
 std::vector<Path> write_report(const Document& document, const Path& folder);

@@ -91,10 +91,11 @@ Retrieval evaluate_rows(MatrixView<double> vectors, const TargetSet& targets, In
 }
 
 Retrieval evaluate_file(const std::string& vectors, const std::string& labels, LabelCase label_case,
-                        Metric metric, const Run& run) {
+                        std::optional<Metric> asked, const Run& run) {
   auto [rows, own_labels, notes] = read_array<double>(vectors);
-  if (Words names = read_row_names(vectors); std::ssize(names) == rows.rows())
-    notes.row_names = {std::move(names)};
+  auto [names, stated] = read_row_names(vectors);
+  const Metric metric = asked.value_or(stated);
+  if (std::ssize(names) == rows.rows()) notes.row_names = {std::move(names)};
   const FeatureShape shape = {rows.rows(), rows.cols()};
   const bool has_names = !notes.row_names.empty();
   TargetSet targets = read_targets(labels, shape, has_names, run);

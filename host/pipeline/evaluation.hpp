@@ -14,8 +14,9 @@ Retrieval evaluate_rows(MatrixView<double> vectors, const TargetSet& targets, In
                         Metric metric, const std::string& source, const Run& run);
 
 /// Each row of a matrix file queries the others. `labels` is a file or a folder of shapes.
-/// Rows that have names meet their labels by those.
+/// Rows that have names meet their labels by those. The distance is by default the one that
+/// `encode` stated, or else L1.
 Retrieval evaluate_file(const std::string& vectors, const std::string& labels, LabelCase label_case,
-                        Metric metric, const Run& run);
+                        std::optional<Metric> asked, const Run& run);
 
 }  // namespace taskdict

@@ -7,10 +7,17 @@
 
 namespace taskdict {
 
-/// Writes an encoded matrix, and beside it the `names` of its rows unless there are none.
-void write_named_rows(const Output& output, std::string_view bytes, const Words& names);
+const Names<Metric>& metric_names();
+
+struct RowNames {
+  Words names;
+  Metric distance = Metric::l1;  ///< By which the rows are meant to be compared.
+};
+
+/// Writes an encoded matrix, and beside it the names of its rows unless there are none.
+void write_named_rows(const Output& output, std::string_view bytes, const RowNames& rows);
 
 /// Empty if the file has none.
-Words read_row_names(const Path& file);
+RowNames read_row_names(const Path& file);
 
 }  // namespace taskdict

@@ -1,8 +1,11 @@
 #include "pipeline/search.hpp"
 
+#include <map>
 #include <unordered_map>
+#include "core/disjoint_sets.hpp"
 #include "core/stopwatch.hpp"
 #include "io/dataset/labels.hpp"
+#include "io/dataset/name_matching.hpp"
 #include "io/file_lock.hpp"
 #include "io/text.hpp"
 #include "learn/attributes/asymmetric.hpp"
@@ -10,6 +13,7 @@
 #include "pipeline/attributes/encoding.hpp"
 #include "pipeline/shapes/encoding.hpp"
 #include "pipeline/shapes/listing.hpp"
+#include "pipeline/shapes/training.hpp"
 #include "search/packing.hpp"
 
 namespace taskdict {
@@ -39,7 +43,8 @@ Words labels_of_rows(const Path& source, Index rows) {
   const Path file = source / FeatureFiles().labels;
   Words labels(rows);
   if (std::error_code error; !std::filesystem::exists(file, error)) return labels;
-  const TargetSet targets = read_labels_for(file, {rows, rows});
+  const TargetSet targets =
+      matched_to_rows(read_labels_for(file, {rows, rows}), {}, file, feature_file(source));
   if (std::ssize(targets.labels) != rows) {
     throw input_error("{}: has labels for {} samples, but the features beside it are of {}",
                       file.string(), targets.labels.size(), rows);
@@ -123,6 +128,22 @@ SearchIndex open_index(const Output& output, bool extends, const Archive& model,
         "{}: was built with another model than {}, and their codes cannot be compared", path, name);
   }
   return index;
+}
+
+// The members of the model file; or, without one, of the index's own model or of one that is
+// learnt.
+Archive model_for(const std::string& model, const SearchInputs& inputs, const Output& output,
+                  bool extends, const Run& run) {
+  if (!model.empty()) {
+    read_model(model);
+    return read_archive(model);
+  }
+  if (std::error_code absent; extends && exists(Path(output.path), absent))
+    return MappedIndex(output.path).model();
+  open_index(output, extends, {}, model);
+  return decode_archive(encode_model(to_stored(learn_without_labels(list_inputs(inputs.paths, run),
+                                                                    inputs.reading, run))),
+                        model);
 }
 
 // Tells which names are paths to one file, or to one row of it.
@@ -236,10 +257,11 @@ Neighbours<double> find_codes(const Entries& queries, const MappedIndex& index,
 
 }  // namespace
 
-IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, const Output& output,
-                        bool extends, const Run& run) {
-  const StoredModel stored = read_model(model);
-  const Archive members = read_archive(model);
+IndexUpdate build_index(const std::string& model_file, const SearchInputs& inputs,
+                        const Output& output, bool extends, const Run& run) {
+  const std::string model = model_file.empty() ? "the index's model" : model_file;
+  const Archive members = model_for(model_file, inputs, output, extends, run);
+  const StoredModel stored = decode_model(members, model);
   // This fails before the long work, while others may add.
   const bool has_vectors = open_index(output, extends, members, model).entries.vectors.cols() > 0;
   if (extends && inputs.keeps_vectors && !has_vectors)
@@ -294,6 +316,39 @@ QueryAnswers query_index(const MappedIndex& index, const std::string& name,
   }
   const std::optional<Metric> metric = plan.vectors || dictionary ? plan.vectors : Metric::hamming;
   return {std::move(queries), std::move(nearest), metric, std::move(skipped), stopwatch.seconds()};
+}
+
+Duplicates find_duplicates(const MappedIndex& index, const std::string& name,
+                           std::optional<double> distance) {
+  if (index.columns() == 0)
+    throw input_error(
+        "{}: holds only bits, which different rows often share; build it again with --vectors",
+        name);
+  const StoredModel stored = model_in(index.model(), name);
+  const std::optional<BagModel> model =
+      stored.task == Task::shapes ? std::optional(to_bag_model(stored, name)) : std::nullopt;
+  // Two samplings of one surface give second moments that differ by so much. Other models have
+  // learnt to bring different shapes close, and only the same numbers are taken for the same shape.
+  const bool is_plain = model && model->metric.share_of({ViewKind::points}) == 1 &&
+                        model->metric.projection.rows() == 0;
+  Duplicates found = {{}, distance.value_or(is_plain ? 0.1 : 1e-3)};
+
+  // A few neighbours of each are enough to connect a group.
+  constexpr Index neighbours = 8;
+  const ConstView vectors = index.vectors();
+  const Neighbours<double> nearest =
+      nearest_vectors(vectors, vectors, model ? model->distance() : Metric::l2, neighbours);
+  DisjointSets sets(index.size());
+  for (int i = 0; i < index.size(); ++i) {
+    for (Index k = 0; k < nearest.rows.cols() && nearest.distances(i, k) <= found.distance; ++k)
+      sets.join(i, static_cast<int>(nearest.rows(i, k)));
+  }
+  std::map<int, std::vector<Index>> groups;
+  for (int i = 0; i < index.size(); ++i) groups[sets.root(i)].push_back(i);
+  for (auto& [first, members] : groups) {
+    if (members.size() > 1) found.groups.push_back(std::move(members));
+  }
+  return found;
 }
 
 StoredModel model_in(const Archive& members, const std::string& name) {

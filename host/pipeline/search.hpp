@@ -24,9 +24,10 @@ struct IndexUpdate {
 };
 
 /// Writes an index of the inputs under the model file, or with `extends` adds them to the one that
-/// is there. `overwrite` then lets them replace entries of the same name.
-IndexUpdate build_index(const std::string& model, const SearchInputs& inputs, const Output& output,
-                        bool extends, const Run& run);
+/// is there. `overwrite` then lets them replace entries of the same name. With no model file, it
+/// takes the index's own model, or learns one from the shapes, without labels.
+IndexUpdate build_index(const std::string& model_file, const SearchInputs& inputs,
+                        const Output& output, bool extends, const Run& run);
 
 struct QueryOptions {
   Index matches = 10;
@@ -48,6 +49,16 @@ struct QueryAnswers {
 /// Messages call the index `name`.
 QueryAnswers query_index(const MappedIndex& index, const std::string& name,
                          const SearchInputs& inputs, const QueryOptions& options, const Run& run);
+
+struct Duplicates {
+  std::vector<std::vector<Index>>
+      groups;  ///< Of entries, each within `distance` of another of them.
+  double distance = 0;
+};
+
+/// Without a `distance`, it takes one that suits the index's model.
+Duplicates find_duplicates(const MappedIndex& index, const std::string& name,
+                           std::optional<double> distance);
 
 StoredModel model_in(const Archive& members, const std::string& name);
 

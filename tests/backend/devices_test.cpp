@@ -28,6 +28,7 @@ class FaultyBackend final : public Backend {
   void code(ConstView x, ConstView d, const CodingOptions& o, Start s, View z) override {
     cpu_->code(x, d, o, s, z);
   }
+  void count_pairs(ConstView points, View counts) override { cpu_->count_pairs(points, counts); }
   void quantise(ConstView x, ConstView d, float s, View z) override { cpu_->quantise(x, d, s, z); }
   void pool(ConstView z, const Segments& s, Activation a, View h) override {
     cpu_->pool(z, s, a, h);

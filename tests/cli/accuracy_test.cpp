@@ -42,6 +42,19 @@ TEST_F(Accuracy, OnTheRobustnessBenchmark) {
   EXPECT_GE(mean_of(metrics, "supervised"), mean_of(metrics, "vq") + 0.021);
 }
 
+TEST_F(Accuracy, OnModelsInManyPieces) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics = ask("run shapes --data \"$SHARED/data/princeton\" --set split.count=2 --set run.methods=d2,unsupervised,supervised");
+  EXPECT_NEAR(mean_of(metrics, "d2"), 0.26, 0.02);
+  EXPECT_GE(mean_of(metrics, "supervised"), 0.58);
+}
+
+TEST_F(Accuracy, OnLidar) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics = ask("run shapes --data \"$SHARED/data/city-lidar\" --set split.count=2 --set run.methods=unsupervised,supervised");
+  EXPECT_GE(mean_of(metrics, "supervised"), std::max(0.94, mean_of(metrics, "unsupervised")));
+}
+
 TEST_F(Accuracy, OnAwa) {
   REQUIRE_SHARED_DATA();
   const auto metrics = ask(

@@ -26,6 +26,8 @@ class Machine : public SolverTest {
     DeviceMatrix<> slopes(*backend, x.rows(), x.cols());
     waits_before_the_step = machine().counts.waits;
     backend->quantise(x.view(), atoms.view(), 0, codes.view());
+    DeviceMatrix<> pairs(*backend, 1, PointPairs::columns);
+    backend->count_pairs(DeviceMatrix<>(*backend, Matrix<float>(2, 6)).view(), pairs.view());
     backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
     backend->pool(codes.view(), segments, Activation::atan, sums.view());
     backend->back_propagate({x.view(), atoms.view(), 0.1, codes.view(), segments, Activation::atan},

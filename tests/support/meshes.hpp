@@ -16,6 +16,16 @@ TriangleMesh potato(int subdivisions);
 /// A flat rectangle of unit squares, each cut in two.
 TriangleMesh sheet(int width, int height);
 
+/// The twelve triangles of a box with these sides.
+TriangleMesh box(const Point& sides);
+
+/// Each of the first `count` triangles cut in four, at vertices of its own. That leaves T-junctions
+/// where the others begin.
+TriangleMesh quartered(TriangleMesh mesh, std::size_t count);
+
+/// Each triangle with vertices of its own, shrunk by this share about its centre.
+TriangleMesh cracked(const TriangleMesh& mesh, double share);
+
 /// Appends a scaled and moved copy of `part`.
 void add_part(TriangleMesh& mesh, const TriangleMesh& part, double scale, const Point& offset);
 

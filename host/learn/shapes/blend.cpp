@@ -194,6 +194,11 @@ TrainedBagModel learn_blend(const BlendSet& set, BagModel start,
     }
   }
   std::vector<std::vector<double>> starts;
+  // Of point descriptors, second moments are as a rule better than codes, and so have the first
+  // word.
+  if (start.options.describe.descriptor.kind == DescriptorKind::points &&
+      offer.views[alone.back()].kind == ViewKind::points)
+    starts.push_back(offer.only(alone.back()));
   if (trained_bag) starts.push_back(offer.only(*trained_bag));
   starts.push_back(offer.only(first));
   for (const Index v : alone) {
@@ -201,19 +206,19 @@ TrainedBagModel learn_blend(const BlendSet& set, BagModel start,
   }
   if (codes)
     additions.insert(additions.begin(), trained_bag ? std::vector{first[0], *trained_bag} : first);
-  const MetricChoice choice = validation.is_possible() ? validation.choose(starts, additions)
-                                                       : MetricChoice{starts.front()};
 
   TrainedBagModel trained = {start, {}};
   trained.model.keeps_start = codes;
   Matrix<float> plain = codes ? offer.bags_of(start) : apply_metric(start.metric, set.shapes, {});
   if (!codes) run.ranks.sum(plain.values());
-  // A metric from three quarters of the shapes is allowed to be a little worse than it will be.
-  if (validation.is_possible() &&
-      validation.plain_score(plain, start.distance()) > choice.map + 0.01) {
-    run.note("Cross-validation found nothing better than the unsupervised model, which is kept.");
+  const std::optional<MetricChoice> chosen =
+      validation.is_possible() ? validation.choose(starts, additions, plain, start.distance())
+                               : MetricChoice{starts.front()};
+  if (!chosen) {
+    run.note("Cross-validation found nothing as good as the unsupervised model, which is kept.");
     return trained;
   }
+  const MetricChoice& choice = *chosen;
   if (trained_bag && choice.weights[*trained_bag] > 0) {
     trained = supervise();
     offer.rows[*trained_bag] = offer.bag_rows(trained.model);

@@ -83,11 +83,13 @@ void MetricValidation::add(std::span<const Matrix<float>> rows) {
 // With the residuals R of the training shapes from their class means M, the whitened product of a
 // and b is in proportion to K(a, b) = a·b − (Ra)ᵀ(RRᵀ + ρI)⁻¹(Rb). A shape x has the place
 // K(x, M) · K(M, M)^−½, and the centres are the rows of K(M, M)^½.
-void MetricValidation::place_fold(Index fold, const Matrix<double>& gram, double ridge, Index width,
-                                  bool draws_in, Matrix<double>& places) const {
+void MetricValidation::place_fold(Index fold, Index part, Index parts, const Matrix<double>& gram,
+                                  double ridge, Index width, bool draws_in,
+                                  Matrix<double>& places) const {
   std::vector<Index> seen;
   std::vector<Index> held;
-  for (Index i = 0; i < std::ssize(rows_); ++i) (folds_[i] == fold ? held : seen).push_back(i);
+  for (Index i = 0; i < std::ssize(rows_); ++i)
+    (folds_[i] == fold && labels_[i] % parts == part ? held : seen).push_back(i);
   if (held.empty()) return;
   const Index classes = places.cols();
   const std::vector<int> labels = select_items(labels_, seen);
@@ -153,7 +155,10 @@ Matrix<double> MetricValidation::places(const std::vector<double>& weights, doub
         gram.data()[i] += weights[v] * weights[v] * own.data()[i];
       width += widths_[v];
     }
-    place_fold(fold, gram, ridge, width, draws_in, all);
+    // Few shapes are held out a third of a fold at a time, for a metric more like the final one.
+    const Index parts = all.rows() <= most_validated / 2 ? 3 : 1;
+    for (Index part = 0; part < parts; ++part)
+      place_fold(fold, part, parts, gram, ridge, width, draws_in, all);
   });
   return all;
 }
@@ -188,11 +193,15 @@ MetricValidation::Outcome MetricValidation::judge(MetricChoice choice,
 MetricValidation::Outcome MetricValidation::at_best_ridge(
     const std::vector<double>& weights) const {
   Outcome best;
+  double highest = -1;
   for (const double ridge : ridges) {
     Outcome next = judge({weights, ridge}, places(weights, ridge, false));
     // Past the best ridge, smaller ones only get worse.
     if (ridge < ridges.front() && next.choice.map < best.choice.map - 0.01) break;
-    if (next.choice.map > best.choice.map + 0.001) best = std::move(next);
+    // The final metric has more shapes than a fold's, and so needs no larger a ridge.
+    const double slack = ridge < best.choice.ridge && highest < 0.97 ? 0.003 : -0.001;
+    if (next.choice.map > highest - slack) best = std::move(next);
+    highest = std::max(highest, best.choice.map);
   }
   return best;
 }
@@ -201,12 +210,10 @@ double MetricValidation::score(const std::vector<double>& weights) const {
   return at_best_ridge(weights).choice.map;
 }
 
-double MetricValidation::plain_score(ConstView vectors, Metric distance) const {
-  return judge({}, select_rows(vectors, rows_).cast<double>(), distance).choice.map;
-}
-
-MetricChoice MetricValidation::choose(std::span<const std::vector<double>> starts,
-                                      std::span<const std::vector<Index>> additions) const {
+std::optional<MetricChoice> MetricValidation::choose(std::span<const std::vector<double>> starts,
+                                                     std::span<const std::vector<Index>> additions,
+                                                     ConstView unsupervised,
+                                                     Metric distance) const {
   Outcome current = at_best_ridge(starts.front());
   const auto take_best = [&](std::span<const std::vector<double>> candidates) {
     Outcome best;
@@ -232,7 +239,11 @@ MetricChoice MetricValidation::choose(std::span<const std::vector<double>> start
   const MetricChoice& plain = current.choice;
   const Outcome drawn =
       judge({plain.weights, plain.ridge, true}, places(plain.weights, plain.ridge, true));
-  return is_clear_gain(drawn.precisions, current.precisions) ? drawn.choice : plain;
+  if (plain.map < 0.97 && drawn.choice.map > plain.map) current = drawn;
+  if (is_clear_gain(judge({}, select_rows(unsupervised, rows_).cast<double>(), distance).precisions,
+                    current.precisions))
+    return std::nullopt;
+  return current.choice;
 }
 
 }  // namespace taskdict

@@ -29,13 +29,13 @@ class MetricValidation {
 
   /// mAP of these weights, at their best ridge.
   double score(const std::vector<double>& weights) const;
-  /// mAP of given vectors, with no metric.
-  double plain_score(ConstView vectors, Metric distance) const;
 
   /// Begins with the first of the `starts` unless another is clearly better. Then each of the
   /// `additions`, which are lists of views that exclude each other, joins if that clearly helps.
-  MetricChoice choose(std::span<const std::vector<double>> starts,
-                      std::span<const std::vector<Index>> additions) const;
+  /// Nothing, if the `unsupervised` vectors are clearly better by their `distance`, with no metric.
+  std::optional<MetricChoice> choose(std::span<const std::vector<double>> starts,
+                                     std::span<const std::vector<Index>> additions,
+                                     ConstView unsupervised, Metric distance) const;
 
  private:
   struct Outcome {
@@ -45,8 +45,8 @@ class MetricValidation {
 
   Outcome at_best_ridge(const std::vector<double>& weights) const;
   Matrix<double> places(const std::vector<double>& weights, double ridge, bool draws_in) const;
-  void place_fold(Index fold, const Matrix<double>& gram, double ridge, Index width, bool draws_in,
-                  Matrix<double>& places) const;
+  void place_fold(Index fold, Index part, Index parts, const Matrix<double>& gram, double ridge,
+                  Index width, bool draws_in, Matrix<double>& places) const;
   Outcome judge(MetricChoice choice, const Matrix<double>& vectors,
                 Metric distance = Metric::l2) const;
 
