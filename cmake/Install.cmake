@@ -15,7 +15,7 @@ install(TARGETS taskdict_api EXPORT taskdict
   LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
   FILE_SET HEADERS COMPONENT development
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES kernels/contract/matrix_view.hpp
+install(FILES kernels/contract/csr_matrix.hpp kernels/contract/matrix_view.hpp
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/taskdict/contract COMPONENT development)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/taskdict)
 install(EXPORT taskdict NAMESPACE taskdict:: FILE taskdictConfig.cmake

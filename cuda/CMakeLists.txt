@@ -1,6 +1,7 @@
 # The emulator in tests/cuda compiles the same list, with or without a toolkit.
-set(sources arrays.cpp bits.cu blas.cpp cholesky.cpp coding.cu cuda_backend.cpp dictionary.cu
-            draw_rows.cu elementary.cu gradient.cu network.cu pooling.cu staging.cpp stream.cpp)
+set(sources arrays.cpp bits.cu blas.cpp cholesky.cpp coding.cu coding_from_host.cu cuda_backend.cpp
+            dictionary.cu draw_rows.cu elementary.cu gradient.cu network.cu pooling.cu staging.cpp
+            stream.cpp)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(TASKDICT_CUDA_SOURCES ${sources} PARENT_SCOPE)
 

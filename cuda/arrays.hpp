@@ -13,6 +13,8 @@ class Arrays {
  public:
   explicit Arrays(const Stream& stream);
 
+  /// The GPU's memory that was free at the start.
+  std::size_t capacity() const { return capacity_; }
   /// The GPU's memory that large arrays leave for small ones and for the scratch of calls.
   std::size_t reserve() const { return reserve_; }
 
@@ -30,7 +32,7 @@ class Arrays {
   bool has_room_for(std::size_t bytes) const;
 
   const Stream& stream_;
-  std::size_t capacity_;  ///< What was free at the start.
+  std::size_t capacity_;
   std::size_t reserve_;
   std::size_t used_ = 0;
   std::map<const void*, Array> arrays_;

@@ -31,4 +31,13 @@ void Blas::multiply(ConstView a, ConstView b, const Product& product, Index dept
         "cublasSgemm_64");
 }
 
+void Blas::multiply_by_transpose(MatrixView<double> a, MatrixView<double> b,
+                                 MatrixSpan<double> c) const {
+  const double one = 1;
+  const double zero = 0;
+  check(cublasDgemm_64(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, c.cols, c.rows, a.cols, &one,
+                       b.data, b.cols, a.data, a.cols, &zero, c.data, c.cols),
+        "cublasDgemm_64");
+}
+
 }  // namespace taskdict::gpu

@@ -14,6 +14,9 @@ class Blas {
 
   /// C is not empty, and the sums have `depth` > 0 terms.
   void multiply(ConstView a, ConstView b, const Product& product, Index depth, View c) const;
+  /// C = ABᵀ in float64, with none of them empty.
+  void multiply_by_transpose(MatrixView<double> a, MatrixView<double> b,
+                             MatrixSpan<double> c) const;
 
  private:
   Owned<cublasHandle_t, cublasDestroy> handle_;

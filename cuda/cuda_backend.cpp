@@ -7,6 +7,7 @@
 #include "arrays.hpp"
 #include "blas.hpp"
 #include "cholesky.hpp"
+#include "coding.hpp"
 #include "contract/checks.hpp"
 #include "contract/plugin.hpp"
 #include "operations.hpp"
@@ -41,6 +42,8 @@ class CudaBackend final : public Backend {
         device_failures_(stream_, 1) {
     limits_.workspace_bytes =
         std::min(limits.workspace_bytes, static_cast<Index>(arrays_.reserve() / 2));
+    limits_.hessian_bytes =
+        std::min(limits.hessian_bytes, static_cast<Index>(arrays_.capacity() / 4));
     stream_.clear(device_failures_.data(), sizeof(Failures));
   }
 
@@ -94,13 +97,9 @@ class CudaBackend final : public Backend {
     }
   }
 
-  void code(ConstView signals, ConstView dictionary, const CodingOptions& options, Start start,
-            View codes) override {
-    check_coding("code", signals, dictionary, codes);
-    if (codes.size() == 0) return;
-    may_have_failed_ = true;
-    gpu::code(stream_, limits_, signals, dictionary, options, start, codes,
-              &device_failures_.data()->unconverged_signals);
+  std::unique_ptr<Coder> prepare(ConstView dictionary, const CodingOptions& options) override {
+    check_dictionary("code", dictionary);
+    return std::make_unique<CudaCoder>(*this, dictionary, options);
   }
 
   void quantise(ConstView signals, ConstView centres, float sigma, View codes) override {
@@ -182,6 +181,37 @@ class CudaBackend final : public Backend {
   }
 
  private:
+  /// It may be kept for long, and be called from a thread that has chosen another GPU.
+  class CudaCoder final : public Coder {
+   public:
+    CudaCoder(CudaBackend& backend, ConstView dictionary, const CodingOptions& options)
+        : backend_(backend),
+          dictionary_(backend.stream_, backend.blas_, backend.limits_, dictionary, options,
+                      &backend.device_failures_.data()->unconverged_signals) {}
+
+    void code(ConstView signals, Start start, View codes) override {
+      check_coding("code", signals, dictionary_.atoms(), codes);
+      const CurrentDevice device(backend_.stream_);
+      backend_.may_have_failed_ = true;
+      dictionary_.code(signals, start, codes);
+    }
+
+    CsrMatrix code_from_host(ConstView signals) override {
+      check_signals("code", signals, dictionary_.atoms());
+      if (signals.rows == 0) return {dictionary_.atoms().rows};
+      const CurrentDevice device(backend_.stream_);
+      if (!backend_.transfers_) backend_.transfers_.emplace(2 * backend_.limits_.staging_bytes);
+      backend_.may_have_failed_ = true;
+      CsrMatrix codes = dictionary_.code_from_host(signals, *backend_.transfers_);
+      backend_.synchronise();
+      return codes;
+    }
+
+   private:
+    CudaBackend& backend_;
+    DeviceDictionary dictionary_;
+  };
+
   /// For arrays on the host. The host itself may do such a copy, so nothing else must be running.
   void copy_and_wait(const void* source, void* target, std::size_t bytes) {
     staging_.wait();
@@ -194,7 +224,8 @@ class CudaBackend final : public Backend {
   Blas blas_;
   Arrays arrays_;
   Staging staging_;
-  std::optional<Cholesky> cholesky_;  ///< Made at its first use, since shapes have none.
+  std::optional<Cholesky> cholesky_;    ///< Made at its first use, since shapes have none.
+  std::optional<Transfers> transfers_;  ///< Likewise.
   DeviceBuffer<Failures> device_failures_;
   Failures failures_;
   bool may_have_failed_ = false;

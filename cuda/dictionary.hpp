@@ -1,6 +1,7 @@
-// The forms in which kernels read a dictionary. They are made afresh on the GPU for every call.
+// The forms in which kernels read a dictionary.
 #pragma once
 
+#include "blas.hpp"
 #include "stream.hpp"
 
 namespace taskdict::gpu {
@@ -16,19 +17,27 @@ class Columns {
   View view_;
 };
 
-/// Dᵀ, and H = DDᵀ + λ₂I in float64, with λ₂ raised for each atom that is so long that it would be
-/// lost. They take one allocation and one launch.
+/// Copies a matrix to float64.
+void widen(const Stream& stream, ConstView narrow, double* wide);
+
+/// H = DDᵀ + λ₂I and D in float64, in one allocation. λ₂ is raised for each atom that is so long
+/// that it would be lost.
 class DictionaryTables {
  public:
-  DictionaryTables(const Stream& stream, ConstView dictionary, double lambda2);
+  /// Without `with_hessian`, the two matrices have no rows.
+  DictionaryTables(const Stream& stream, const Blas& blas, ConstView dictionary, double lambda2,
+                   bool with_hessian);
+
   MatrixView<double> hessian() const { return hessian_; }
-  const double* ridges() const { return hessian_.row(hessian_.rows); }
-  ConstView columns() const { return columns_; }
+  MatrixView<double> wide_atoms() const { return wide_atoms_; }
+  /// The λ₂ of each atom, and 1 / √Hⱼⱼ.
+  const double* ridges() const { return values_.data(); }
+  const double* inverse_norms() const { return values_.data() + hessian_.cols; }
 
  private:
   DeviceBuffer<double> values_;
   MatrixSpan<double> hessian_;
-  View columns_;
+  MatrixSpan<double> wide_atoms_;
 };
 
 }  // namespace taskdict::gpu

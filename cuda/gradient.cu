@@ -57,17 +57,15 @@ struct Propagator {
   }
 
   void solve_on_supports(Index first, View betas) const {
-    const DeferredRows deferred(stream, betas.rows);
-    const auto run = [&](auto kernel, const kernels::LaunchRows& rows, Index capacity) {
+    const auto pass = [&](auto kernel, const kernels::LaunchRows& rows, Index capacity,
+                          const kernels::RowList& deferred) {
       const SolverLaunch solve(stream, limits, "support_solve", kernel, rows,
                                kernels::support_solve_doubles(capacity));
-      solve(hessian, {first, static_cast<int>(capacity), deferred.list()}, forward, sum_slopes,
-            betas);
+      solve(hessian, {first, static_cast<int>(capacity), deferred}, forward, sum_slopes, betas);
     };
-    const Index capacity = std::min(betas.cols, limits.shared_support);
-    run(kernels::support_solve<Memory::shared>, all_rows(betas), capacity);
-    if (capacity == betas.cols) return;
-    run(kernels::support_solve<Memory::global>, deferred.rows(), betas.cols);
+    with_growing_room(stream, limits, betas.cols, all_rows(betas),
+                      kernels::support_solve<Memory::shared>,
+                      kernels::support_solve<Memory::global>, pass);
   }
 };
 
@@ -76,9 +74,10 @@ struct Propagator {
 void back_propagate(const Stream& stream, const Blas& blas, const Limits& limits,
                     const Forward& forward, ConstView sum_slopes, View gradient,
                     View signal_slopes) {
-  const DictionaryTables tables(stream, forward.dictionary, forward.lambda2);
-  const Propagator propagator{stream,  limits,     {tables.hessian(), tables.ridges()},
-                              forward, sum_slopes, signal_slopes};
+  const DictionaryTables tables(stream, blas, forward.dictionary, forward.lambda2, true);
+  const Propagator propagator{
+      stream,  limits,     {tables.hessian(), tables.ridges(), tables.inverse_norms()},
+      forward, sum_slopes, signal_slopes};
   if (propagator.fused_warps() > 0) {
     propagator.in_one_pass(gradient);
   } else {

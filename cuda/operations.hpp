@@ -1,5 +1,5 @@
 // The calls of `Backend` that launch kernels. Their shapes have been checked, and their outputs are
-// not empty. None waits for the GPU.
+// not empty. Only `back_propagate` may wait for the GPU, in a large dictionary.
 #pragma once
 
 #include "blas.hpp"
@@ -10,10 +10,6 @@
 #include "stream.hpp"
 
 namespace taskdict::gpu {
-
-/// Adds the number of signals that do not converge to `*failures`, on the GPU.
-void code(const Stream& stream, const Limits& limits, ConstView signals, ConstView dictionary,
-          const CodingOptions& options, Start start, View codes, int* failures);
 
 void quantise(const Stream& stream, ConstView signals, ConstView centres, float sigma, View codes);
 

@@ -1,6 +1,9 @@
 // Launches for the solvers, whose warps each need a workspace.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "launch.cuh"
 #include "limits.hpp"
 #include "parts/batch.cuh"
@@ -19,8 +22,7 @@ class SolverLaunch {
                const kernels::LaunchRows& rows, Index warp_doubles)
       : rows_(rows),
         warp_doubles_(warp_doubles),
-        launch_(stream, name, kernel, useful_blocks(limits),
-                {.shared_doubles = is_shared ? kernels::block_warps * warp_doubles : 0}),
+        launch_(stream, name, kernel, useful_warps(limits) / block_warps(limits), block(limits)),
         global_(stream, is_shared ? 0 : warps() * warp_doubles) {}
 
   Index warps() const { return launch_.warps(); }
@@ -32,10 +34,20 @@ class SolverLaunch {
  private:
   static constexpr bool is_shared = memory == Memory::shared;
 
-  Index useful_blocks(const Limits& limits) const {
-    const Index blocks = blocks_for_rows(rows_.limit);
-    const Index block_bytes = kernels::block_warps * warp_doubles_ * Index{sizeof(double)};
-    return is_shared ? blocks : std::min(blocks, limits.workspace_bytes / block_bytes);
+  Index useful_warps(const Limits& limits) const {
+    if (is_shared) return blocks_for_rows(rows_.limit) * kernels::block_warps;
+    const Index fitting = limits.workspace_bytes / (warp_doubles_ * Index{sizeof(double)});
+    return std::clamp<Index>(fitting, 1, rows_.limit);
+  }
+
+  Index block_warps(const Limits& limits) const {
+    const Index most = is_shared ? shared_doubles_limit / warp_doubles_ : useful_warps(limits);
+    return std::min<Index>(kernels::block_warps, most);
+  }
+
+  BlockShape block(const Limits& limits) const {
+    const Index count = block_warps(limits);
+    return {static_cast<int>(count * kernels::warp_size), is_shared ? count * warp_doubles_ : 0};
   }
 
   kernels::LaunchRows rows_;
@@ -49,8 +61,7 @@ SolverLaunch(const Stream&, const Limits&, const char*,
              void (*)(kernels::Workspace<memory>, kernels::LaunchRows, Parameters...),
              const kernels::LaunchRows&, Index) -> SolverLaunch<memory, Parameters...>;
 
-/// The rows of a chunk that one pass leaves for the next. Only the GPU learns their number, so the
-/// second pass is launched whenever there could be any.
+/// The rows of a chunk that one pass leaves for the next.
 class DeferredRows {
  public:
   DeferredRows(const Stream& stream, Index limit) : limit_(limit), values_(stream, limit + 1) {
@@ -69,11 +80,36 @@ inline kernels::LaunchRows all_rows(ConstView matrix) {
   return {matrix.rows, {}};
 }
 
-/// Calls `work` on matching slices of `input` and `output`.
-void for_each_chunk(const Limits& limits, ConstView input, View output, const auto& work) {
-  for (Index first = 0; first < input.rows; first += limits.chunk_rows) {
-    const Index count = std::min(limits.chunk_rows, input.rows - first);
-    work(input.slice(first, count), output.slice(first, count));
+/// Calls pass(kernel, rows, capacity, deferred) with room for ever larger supports, each time on
+/// the rows that the last pass deferred. Those in shared memory cost little and are always
+/// launched. For one in global memory the host first waits to learn whether any row needs it, after
+/// calling `meanwhile` unless that is empty.
+template <class Shared, class Global, class Pass>
+void with_growing_room(const Stream& stream, const Limits& limits, Index atoms,
+                       kernels::LaunchRows rows, Shared in_shared, Global in_global,
+                       const Pass& pass, const std::function<void()>& meanwhile = {}) {
+  std::optional<DeferredRows> lists[2];
+  Index capacity = 0;
+  for (int turn = 0; capacity < atoms; ++turn) {
+    if (turn >= 2) {
+      if (meanwhile) meanwhile();
+      rows.limit = stream.fetch(rows.list.count);
+      if (rows.limit == 0) return;
+    }
+    const Index wanted = turn == 0   ? limits.shared_support
+                         : turn == 1 ? limits.wide_support
+                                     : 3 * capacity;
+    capacity = std::min(atoms, wanted);
+    std::optional<DeferredRows>& deferred = lists[turn % 2];
+    deferred.reset();
+    if (capacity < atoms) deferred.emplace(stream, rows.limit);
+    const kernels::RowList list = deferred ? deferred->list() : kernels::RowList();
+    if (turn < 2) {
+      pass(in_shared, rows, capacity, list);
+    } else {
+      pass(in_global, rows, capacity, list);
+    }
+    rows.list = list;
   }
 }
 

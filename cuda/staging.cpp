@@ -1,5 +1,6 @@
 #include "staging.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -9,26 +10,32 @@ Staging::Staging(const Stream& stream, std::size_t bytes)
     : stream_(stream), memory_(allocate_pinned(bytes, cudaHostAllocDefault)), capacity_(bytes) {}
 
 Staging::~Staging() {
-  cudaStreamSynchronize(stream_.get());  // Queued copies may still use the memory.
+  abandon();  // Queued copies may still use the memory.
 }
 
 void Staging::upload(const void* host, void* device, std::size_t bytes) {
-  if (bytes > capacity_) {
-    stream_.copy(host, device, bytes, cudaMemcpyHostToDevice);
-    wait();
-  } else if (bytes > 0) {
-    stream_.copy(std::memcpy(take(bytes), host, bytes), device, bytes, cudaMemcpyHostToDevice);
+  for (std::size_t done = 0; done < bytes; done += piece_bytes()) {
+    const std::size_t size = std::min(piece_bytes(), bytes - done);
+    const void* staged = std::memcpy(take(size), static_cast<const char*>(host) + done, size);
+    stream_.copy(staged, static_cast<char*>(device) + done, size, cudaMemcpyHostToDevice);
   }
 }
 
 void Staging::download(const void* device, void* host, std::size_t bytes) {
-  if (bytes == 0) return;
-  void* target = bytes > capacity_ ? host : take(bytes);
-  // Put back only if all goes well: after a failure, their targets may be gone.
-  std::vector<Delivery> deliveries = std::exchange(deliveries_, {});
-  stream_.copy(device, target, bytes, cudaMemcpyDeviceToHost);
-  if (target != host) deliveries.push_back({target, host, bytes});
-  deliveries_ = std::move(deliveries);
+  for (std::size_t done = 0; done < bytes; done += piece_bytes()) {
+    const std::size_t size = std::min(piece_bytes(), bytes - done);
+    void* staged = take(size);
+    // Put back only if all goes well: after a failure, their targets may be gone.
+    std::vector<Delivery> deliveries = std::exchange(deliveries_, {});
+    stream_.copy(static_cast<const char*>(device) + done, staged, size, cudaMemcpyDeviceToHost);
+    deliveries.push_back({staged, static_cast<char*>(host) + done, size});
+    deliveries_ = std::move(deliveries);
+  }
+}
+
+void Staging::abandon() noexcept {
+  deliveries_.clear();
+  if (std::exchange(used_, 0) > 0) cudaStreamSynchronize(stream_.get());
 }
 
 void Staging::wait() {

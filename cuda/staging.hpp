@@ -6,8 +6,8 @@
 
 namespace taskdict::gpu {
 
-/// Copies between the host and the GPU, through pinned memory. A copy from or to ordinary memory
-/// may wait for the stream, and only one that is larger than all the pinned memory goes that way.
+/// Copies between the host and the GPU, through pinned memory. A large one goes in pieces, so that
+/// the host fills the next piece while the last is on the bus.
 class Staging {
  public:
   Staging(const Stream& stream, std::size_t bytes);
@@ -20,6 +20,8 @@ class Staging {
   /// `host` is filled by the end of the next `wait`, unless a call throws before that.
   void download(const void* device, void* host, std::size_t bytes);
   void wait();
+  /// Waits, but leaves the targets of downloads alone, since they may be gone.
+  void abandon() noexcept;
 
  private:
   struct Delivery {
@@ -28,6 +30,7 @@ class Staging {
     std::size_t bytes;
   };
 
+  std::size_t piece_bytes() const { return capacity_ / 8 + 1; }
   void* take(std::size_t bytes);
 
   const Stream& stream_;

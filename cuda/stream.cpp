@@ -51,10 +51,18 @@ void choose_device(int number) {
   check(cudaSetDevice(number % device_count()), "cudaSetDevice");
 }
 
-Stream::Stream() {
-  const int device = current_device();
+CurrentDevice::CurrentDevice(const Stream& stream) : own_(stream.device()) {
+  check(cudaGetDevice(&earlier_), "cudaGetDevice");
+  if (earlier_ != own_) check(cudaSetDevice(own_), "cudaSetDevice");
+}
+
+CurrentDevice::~CurrentDevice() {
+  if (earlier_ != own_) cudaSetDevice(earlier_);
+}
+
+Stream::Stream() : device_(current_device()) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, device), "cudaGetDeviceProperties");
+  check(cudaGetDeviceProperties(&properties, device_), "cudaGetDeviceProperties");
   device_name_ = properties.name;
   multiprocessors_ = properties.multiProcessorCount;
   if (properties.major * 10 + properties.minor < 75) {
@@ -65,7 +73,7 @@ Stream::Stream() {
   cudaStream_t handle = nullptr;
   check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
   stream_.reset(handle);
-  if (properties.memoryPoolsSupported != 0) pool_ = make_pool(device);
+  if (properties.memoryPoolsSupported != 0) pool_ = make_pool(device_);
 }
 
 cudaError_t Stream::request(void** memory, std::size_t bytes) const {

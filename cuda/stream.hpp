@@ -19,6 +19,7 @@ class Stream {
   Stream();
 
   cudaStream_t get() const { return stream_.get(); }
+  int device() const { return device_; }
   const std::string& device_name() const { return device_name_; }
   int multiprocessors() const { return multiprocessors_; }
 
@@ -31,14 +32,37 @@ class Stream {
   void clear(void* memory, std::size_t bytes) const;
   void wait() const;
 
+  /// A value that queued work leaves on the GPU.
+  template <class T>
+  T fetch(const T* device) const {
+    T value{};
+    copy(device, &value, sizeof(T), cudaMemcpyDeviceToHost);
+    wait();
+    return value;
+  }
+
  private:
   cudaError_t request(void** memory, std::size_t bytes) const;
   void check_request(cudaError_t status, std::size_t bytes) const;
 
+  int device_;
   std::string device_name_;
   int multiprocessors_ = 0;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;  ///< Null on a GPU without pools.
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
+};
+
+/// While it lives, a stream's GPU is this thread's current one, as a launch requires.
+class CurrentDevice {
+ public:
+  explicit CurrentDevice(const Stream& stream);
+  CurrentDevice(const CurrentDevice&) = delete;
+  CurrentDevice& operator=(const CurrentDevice&) = delete;
+  ~CurrentDevice();
+
+ private:
+  int own_;
+  int earlier_ = 0;
 };
 
 /// The host's memory, locked in place so that the GPU can reach it.

@@ -18,18 +18,17 @@ struct IstaPass {
 /// One warp's solver. Lane l looks after the atoms l, l + 32 …
 class Ista {
  public:
-  static constexpr Index doubles(Index atoms) { return Support::doubles(atoms) + 3 * atoms; }
+  static constexpr Index doubles(Index atoms) { return Support::doubles(atoms) + 2 * atoms; }
 
   __device__ Ista(const ElasticNet& net, const IstaPass& pass, Arena arena)
       : net_(net),
         pass_(pass),
         sparse_point_(arena, net.atoms()),
-        correlations_(arena.take<double>(net.atoms())),
         code_(arena.take<double>(net.atoms())),
         point_(arena.take<double>(net.atoms())) {}
 
-  __device__ void solve(const float* signal, float* code) {
-    net_.correlate(signal, correlations_);
+  __device__ void solve(const double* correlations, float* code) {
+    correlations_ = correlations;
     start_from(code);
     iterate();
     for (int j = lane(); j < net_.atoms(); j += warp_size) code[j] = static_cast<float>(code_[j]);
@@ -43,7 +42,7 @@ class Ista {
     for (int i = lane(); i < sparse_point_.size; i += warp_size) {
       const int atom = sparse_point_.atoms[i];
       const double value = sparse_point_.values[i];
-      const double slope = net_.slope(atom, correlations_, sparse_point_).value;
+      const double slope = net_.slope(atom, correlations_, sparse_point_);
       objective += net_.lambda * fabs(value) - value * (correlations_[atom] + slope) / 2;
     }
     if (!(warp_sum(objective) < 0)) sparse_point_.size = 0;
@@ -59,7 +58,7 @@ class Ista {
       double uphill = 0;
       bool moved = false;
       for (int j = lane(); j < net_.atoms(); j += warp_size) {
-        const double slope = net_.slope(j, correlations_, sparse_point_).value;
+        const double slope = net_.slope(j, correlations_, sparse_point_);
         const double next = shrink(point_[j] + step * slope, step * net_.lambda);
         const double move = next - code_[j];
         uphill += (point_[j] - next) * move;
@@ -86,7 +85,7 @@ class Ista {
   ElasticNet net_;
   IstaPass pass_;
   Support sparse_point_;  ///< y without its zeros, which so cost nothing in Hy.
-  double* correlations_;
+  const double* correlations_ = nullptr;
   double* code_;   ///< z
   double* point_;  ///< y
 };
@@ -94,10 +93,10 @@ class Ista {
 template <Memory memory>
 __global__ void __launch_bounds__(block_size, solver_blocks<memory>)
     ista(Workspace<memory> workspace, LaunchRows rows, ElasticNet net, IstaPass pass,
-         ConstView signals, View codes) {
+         MatrixView<double> correlations, View codes) {
   Ista solver(net, pass, Arena(workspace.slice()));
   for (Index i = warp_in_grid(); i < rows.count(); i += warps_in_grid()) {
-    solver.solve(signals.row(rows[i]), codes.row(rows[i]));
+    solver.solve(correlations.row(rows[i]), codes.row(rows[i]));
   }
 }
 

@@ -22,7 +22,7 @@ taskdict_test(backend FOLDERS backend LIBRARIES taskdict_contract_suite)
 taskdict_test(geometry FOLDERS geometry LIBRARIES taskdict_datasets)
 taskdict_test(search FOLDERS search LIBRARIES taskdict_learn)
 taskdict_test(learn
-  FOLDERS learn/attributes learn/predict learn/preprocess learn/shapes
+  FOLDERS learn/attributes learn/dictionary learn/predict learn/preprocess learn/shapes
   LIBRARIES taskdict_learn ${LIBLINEAR})
 taskdict_test(pipeline FOLDERS pipeline LIBRARIES taskdict_pipeline)
 taskdict_test(experiments FOLDERS baselines report runner LIBRARIES taskdict_runner)

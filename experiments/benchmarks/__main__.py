@@ -22,6 +22,7 @@ from .bench import Bench
 from .binary import encoding_rows, training_rows
 from .coding import cold_rows, patch_rows, step_rows
 from .eigenpairs import eigenpair_rows
+from .embeddings import command_rows, embedding_rows, largest_rows, online_rows, streaming_rows
 from .growth import growth_rows
 from .hamming import hamming_rows
 from .learning import learning_rows
@@ -35,6 +36,11 @@ ROOT = Path(__file__).resolve().parents[2]
 GROUPS: dict[str, Callable[[Bench], None]] = {
     "cold": cold_rows,
     "patches": patch_rows,
+    "embeddings": embedding_rows,
+    "largest": largest_rows,
+    "command": command_rows,
+    "streaming": streaming_rows,
+    "online": online_rows,
     "fast": network_rows,
     "steps": step_rows,
     "unsupervised": learning_rows,
@@ -46,13 +52,13 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     "training": training_rows,
 }
 CPU_ONLY = ("eigenpairs", "ranks", "hamming")
-PACKAGES = ("numpy", "scipy", "scikit-learn", "spams-bin", "faiss-cpu", "torch")
+PACKAGES = ("numpy", "scipy", "scikit-learn", "spams-bin", "celer", "faiss-cpu", "torch")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="benchmark.sh", description=__doc__)
     add = parser.add_argument
-    add("data", type=Path, help="a folder of meshes with labels.csv, or one with faust-remeshed/")
+    add("data", type=Path, help="meshes with labels.csv, or faust-remeshed/ and banking77/")
     add("--rows", nargs="+", choices=GROUPS, default=list(GROUPS), help="default: all")
     add("--skip", nargs="+", choices=GROUPS, default=[], help="`training` takes by far the longest")
     add("--quick", action="store_true", help="tiny sizes; only errors decide the exit status")
@@ -73,6 +79,7 @@ def parse_arguments() -> argparse.Namespace:
 def make_bench(options: argparse.Namespace, scratch: Path) -> Bench:
     faust, on_gpu = options.data / "faust-remeshed", options.device == "cuda"
     meshes = (faust if faust.is_dir() else options.data).resolve()
+    sentences = (options.data / "banking77").resolve()
     sizes = QUICK if options.quick else FULL
     key = hashlib.sha256(f"{meshes} {sizes}".encode()).hexdigest()[:8]
     cache = options.work / f"{sizes.name}-{key}"
@@ -80,6 +87,7 @@ def make_bench(options: argparse.Namespace, scratch: Path) -> Bench:
     return Bench(
         programs=Programs(options.programs.resolve(), shlex.split(options.launcher), scratch),
         meshes=meshes,
+        sentences=sentences if sentences.is_dir() else None,
         configs=ROOT / "configs",
         cache=cache,
         sizes=replace(sizes, turns=options.turns or sizes.turns),

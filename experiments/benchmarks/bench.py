@@ -89,6 +89,7 @@ def deadline(name: str, seconds: float) -> Peer:
 class Bench:
     programs: Programs
     meshes: Path
+    sentences: Path | None  # With train/features.npy and test/features.npy.
     configs: Path
     cache: Path
     sizes: Sizes

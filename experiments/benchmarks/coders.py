@@ -1,14 +1,15 @@
 """The peers of our elastic-net coder."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sklearn.decomposition import sparse_encode
+from sklearn.linear_model import ElasticNet
 
 from .bench import Bench, Peer, Trial, Work, timed
-from .exact import EXACT, code_quality, exact_codes
+from .exact import EXACT, code_quality, exact_codes, residual_quality
 from .inputs import LAMBDA2
 from .programs import Array, Machine
 from .records import Quality
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 SPAMS = "SPAMS lasso"
 FISTA = "PyTorch FISTA"
+TOLERANCE = 1e-3  # Of a duality gap. It leaves a larger residual than ours may have.
 
 
 @dataclass
@@ -50,7 +52,48 @@ class Coding:
             peers.append(Peer(FISTA, self.with_torch, "torch"))
         return peers
 
-    def with_spams(self, machine: Machine) -> Trial:
+    def peers_by_residual(self, slow_ones: bool = False) -> list[Peer]:
+        """Judged by the optimality conditions, which need no float64 codes of all signals."""
+        if self.bench.on_gpu:
+            return self.peers()
+        peers = [Peer(SPAMS, partial(self.with_spams, by_residual=True), "spams")]
+        if slow_ones:
+            scaled = f"scaled from {self.bench.sizes.few}"
+            peers.append(
+                Peer(f"scikit-learn ElasticNet, {scaled}", self.with_descent, threaded=False)
+            )
+            peers.append(Peer(f"celer, {scaled}", self.with_celer, "celer", threaded=False))
+        return peers
+
+    def one_by_one(
+        self, machine: Machine, regressor: Any, set_up: float, **options: object
+    ) -> Trial:
+        """A regressor of scikit-learn's form, which divides the squared error by q."""
+        count, total = self.bench.sizes.few, self.lambda1 + LAMBDA2
+        signals = self.signals[np.arange(count) * len(self.signals) // count]
+        columns = self.atoms.astype(np.float64).T
+        weights = {"alpha": total / len(columns), "l1_ratio": self.lambda1 / total}
+        model = regressor(**weights, fit_intercept=False, **options)
+        seconds, codes = timed(
+            lambda: model.fit(columns, signals.astype(np.float64).T).coef_, machine.threads
+        )
+        return Trial(
+            {"seconds": set_up + seconds * len(self.signals) / count},
+            lambda: residual_quality(signals, self.atoms, self.lambda1, codes),
+        )
+
+    def with_descent(self, machine: Machine) -> Trial:
+        """Coordinate descent, with the Gram matrix up to 4,096 atoms."""
+        atoms = self.atoms.astype(np.float64)
+        set_up, gram = timed(lambda: len(atoms) <= 4096 and atoms @ atoms.T, machine.threads)
+        return self.one_by_one(machine, ElasticNet, set_up, precompute=gram, tol=TOLERANCE)
+
+    def with_celer(self, machine: Machine) -> Trial:
+        import celer
+
+        return self.one_by_one(machine, celer.ElasticNet, 0, tol=TOLERANCE)
+
+    def with_spams(self, machine: Machine, by_residual: bool = False) -> Trial:
         import spams
 
         options = {"lambda1": self.lambda1, "lambda2": LAMBDA2, "numThreads": machine.threads}
@@ -59,6 +102,9 @@ class Coding:
             machine.threads,
             blas_threads=1,  # Its threads are OpenMP's.
         )
+        if by_residual:
+            judge = partial(residual_quality, self.signals, self.atoms, self.lambda1, codes.T)
+            return Trial({"seconds": seconds}, judge)
         return Trial({"seconds": seconds}, lambda: code_quality(codes.T.toarray(), self.exact))
 
     def with_scikit_learn(self, machine: Machine) -> Trial:

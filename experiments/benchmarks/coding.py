@@ -44,7 +44,7 @@ def cold_rows(bench: Bench) -> None:
 
 
 def patch_rows(bench: Bench) -> None:
-    cold_row(bench, PATCHES, bench.sizes.patches, Target(1.5, 3))
+    cold_row(bench, PATCHES, bench.sizes.patches, Target(4, 8))
 
 
 def shape_arguments(bench: Bench, problem: Problem, triplets: int) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Float64 codes that owe nothing to our solver, and the errors of other codes."""
 
 import hashlib
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from .programs import Array, BenchmarkError
 from .records import Quality
 
 EXACT = 1e-3  # The relative error up to which codes count as exact.
+OPTIMAL = 1e-5  # The miss of the optimality conditions up to which they do.
+CHECKED = 1000  # The most rows whose conditions are checked.
 CERTAIN = 1e-7  # The relative error that the float64 codes themselves may have.
 
 
@@ -52,6 +55,17 @@ def exact_codes(bench: Bench, signals: Array, atoms: Array, lambda1: float) -> A
 def code_quality(codes: Array, exact: Array) -> Quality:
     error = float(np.linalg.norm(codes - exact) / np.linalg.norm(exact))
     return Quality(f"{error:.0e}", error <= EXACT)
+
+
+def residual_quality(signals: Array, atoms: Array, lambda1: float, codes: Any) -> Quality:
+    """The largest miss of the optimality conditions on evenly spaced rows, dense or sparse."""
+    rows = np.unique(np.arange(CHECKED) * len(signals) // CHECKED)
+    some = codes[rows].toarray() if hasattr(codes, "toarray") else codes[rows]
+    some, atoms = some.astype(np.float64), atoms.astype(np.float64)
+    slopes = (signals[rows] - some @ atoms) @ atoms.T - LAMBDA2 * some
+    misses = np.where(some == 0, np.abs(slopes) - lambda1, np.abs(slopes - lambda1 * np.sign(some)))
+    miss = float(misses.max())
+    return Quality(f"residual {miss:.0e}", miss <= OPTIMAL)
 
 
 def objective(signals: Array, atoms: Array, lambda1: float, device: str) -> float:

@@ -58,11 +58,12 @@ class Growth:
     small: Result
     large: Result
     needed: float = 10  # The growth of the operations that the job needs.
+    most_bytes: float = float("inf")
 
     def is_met(self) -> bool:
         """With a quarter to spare, for the larger size's leaving the cache."""
         limit = 1.25 * self.needed
-        fits = self.large.peak_bytes <= limit * self.small.peak_bytes
+        fits = self.large.peak_bytes <= min(limit * self.small.peak_bytes, self.most_bytes)
         return fits and self.large.seconds <= limit * self.small.seconds
 
 

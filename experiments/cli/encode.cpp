@@ -14,23 +14,30 @@
 namespace taskdict::commands {
 namespace {
 
+Json written(Index rows, Index cols, const Arguments& arguments, const Run& run) {
+  return {{"out", arguments.out.path},
+          {"rows", rows},
+          {"columns", cols},
+          {"device", run.backend.name()}};
+}
+
 template <class T>
 Json write_rows(const Matrix<T>& rows, const Words& names, const Arguments& arguments,
                 const Run& run) {
   write_named_rows(arguments.out, encode_npy(rows), names);
-  return {{"out", arguments.out.path},
-          {"rows", rows.rows()},
-          {"columns", rows.cols()},
-          {"device", run.backend.name()}};
+  return written(rows.rows(), rows.cols(), arguments, run);
+}
+
+Outcome bits_written(Index rows, Index bits, const Arguments& arguments, const Run& run) {
+  Json json = written(rows, arguments.packed ? block_count(bits, 8) : bits, arguments, run);
+  json["bits"] = bits;
+  return {json, fmt::format("Wrote {} codes of {} bits to {}\n", rows, bits, arguments.out.path)};
 }
 
 Outcome write_bits(const Bits& codes, const Words& names, const Arguments& arguments,
                    const Run& run) {
-  Json json =
-      write_rows((arguments.packed ? packed_bytes : unpacked_bytes)(codes), names, arguments, run);
-  json["bits"] = codes.cols();
-  return {json, fmt::format("Wrote {} codes of {} bits to {}\n", codes.rows(), codes.cols(),
-                            arguments.out.path)};
+  write_rows((arguments.packed ? packed_bytes : unpacked_bytes)(codes), names, arguments, run);
+  return bits_written(codes.rows(), codes.cols(), arguments, run);
 }
 
 Outcome encode_shape_files(const BagModel& model, const Arguments& arguments, const Run& run) {
@@ -55,10 +62,18 @@ Outcome encode_shape_files(const BagModel& model, const Arguments& arguments, co
   return outcome;
 }
 
-EncodedRows encode_feature_files(const BinaryModel& model, const Arguments& arguments,
-                                 const Run& run) {
-  check_output(arguments.out.path, arguments.out.overwrite);
-  return encode_files(model, arguments.model, arguments.inputs, run);
+Outcome write_sparse_codes(const SparseModel& model, const std::string& name, const Words& sources,
+                           const Arguments& arguments, const Run& run) {
+  const auto [rows, entries, residual, seconds] =
+      code_files(model, name, sources, arguments.out, run);
+  const double nonzeros = static_cast<double>(entries) / static_cast<double>(rows);
+  Json json = written(rows, model.dictionary.rows, arguments, run);
+  json.update(
+      {{"mean_nonzeros", nonzeros}, {"optimality_residual", residual}, {"solve_seconds", seconds}});
+  return {json, fmt::format("Wrote {} x {} codes to {}\nmean_nonzeros        {:.2f}\n"
+                            "optimality_residual  {:.1e}\nsolve_seconds        {:.4f} on {}\n",
+                            rows, model.dictionary.rows, arguments.out.path, nonzeros, residual,
+                            seconds, run.backend.name())};
 }
 
 }  // namespace
@@ -67,53 +82,34 @@ Outcome encode(const Arguments& arguments, const Run& run) {
   const StoredModel stored = read_model(arguments.model);
   if (stored.task == Task::shapes)
     return encode_shape_files(to_bag_model(stored, arguments.model), arguments, run);
+  if (stored.task == Task::dictionary) {
+    if (arguments.binary || arguments.packed)
+      throw input_error("{}: is a dictionary model, whose codes are not bits", arguments.model);
+    const auto [options, dictionary] = to_dictionary_model(stored, arguments.model);
+    return write_sparse_codes({dictionary, options.coding}, arguments.model, arguments.inputs,
+                              arguments, run);
+  }
   const BinaryModel model = to_binary_model(stored, arguments.model);
-  const auto [codes, names] = encode_feature_files(model, arguments, run);
-  return write_bits(codes, names, arguments, run);
+  const Index rows =
+      write_codes(model, arguments.model, arguments.inputs, arguments.packed, arguments.out, run);
+  return bits_written(rows, model.bits(), arguments, run);
 }
 
 Outcome predict(const Arguments& arguments, const Run& run) {
   const BinaryModel model = to_binary_model(read_model(arguments.model), arguments.model);
-  require_predictor(model, arguments.model);
-  const Bits codes = encode_feature_files(model, arguments, run).codes;
-  const TargetSet answers = taskdict::predict(model.predictor, codes);
-
-  std::string lines;
-  const double origin = model.schema.score_origin;
-  for (const float score : answers.scores)
-    lines += origin == 0 ? fmt::format("{}\n", score) : fmt::format("{}\n", origin + score);
-  for (Index i = 0; i < std::ssize(answers.labels); ++i) lines += answers.joined_labels(i) + '\n';
-  write_output(arguments.out.path, lines, arguments.out.overwrite);
-  return {{{"out", arguments.out.path}, {"rows", codes.rows()}, {"device", run.backend.name()}},
-          fmt::format("Wrote {} predictions to {}\n", codes.rows(), arguments.out.path)};
+  const Index rows =
+      write_predictions(model, arguments.model, arguments.inputs, arguments.out, run);
+  return {{{"out", arguments.out.path}, {"rows", rows}, {"device", run.backend.name()}},
+          fmt::format("Wrote {} predictions to {}\n", rows, arguments.out.path)};
 }
 
 Outcome code(const Arguments& arguments, const Run& run) {
   // A model brings its own settings, which the flags may change.
-  BagModel stored;
-  if (is_model_file(arguments.dictionary)) {
-    stored = to_bag_model(read_model(arguments.dictionary), arguments.dictionary);
-  } else {
-    stored.dictionary = read_matrix<float>(arguments.dictionary);
-  }
-  SparseModel model = {stored.dictionary, stored.options.coding, stored.filters};
+  DictionaryFile file(arguments.dictionary);
   KeyTable keys;
-  bind_keys(keys, model.options);
+  bind_keys(keys, file.options);
   for (const std::string& assignment : arguments.assignments) apply_assignment(keys, assignment);
-
-  check_output(arguments.out.path, arguments.out.overwrite);
-  const Matrix<float> signals = read_signals(arguments.input, model, arguments.dictionary, run);
-  double residual = 0;
-  const auto [codes, seconds] = code_rows(model, signals, arguments.input, run, &residual);
-  const double nonzeros =
-      static_cast<double>(codes.size() - std::ranges::count(codes.values(), 0.0F)) / codes.rows();
-  Json json = write_rows(codes, {}, arguments, run);
-  json.update(
-      {{"mean_nonzeros", nonzeros}, {"optimality_residual", residual}, {"solve_seconds", seconds}});
-  return {json, fmt::format("Wrote {} x {} codes to {}\nmean_nonzeros        {:.2f}\n"
-                            "optimality_residual  {:.1e}\nsolve_seconds        {:.4f} on {}\n",
-                            codes.rows(), codes.cols(), arguments.out.path, nonzeros, residual,
-                            seconds, run.backend.name())};
+  return write_sparse_codes(file.model(), arguments.dictionary, {arguments.input}, arguments, run);
 }
 
 }  // namespace taskdict::commands

@@ -5,8 +5,10 @@
 #include "cli/commands.hpp"
 #include "geometry/descriptors/description_file.hpp"
 #include "io/array/matrix_file.hpp"
+#include "io/array/sparse_npz.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "learn/attributes/model.hpp"
+#include "learn/dictionary/model.hpp"
 #include "learn/shapes/model.hpp"
 
 namespace taskdict::commands {
@@ -32,7 +34,9 @@ void add_values(const StoredModel::Values& values, Json& object) {
 
 Json inspect_model(const StoredModel& stored, const Path& path) {
   const Index dimension = stored.task == Task::shapes ? to_bag_model(stored, path).dimension()
-                                                      : to_binary_model(stored, path).dimension();
+                          : stored.task == Task::dictionary
+                              ? to_dictionary_model(stored, path).dimension()
+                              : to_binary_model(stored, path).dimension();
   Json json = {{"kind", "model"},
                {"task", name_of(stored.task, task_names())},
                {"format_version", stored.version},
@@ -70,6 +74,13 @@ Json inspect_any(const std::string& source) {
   if (holds_mesh(source)) return inspect_mesh_file(source);
   if (is_description_file(source) && read_archive(source).contains("descriptors.npy")) {
     return inspect_matrix("descriptors", read_description(source).descriptors.cast<double>());
+  }
+  if (is_sparse_npz(source)) {
+    const CsrMatrix sparse = decode_sparse_npz(read_archive(source), source);
+    return {{"kind", "sparse matrix"},
+            {"rows", sparse.rows()},
+            {"columns", sparse.cols},
+            {"nonzeros", sparse.nonzeros()}};
   }
   return inspect_matrix("matrix", read_matrix<double>(source));
 }

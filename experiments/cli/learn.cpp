@@ -1,6 +1,7 @@
 // The commands that learn.
 #include "cli/commands.hpp"
 #include "pipeline/attributes/training.hpp"
+#include "pipeline/dictionary.hpp"
 #include "pipeline/resuming.hpp"
 #include "pipeline/shapes/training.hpp"
 
@@ -61,6 +62,25 @@ Outcome train_on_features(const Arguments& arguments, const JobConfig& config, c
                       run.backend.name(), seconds, arguments.out.path)};
 }
 
+Outcome train_on_signals(const Arguments& arguments, const JobConfig& config, const Run& run) {
+  const auto [model, objectives, signals, seconds] =
+      train_dictionary(arguments.data, config, arguments.out, run);
+  return {
+      {{"model", arguments.out.path},
+       {"method", "dictionary"},
+       {"samples", signals},
+       {"atoms", model.dictionary.rows()},
+       {"dimension", model.dimension()},
+       {"seed", config.seed},
+       {"device", run.backend.name()},
+       {"timings", {{"train_seconds", seconds}}},
+       {"objectives", objectives}},
+      fmt::format("Learnt {} atoms from {} signals on {} in {:.1f} s.\n"
+                  "The objective was {:.5g} in the first epoch and {:.5g} in the last.\nWrote {}\n",
+                  model.dictionary.rows(), signals, run.backend.name(), seconds, objectives.front(),
+                  objectives.back(), arguments.out.path)};
+}
+
 }  // namespace
 
 Outcome run(const Arguments& arguments, const Run& run) {
@@ -72,6 +92,7 @@ Outcome run(const Arguments& arguments, const Run& run) {
 
 Outcome train(const Arguments& arguments, const Run& run) {
   const JobConfig config = config_for(arguments.config, arguments.assignments, arguments.out);
+  if (config.task == Task::dictionary) return train_on_signals(arguments, config, run);
   return (config.task == Task::shapes ? train_on_shapes : train_on_features)(arguments, config,
                                                                              run);
 }

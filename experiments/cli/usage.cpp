@@ -35,7 +35,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
             "Go on from MODEL.checkpoint, where an earlier training stopped")
       .overwrites();
   Usage(program, a, commands::encode, "encode",
-        "Turn shapes into bags of features, or features into bits",
+        "Turn shapes into bags of features, or features into bits or sparse codes",
         "faust.model scans --out bags.npy")
       .required("model", "FILE", a.model, "A model from train or run")
       .required("inputs", "PATH", a.inputs, "Meshes, .npz descriptors, feature files, or folders")
@@ -120,7 +120,8 @@ void add_tool_commands(CLI::App& program, Arguments& a) {
       .required("signals", "FILE", a.input,
                 "One a row: .npy, file.npz:array, file.mat:variable or text")
       .required("--dictionary", "FILE", a.dictionary, "One atom a row, or a model")
-      .required("--out", "FILE.npy", a.out.path, "The codes to write")
+      .required("--out", "FILE", a.out.path,
+                "The codes: .npy, or .npz for a matrix of scipy.sparse")
       .key("--lambda", "L", "coding.lambda", "Weight of the L1 norm [0.25]")
       .key("--lambda2", "L2", "coding.lambda2", "Weight of half the squared L2 norm [0.005]")
       .key_flag("--nonnegative", "coding.nonnegative", "Allow no negative entries")

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tests and times the CUDA back end from a bundle that make.sh has gathered. Installs nothing, and
-# ends within 8 minutes. Logs and results go to $OUT (default: results).
+# ends within 8 minutes. Logs and results go into one archive, $OUT/taskdict-gpu.tar.gz; OUT is
+# results by default.
 #
 # Usage: run.sh                    the tests, and a few rows of the benchmark at a tiny size
 #        run.sh benchmark [flags]  the whole benchmark, with the flags of experiments/benchmark.sh
@@ -8,12 +9,15 @@
 set -euo pipefail
 
 bundle=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-out=${OUT:-results}
+archive=${OUT:-results}/taskdict-gpu.tar.gz
 failures=()
 
-mkdir -p "$out"
 unpacked=$(mktemp -d)
-trap 'rm -rf "$unpacked"' EXIT
+out=$unpacked/taskdict-gpu
+mkdir -p "$out" "${archive%/*}"
+# However the run ends.
+trap 'tar -czf "$archive" -C "$unpacked" taskdict-gpu; rm -rf "$unpacked"' EXIT
+trap 'exit 143' TERM INT
 tar -xzf "$bundle/programs.tar.gz" -C "$unpacked"
 bin=$unpacked/bin
 export TASKDICT_SHARED=$bundle
@@ -43,10 +47,10 @@ stage() {
 
 finish() {
   if ((${#failures[@]} > 0)); then
-    echo "FAILED: ${failures[*]}. The logs are in $out."
+    echo "FAILED: ${failures[*]}. The logs are in $archive."
     exit 1
   fi
-  echo "Passed. The logs are in $out."
+  echo "Passed. The logs are in $archive."
 }
 
 # GoogleTest exits with 0 when it skips every test or finds none.
@@ -72,7 +76,7 @@ fi
 stage doctor 20 "${start[@]}" "$bin/taskdict" doctor
 stage gpu_tests 90 "${start[@]}" "$bin/gpu_tests"
 ran_its_tests gpu_tests || finish
-stage benchmark 80 "${benchmark[@]}" --quick --rows cold encoding
+stage benchmark 80 "${benchmark[@]}" --quick --rows cold embeddings encoding
 stage shapes 80 "${start[@]}" "$bin/taskdict" run "$bundle/configs/shapes.toml" \
   --data "$bundle/meshes" --out "$out/shapes" --cache "$unpacked/cache" --device cuda --overwrite
 stage attributes 35 "${start[@]}" "$bin/taskdict" run "$bundle/configs/mirflickr.toml" \
@@ -81,6 +85,7 @@ stage attributes 35 "${start[@]}" "$bin/taskdict" run "$bundle/configs/mirflickr
 # The check that precedes a run uses every call, and the rest reach the kernels' other paths.
 sanitized='Training.PassesTheCheck*:Boundaries.*:Packing.*:Drawing.*:PositiveDefinite.Recovers*'
 sanitized+=':AssignBits.*AwkwardSizes:AssignBits.Accepts*:Normalise.*:Unroll.*AwkwardSizes'
+sanitized+=':PreparedCoder.Gives*:Large.CodesWithoutTheHessian'
 if command -v compute-sanitizer >/dev/null; then
   for tool in memcheck racecheck synccheck initcheck; do
     stage "$tool" 40 compute-sanitizer --tool "$tool" --error-exitcode 1 \

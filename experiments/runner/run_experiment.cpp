@@ -24,6 +24,10 @@ void warn_of_stray_columns(const Design& design, const Words& settings, const Ru
 
 ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& config,
                                 const Run& outer, TrialsFactory open) {
+  if (config.task == Task::dictionary) {
+    throw input_error("{}: a dictionary has no test scores to run for; use taskdict train",
+                      files.config);
+  }
   const Stopwatch stopwatch;
   ExperimentMonitor monitor(outer.monitor);
   const Run run = {outer.backend, monitor, outer.ranks};

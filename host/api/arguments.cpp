@@ -41,6 +41,8 @@ JobConfig resolved(const Config& config, Task task) {
 }
 
 JobConfig resolved_for_coder(const Config& config) {
+  if (load_config(config.base, {}).task == Task::dictionary)
+    return resolved(config, Task::dictionary);
   JobConfig all = loaded(config.base, config.settings, Task::shapes);
   for (const auto& [key, value] : config.settings) {
     if (!starts_with_any(key, {"coding.", "dictionary.atoms", "dictionary.samples",

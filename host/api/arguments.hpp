@@ -2,8 +2,10 @@
 #pragma once
 
 #include "api/call.hpp"
+#include "api/kept_coder.hpp"
 #include "core/finite.hpp"
 #include "learn/attributes/model.hpp"
+#include "learn/dictionary/model.hpp"
 #include "learn/shapes/model.hpp"
 #include "pipeline/config/config.hpp"
 #include "taskdict/model.hpp"
@@ -11,7 +13,9 @@
 namespace taskdict::v1 {
 
 struct __attribute__((visibility("hidden"))) Model::State {
-  std::variant<BagModel, BinaryModel> model;
+  std::variant<BagModel, BinaryModel, DictionaryModel> model;
+  /// What a sparse coder keeps from call to call.
+  std::shared_ptr<KeptCoder> kept = std::make_shared<KeptCoder>();
 
   static State from_file(const Path& file, Task task);
   static State from_bytes(const std::string& bytes, Task task);

@@ -1,6 +1,5 @@
 #include "api/call.hpp"
 
-#include <atomic>
 #include <cstdio>
 
 #include "backend/devices.hpp"
@@ -24,13 +23,11 @@ std::string version() {
 Call::Call(const Context& context)
     : context_(context), caller_(checked_threads(context.threads), [this] { poll(); }) {}
 
-std::unique_ptr<Backend> Call::open(Device device) {
-  if (device != Device::automatic) return make_backend(device);
-  // The GPU is checked once in a process, since a call may be as small as one batch.
-  static std::atomic<Device> chosen = Device::automatic;
-  auto backend = make_backend(chosen, [this](const std::string& warning) { warn(warning); });
-  chosen = backend->name() == "cpu" ? Device::cpu : Device::cuda;
-  return backend;
+std::shared_ptr<Backend> Call::open(Device device) {
+  // Never destroyed, since the driver may have shut down by then.
+  static BackendLender& lender = *new BackendLender(
+      [](Device wanted, const Warn& warn) { return make_backend(wanted, warn); }, current_gpu);
+  return lender.lend(device, [this](const std::string& warning) { warn(warning); });
 }
 
 void Call::warn(std::string_view warning) {

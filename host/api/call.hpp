@@ -17,7 +17,7 @@ class Call final : public Monitor {
 
   explicit Call(const Context& context);
 
-  std::unique_ptr<Backend> open(Device device);
+  std::shared_ptr<Backend> open(Device device);
 
   void begin(std::string_view stage, Index steps) override;
   void advance(std::string_view state) override;
@@ -36,16 +36,24 @@ class Call final : public Monitor {
   Index total_ = 0;
 };
 
-/// Returns work(run), for a run on `device` that reports to the context.
+/// Returns work(call), and throws Interrupted if the context stops it.
 template <class Work>
-auto with_run(const Context& context, Device device, const Work& work) {
+auto with_call(const Context& context, const Work& work) {
   try {
     Call call(context);
-    const std::unique_ptr<Backend> backend = call.open(device);
-    return work(Run{*backend, call});
+    return work(call);
   } catch (const Call::Stop&) {
     throw Interrupted();
   }
+}
+
+/// Returns work(run), for a run on `device` that reports to the context.
+template <class Work>
+auto with_run(const Context& context, Device device, const Work& work) {
+  return with_call(context, [&](Call& call) {
+    const std::shared_ptr<Backend> backend = call.open(device);
+    return work(Run{*backend, call});
+  });
 }
 
 template <class Work>

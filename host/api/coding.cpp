@@ -2,7 +2,7 @@
 
 #include "api/arguments.hpp"
 #include "backend/cpu/float64.hpp"
-#include "pipeline/coding.hpp"
+#include "pipeline/dictionary.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -18,11 +18,21 @@ CodingOptions options_of(const Penalty& penalty) {
           penalty.nonnegative};
 }
 
-Matrix<float> codes_of(const SparseModel& model, MatrixView<float> signals,
-                       const Context& context) {
-  return with_run(context, [&](const Run& run) {
-    return code_rows(model, checked(signals, "signals", model.dimension()), "signals", run).codes;
+// `method` is that of ModelCoder for dense codes, or for sparse ones.
+template <class Method>
+auto codes_of(KeptCoder& kept, const SparseModel& model, Method method, MatrixView<float> signals,
+              const Context& context) {
+  checked(signals, "signals", model.dimension());
+  return kept.with(model, context, [&](ModelCoder& coder, const Run& run) {
+    return (coder.*method)(signals, "signals", run);
   });
+}
+
+SparseModel sparse_model_of(const std::variant<BagModel, BinaryModel, DictionaryModel>& model) {
+  if (const auto* plain = std::get_if<DictionaryModel>(&model))
+    return {plain->dictionary, plain->options.coding};
+  const auto& shapes = std::get<BagModel>(model);
+  return {shapes.dictionary, shapes.options.coding, shapes.filters};
 }
 
 template <class Work>
@@ -45,7 +55,16 @@ BagModel coder_model(Matrix<float> dictionary, const JobConfig& job) {
 
 Matrix<float> exact_codes(MatrixView<float> signals, MatrixView<float> dictionary,
                           const Penalty& penalty, const Context& context) {
-  return codes_of({checked_rows(dictionary, "dictionary"), options_of(penalty)}, signals, context);
+  KeptCoder once;
+  return codes_of(once, {checked_rows(dictionary, "dictionary"), options_of(penalty)},
+                  &ModelCoder::dense_codes, signals, context);
+}
+
+CsrMatrix exact_sparse_codes(MatrixView<float> signals, MatrixView<float> dictionary,
+                             const Penalty& penalty, const Context& context) {
+  KeptCoder once;
+  return codes_of(once, {checked_rows(dictionary, "dictionary"), options_of(penalty)},
+                  &ModelCoder::sparse_codes, signals, context);
 }
 
 Matrix<double> exact_codes(MatrixView<double> signals, MatrixView<double> dictionary,
@@ -85,6 +104,11 @@ Gradients code_gradients(MatrixView<double> signals, MatrixView<double> dictiona
 SparseCoder SparseCoder::fit(MatrixView<float> signals, const Config& config,
                              const Context& context) {
   const JobConfig job = resolved_for_coder(config);
+  if (job.task == Task::dictionary) {
+    return SparseCoder(State{with_run(context, [&](const Run& run) {
+      return fit_dictionary(rows_of(checked_rows(signals, "signals")), "signals", job, run).model;
+    })});
+  }
   const DictionaryOptions& learning = job.shapes.dictionary;
   Matrix<float> dictionary = with_run(context, [&](const Run& run) {
     return learn_sparse_dictionary(checked_rows(signals, "signals"), job.shapes.coding,
@@ -97,26 +121,37 @@ SparseCoder SparseCoder::fit(MatrixView<float> signals, const Config& config,
 SparseCoder SparseCoder::from_dictionary(MatrixView<float> dictionary, const Config& config) {
   checked_rows(dictionary, "dictionary");
   Config sized = config;
+  // A shape model has no room for so many atoms.
+  if (sized.base.empty() && dictionary.rows > most_shape_atoms) sized.base = "dictionary";
   sized.settings.try_emplace("dictionary.atoms", dictionary.rows);
   const JobConfig job = resolved_for_coder(sized);
-  if (const Index atoms = job.shapes.dictionary.atoms; atoms != dictionary.rows) {
+  const bool is_plain = job.task == Task::dictionary;
+  if (const Index atoms = is_plain ? job.dictionary.atoms : job.shapes.dictionary.atoms;
+      atoms != dictionary.rows) {
     throw input_error("dictionary.atoms is {}, but the dictionary has {} rows", atoms,
                       dictionary.rows);
   }
+  if (is_plain)
+    return SparseCoder(State{DictionaryModel{job.dictionary, Matrix<float>(dictionary)}});
   return SparseCoder(State{coder_model(Matrix<float>(dictionary), job)});
 }
 
 SparseCoder SparseCoder::load(const std::filesystem::path& file) {
-  return SparseCoder(State::from_file(file, Task::shapes));
+  return SparseCoder(State::from_file(file, Task::dictionary));
 }
 
 SparseCoder SparseCoder::from_bytes(const std::string& bytes) {
-  return SparseCoder(State::from_bytes(bytes, Task::shapes));
+  return SparseCoder(State::from_bytes(bytes, Task::dictionary));
 }
 
 Matrix<float> SparseCoder::encode(MatrixView<float> signals, const Context& context) const {
-  const BagModel& model = state().shapes();
-  return codes_of({model.dictionary, model.options.coding, model.filters}, signals, context);
+  return codes_of(*state().kept, sparse_model_of(state().model), &ModelCoder::dense_codes, signals,
+                  context);
+}
+
+CsrMatrix SparseCoder::encode_sparse(MatrixView<float> signals, const Context& context) const {
+  return codes_of(*state().kept, sparse_model_of(state().model), &ModelCoder::sparse_codes, signals,
+                  context);
 }
 
 }  // namespace taskdict::v1

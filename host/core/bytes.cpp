@@ -16,6 +16,7 @@
 #include <fcntl.h>
 #include "core/error.hpp"
 #include "core/interruption.hpp"
+#include "core/spool.hpp"
 
 namespace taskdict {
 namespace {
@@ -39,6 +40,12 @@ using File = std::unique_ptr<std::FILE, Close>;
 
 bool write_all(std::FILE* file, std::string_view bytes) {
   return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
+}
+
+bool write_all(std::FILE* file, const Spool& bytes) {
+  bool is_written = true;
+  bytes.read([&](std::string_view piece) { is_written = is_written && write_all(file, piece); });
+  return is_written;
 }
 
 // A writer locks its draft, and the lock ends with the process. So a draft that can be locked is
@@ -69,22 +76,31 @@ bool move_draft(const Path& draft, const Path& path, bool replaces) {
   return std::rename(draft.c_str(), path.c_str()) == 0;
 }
 
-// Returns 0, or the system's reason.
-int write_through_draft(const Path& path, std::string_view bytes, bool replaces) {
+Path next_draft(const Path& path) {
   static std::atomic<unsigned> serial = 0;
+  return path.parent_path() /
+         fmt::format("{}{}-{}{}", draft_prefix, getpid(), serial++, draft_suffix);
+}
+
+void prepare_draft(int descriptor, const Path& path) {
+  flock(descriptor, LOCK_EX | LOCK_NB);
+  if (struct stat old{}; stat(path.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & 0777);
+}
+
+// Returns 0, or the system's reason.
+template <class Bytes>
+int copy_through_draft(const Path& path, const Bytes& bytes, bool replaces) {
   const Uninterrupted whole;
   Path draft;
   File file;
   do {  // Processes of different machines can have one number.
-    draft = path.parent_path() /
-            fmt::format("{}{}-{}{}", draft_prefix, getpid(), serial++, draft_suffix);
+    draft = next_draft(path);
     file.reset(std::fopen(draft.c_str(), "wbx"));
   } while (!file && errno == EEXIST);
   if (!file) return errno;
 
   const int descriptor = fileno(file.get());
-  flock(descriptor, LOCK_EX | LOCK_NB);
-  if (struct stat old{}; stat(path.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & 0777);
+  prepare_draft(descriptor, path);
   if (write_all(file.get(), bytes) && fsync(descriptor) == 0 && move_draft(draft, path, replaces)) {
     return 0;
   }
@@ -93,7 +109,27 @@ int write_through_draft(const Path& path, std::string_view bytes, bool replaces)
   return cause;
 }
 
-bool write_file(const Path& path, std::string_view bytes, bool replaces) {
+int write_through_draft(const Path& path, std::string_view bytes, bool replaces) {
+  return copy_through_draft(path, bytes, replaces);
+}
+
+int write_through_draft(const Path& path, const Spool& bytes, bool replaces) {
+  if (fsync(bytes.descriptor()) != 0) return errno;
+  prepare_draft(bytes.descriptor(), path);
+  const std::string own_name = fmt::format("/proc/self/fd/{}", bytes.descriptor());
+  const Path draft = next_draft(path);
+  if (const Uninterrupted whole;
+      linkat(AT_FDCWD, own_name.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+    if (move_draft(draft, path, replaces)) return 0;
+    const int cause = errno;
+    unlink(draft.c_str());
+    return cause;
+  }
+  return copy_through_draft(path, bytes, replaces);
+}
+
+template <class Bytes>
+bool write_file(const Path& path, const Bytes& bytes, bool replaces) {
   std::error_code error;
   // A rename would replace a device or a pipe, such as /dev/null, with an ordinary file.
   if (std::filesystem::is_other(path, error)) {
@@ -142,6 +178,57 @@ void write_bytes(const Path& path, std::string_view bytes) {
 
 bool create_bytes(const Path& path, std::string_view bytes) {
   return write_file(path, bytes, false);
+}
+
+void write_bytes(const Path& path, const Spool& bytes) {
+  write_file(path, bytes, true);
+}
+
+bool create_bytes(const Path& path, const Spool& bytes) {
+  return write_file(path, bytes, false);
+}
+
+Spool::Spool(Path target) : target_(std::move(target)) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  Path folder = fs::is_other(target_, error)
+                    ? fs::temp_directory_path(error)
+                    : fs::weakly_canonical(fs::absolute(target_), error).parent_path();
+  while (!fs::exists(folder, error) && folder.has_relative_path()) folder = folder.parent_path();
+  descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor_ >= 0) return;
+  // Not every file system has files without names.
+  std::string name = folder / fmt::format("{}XXXXXX{}", draft_prefix, draft_suffix);
+  const Uninterrupted whole;
+  descriptor_ = mkostemps(name.data(), draft_suffix.size(), O_CLOEXEC);
+  if (descriptor_ < 0) fail_to_write(target_, errno);
+  unlink(name.c_str());
+}
+
+Spool::~Spool() {
+  close(descriptor_);
+}
+
+void Spool::write_at(std::uint64_t offset, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) fail_to_write(target_, errno);
+    bytes.remove_prefix(count);
+    offset += count;
+  }
+  size_ = std::max(size_, offset);
+}
+
+void Spool::read(const ByteSink& take) const {
+  std::string piece(std::min<std::uint64_t>(size_, 1 << 20), '\0');
+  for (std::uint64_t offset = 0; offset < size_;) {
+    const ssize_t count = pread(descriptor_, piece.data(), piece.size(), offset);
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) fail_to_write(target_, count < 0 ? errno : EIO);
+    take({piece.data(), static_cast<std::size_t>(count)});
+    offset += count;
+  }
 }
 
 }  // namespace taskdict

@@ -40,10 +40,9 @@ std::string zip64_extra(const std::string& fields) {
 }
 
 /// The fields that a member's header and its directory entry share.
-std::string summary(std::string_view name, std::string_view contents) {
+std::string summary(std::string_view name, uLong crc) {
   constexpr int utf8_name = 1 << 11;
   constexpr int first_day_of_1980 = 0x00210000;
-  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size());
   return field(zip64_version, 2) + field(utf8_name, 2) + field(ZIP_CM_STORE, 2) +
          field(first_day_of_1980, 4) + field(crc, 4) + field(see_zip64, 4) + field(see_zip64, 4) +
          field(name.size(), 2);
@@ -125,28 +124,54 @@ Archive decode_archive(std::string_view bytes, const std::string& name) {
   return archive;
 }
 
-std::string encode_archive(const Archive& archive) {
-  constexpr std::size_t records = 256;  // More than those of a member, or those at the end.
-  std::size_t size = records;
-  for (const auto& [name, contents] : archive) size += records + 2 * name.size() + contents.size();
-  std::string bytes;
-  bytes.reserve(size);
-  std::string directory;
-  for (const auto& [name, contents] : archive) {
-    const std::string shared = summary(name, contents);
-    const std::string sizes = field(contents.size(), 8) + field(contents.size(), 8);
+bool has_member(const Path& path, const std::string& name) {
+  // Opening a pipe would take its bytes.
+  if (std::error_code absent; !is_regular_file(path, absent)) return false;
+  const ZipHandle zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard);
+  return zip && zip_name_locate(zip.get(), name.c_str(), 0) >= 0;
+}
 
-    const std::string entry_extra = zip64_extra(sizes + field(bytes.size(), 8));
+void encode_archive(const StreamedArchive& archive, const ByteSink& put) {
+  std::string directory;
+  std::size_t written = 0;
+  for (const auto& [name, give] : archive) {
+    uLong crc = 0;
+    std::size_t size = 0;
+    give([&](std::string_view piece) {
+      if (!piece.empty())
+        crc = crc32_z(crc, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+      size += piece.size();
+    });
+    const std::string shared = summary(name, crc);
+    const std::string sizes = field(size, 8) + field(size, 8);
+
+    const std::string entry_extra = zip64_extra(sizes + field(written, 8));
     directory.append(directory_entry_mark).append(field(zip64_version, 2)).append(shared);
     directory.append(field(entry_extra.size(), 2));
     directory.append(10, '\0');  // No comment, disk number or attributes.
     directory.append(field(see_zip64, 4)).append(name).append(entry_extra);
 
     const std::string header_extra = zip64_extra(sizes);
-    bytes.append(member_header_mark).append(shared).append(field(header_extra.size(), 2));
-    bytes.append(name).append(header_extra).append(contents);
+    std::string header(member_header_mark);
+    header.append(shared).append(field(header_extra.size(), 2)).append(name).append(header_extra);
+    put(header);
+    give(put);
+    written += header.size() + size;
   }
-  bytes += directory + end_records(archive.size(), bytes.size(), directory.size());
+  put(directory + end_records(archive.size(), written, directory.size()));
+}
+
+std::string encode_archive(const Archive& archive) {
+  constexpr std::size_t records = 256;  // More than those of a member, or those at the end.
+  std::size_t size = records;
+  StreamedArchive members;
+  for (const auto& member : archive) {
+    size += records + 2 * member.first.size() + member.second.size();
+    members[member.first] = [&member](const ByteSink& put) { put(member.second); };
+  }
+  std::string bytes;
+  bytes.reserve(size);
+  encode_archive(members, [&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "core/bytes.hpp"
+#include "core/spool.hpp"
 
 namespace taskdict {
 
@@ -16,9 +16,17 @@ Archive read_archive(const Path& path);
 /// Errors start with `name`.
 Archive decode_archive(std::string_view bytes, const std::string& name);
 
+/// Whether a file is an archive with this member, from its directory alone.
+bool has_member(const Path& path, const std::string& name);
+
 /// Uncompressed and without dates, so equal archives give equal files. Models are checked against
 /// this very layout, so it must never change.
 std::string encode_archive(const Archive& archive);
 void write_archive(const Path& path, const Archive& archive);
+
+/// The same for members that are not in memory. Each is called twice, and gives its bytes in
+/// pieces.
+using StreamedArchive = std::map<std::string, std::function<void(const ByteSink&)>>;
+void encode_archive(const StreamedArchive& archive, const ByteSink& put);
 
 }  // namespace taskdict

@@ -1,15 +1,19 @@
 #include "pipeline/coding.hpp"
-
 #include "core/finite.hpp"
-#include "io/array/matrix_file.hpp"
+#include "core/stopwatch.hpp"
+#include "io/array/array_writers.hpp"
+#include "io/text.hpp"
+#include "learn/dictionary/model.hpp"
 #include "learn/shapes/filters.hpp"
+#include "learn/shapes/model.hpp"
 #include "pipeline/attributes/encoding.hpp"
 
 namespace taskdict {
+namespace {
 
-Matrix<float> read_signals(const std::string& source, const SparseModel& model,
-                           const std::string& name, const Run& run) {
-  OpenMatrix signals(source);
+OpenMatrix open_signals(const std::string& source, const SparseModel& model,
+                        const std::string& name, const Run& run) {
+  OpenMatrix signals(feature_file(source));
   // A one-dimensional array is read as a column. No other matrix is turned.
   if (const Index dimension = model.dimension();
       !signals.notes().first_index && signals.notes().headings.empty() &&
@@ -19,29 +23,133 @@ Matrix<float> read_signals(const std::string& source, const SparseModel& model,
         signals.rows(), signals.cols(), name, model.dictionary.rows, dimension);
   }
   conform_features(signals, {model.dimension()}, name, run);
-  return signals.take(0, signals.rows());
+  return signals;
 }
 
-CodedSignals code_rows(const SparseModel& model, MatrixView<float> signals,
-                       const std::string& source, const Run& run, double* residual) {
-  const auto& [dictionary, options, filters] = model;
-  if (signals.rows == 0) return {{0, dictionary.rows}};
-  Matrix<float> changed;
-  if (filters.size() > 0) signals = changed = filtered(signals, filters);
-  CodedSignals coded = code_signals(run.backend, signals, dictionary, options);
-  require_no_overflow<float>(coded.codes, source + ": its codes");
+ConstView with_filters(const SparseModel& model, ConstView signals, Matrix<float>& storage) {
+  if (model.filters.size() == 0 || signals.rows == 0)
+    return {signals.data, signals.rows, model.dictionary.cols};
+  return storage = filtered(signals, Matrix<float>(model.filters));
+}
 
-  const bool is_exact = options.solver == Solver::exact;
-  if (is_exact && residual == nullptr) return coded;
-  const double miss = optimality_residual(signals, dictionary, options, coded.codes);
-  if (residual != nullptr) *residual = miss;
-  if (!is_exact && miss > 100 * options.tolerance) {
-    run.warn(
-        "the codes miss the optimality conditions by up to {:.1e}; raise coding.iterations, or use "
-        "the exact solver",
-        miss);
+void require_finite_codes(std::span<const float> values, const std::string& source) {
+  require_no_overflow<float>({values.data(), 1, std::ssize(values)}, source + ": its codes");
+}
+
+void warn_if_unfinished(const CodingOptions& options, double residual, const Run& run) {
+  if (options.solver == Solver::exact || residual <= 100 * options.tolerance) return;
+  run.warn(
+      "the codes miss the optimality conditions by up to {:.1e}; raise coding.iterations, or use "
+      "the exact solver",
+      residual);
+}
+
+class CodeWriter {
+ public:
+  CodeWriter(const Path& file, Index atoms) {
+    if (extension_of(file) == ".npz") {
+      sparse_.emplace(file, atoms);
+    } else {
+      dense_.emplace(file, atoms);
+      rows_ = {block_count(1 << 18, atoms), atoms};
+    }
   }
-  return coded;
+
+  void append(const CsrMatrix& codes) {
+    if (sparse_) return sparse_->append(codes);
+    for (Index first = 0; first < codes.rows(); first += rows_.rows()) {
+      const View some = rows_.view().slice(0, std::min(rows_.rows(), codes.rows() - first));
+      codes.expand(some, first);
+      dense_->append(some);
+    }
+  }
+
+  const Spool& finish() { return sparse_ ? sparse_->finish() : dense_->finish(); }
+
+ private:
+  std::optional<SparseWriter> sparse_;
+  std::optional<DenseWriter<float>> dense_;
+  Matrix<float> rows_;  // Few enough to stay in the cache.
+};
+
+}  // namespace
+
+DictionaryFile::DictionaryFile(const std::string& source) {
+  if (!is_model_file(source)) {
+    dictionary = read_matrix<float>(source);
+  } else if (const StoredModel stored = read_model(source); stored.task == Task::dictionary) {
+    DictionaryModel plain = to_dictionary_model(stored, source);
+    dictionary = std::move(plain.dictionary);
+    options = plain.options.coding;
+  } else {
+    BagModel shapes = to_bag_model(stored, source);
+    dictionary = std::move(shapes.dictionary);
+    options = shapes.options.coding;
+    filters = std::move(shapes.filters);
+  }
+}
+
+Matrix<float> ModelCoder::dense_codes(ConstView signals, const std::string& source,
+                                      const Run& run) {
+  if (model_.options.solver != Solver::exact) return expanded(sparse_codes(signals, source, run));
+  Matrix<float> storage;
+  Matrix<float> codes = coder_.dense_codes(with_filters(model_, signals, storage));
+  require_finite_codes(codes.values(), source);
+  return codes;
+}
+
+CsrMatrix ModelCoder::sparse_codes(ConstView signals, const std::string& source, const Run& run) {
+  Matrix<float> storage;
+  signals = with_filters(model_, signals, storage);
+  CsrMatrix codes = coder_.sparse_codes(signals);
+  require_finite_codes(codes.values, source);
+  if (const CodingOptions& options = model_.options; options.solver != Solver::exact)
+    warn_if_unfinished(options,
+                       OptimalityCheck(model_.dictionary, options).residual(signals, codes), run);
+  return codes;
+}
+
+CodingSummary code_files(const SparseModel& model, const std::string& name,
+                         std::span<const std::string> sources, const Output& output,
+                         const Run& run) {
+  check_output(output.path, output.overwrite);
+  std::vector<OpenMatrix> inputs;
+  for (const std::string& source : sources)
+    inputs.push_back(open_signals(source, model, name, run));
+  // An exact code seldom has more entries than its signal.
+  const Index entries =
+      model.dimension() +
+      (model.options.solver == Solver::exact ? model.dimension() : model.dictionary.rows);
+  const Index block = block_count(1 << 23, entries);
+  Index blocks = 0;
+  for (const OpenMatrix& input : inputs) blocks += block_count(input.rows(), block);
+  run.monitor.begin("coding", blocks);
+
+  CodeWriter writer(output.path, model.dictionary.rows);
+  const OptimalityCheck check(model.dictionary, model.options);
+  const Stopwatch preparing;
+  HostCoder coder(run.backend, model.dictionary, model.options);
+  CodingSummary summary = {.solve_seconds = preparing.seconds()};
+  Matrix<float> storage;
+  for (const OpenMatrix& input : inputs) {
+    for (Index first = 0; first < input.rows(); first += block) {
+      const ConstView rows = input.view(first, std::min(block, input.rows() - first), {}, storage);
+      const ConstView signals = with_filters(model, rows, storage);
+      const Stopwatch solving;
+      const CsrMatrix codes = coder.sparse_codes(signals);
+      summary.solve_seconds += solving.seconds();
+      require_finite_codes(codes.values, input.source());
+      summary.residual = std::max(summary.residual, check.residual(signals, codes));
+      summary.rows += codes.rows();
+      summary.nonzeros += codes.nonzeros();
+      writer.append(codes);
+      input.release_pages();
+      run.monitor.advance("");
+    }
+  }
+  warn_if_unfinished(model.options, summary.residual, run);
+  write_output(output.path, writer.finish(), output.overwrite);
+  return summary;
 }
 
 }  // namespace taskdict

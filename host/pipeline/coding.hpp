@@ -1,27 +1,63 @@
 // Sparse codes of any signals.
 #pragma once
 
-#include "core/run.hpp"
+#include "io/array/open_matrix.hpp"
 #include "learn/dictionary/sparse_coding.hpp"
+#include "pipeline/files.hpp"
 
 namespace taskdict {
 
 struct SparseModel {
   MatrixView<float> dictionary;  ///< v × q
   CodingOptions options;
-  Matrix<float> filters = {};  ///< Of a shape model, which are applied to each signal; or empty.
+  MatrixView<float> filters =
+      {};  ///< Of a shape model, which are applied to each signal; or empty.
 
   /// The entries of the signals that it takes.
-  Index dimension() const { return filters.size() > 0 ? filters.rows() : dictionary.cols; }
+  Index dimension() const { return filters.size() > 0 ? filters.rows : dictionary.cols; }
 };
 
-/// The signals of a file, as rows of the model's dimension. Messages call the model `name`.
-Matrix<float> read_signals(const std::string& source, const SparseModel& model,
-                           const std::string& name, const Run& run);
+/// What `code` takes as a dictionary: a matrix, a dictionary model or a shape model.
+struct DictionaryFile {
+  explicit DictionaryFile(const std::string& source);
 
-/// Throws InputError, which starts with `source`, if a code overflows. Warns if an iterative solver
-/// stopped short. Unless it is null, `residual` gets the worst miss of the optimality conditions.
-CodedSignals code_rows(const SparseModel& model, MatrixView<float> signals,
-                       const std::string& source, const Run& run, double* residual = nullptr);
+  SparseModel model() const { return {dictionary, options, filters}; }
+
+  Matrix<float> dictionary;
+  CodingOptions options;
+  Matrix<float> filters;
+};
+
+/// A model that is prepared on a back end. Its arrays and the back end must outlive this.
+///
+/// The calls throw InputError, which starts with `source`, if a code overflows. They warn if an
+/// iterative solver stopped short.
+class ModelCoder {
+ public:
+  ModelCoder(const SparseModel& model, Backend& backend)
+      : model_(model), coder_(backend, model.dictionary, model.options) {}
+
+  Matrix<float> dense_codes(ConstView signals, const std::string& source, const Run& run);
+  CsrMatrix sparse_codes(ConstView signals, const std::string& source, const Run& run);
+
+ private:
+  SparseModel model_;
+  HostCoder coder_;
+};
+
+struct CodingSummary {
+  Index rows = 0;
+  Index nonzeros = 0;
+  double residual = 0;  ///< The worst miss of the optimality conditions.
+  double solve_seconds =
+      0;  ///< With the dictionary's preparation, and without files and that check.
+};
+
+/// Writes the codes of the rows of these files or folders, a block at a time. A file whose name
+/// ends in .npz gets a matrix of scipy.sparse, and any other a dense one. Messages call the model
+/// `name`.
+CodingSummary code_files(const SparseModel& model, const std::string& name,
+                         std::span<const std::string> sources, const Output& output,
+                         const Run& run);
 
 }  // namespace taskdict

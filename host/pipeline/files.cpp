@@ -49,13 +49,26 @@ void check_output(const Path& file, bool overwrite) {
   }
 }
 
-void write_output(const Path& file, std::string_view bytes, bool overwrite) {
+namespace {
+
+template <class Bytes>
+void write_as_allowed(const Path& file, const Bytes& bytes, bool overwrite) {
   if (!overwrite && create_bytes(file, bytes)) return;
   // An empty file may be replaced, by one command.
   std::optional<FileLock> lock;
   if (!overwrite) lock.emplace(file);
   check_output(file, overwrite);
   write_bytes(file, bytes);
+}
+
+}  // namespace
+
+void write_output(const Path& file, std::string_view bytes, bool overwrite) {
+  write_as_allowed(file, bytes, overwrite);
+}
+
+void write_output(const Path& file, const Spool& bytes, bool overwrite) {
+  write_as_allowed(file, bytes, overwrite);
 }
 
 void check_apart(std::span<const Path> outputs, std::span<const Path> inputs) {

@@ -4,6 +4,7 @@
 #include "core/bytes.hpp"
 #include "core/key_table.hpp"
 #include "core/run.hpp"
+#include "core/spool.hpp"
 
 namespace taskdict {
 
@@ -37,6 +38,7 @@ void check_output(const Path& file, bool overwrite);
 /// Writes the file; but without `overwrite`, throws InputError if one has come since
 /// `check_output`.
 void write_output(const Path& file, std::string_view bytes, bool overwrite);
+void write_output(const Path& file, const Spool& bytes, bool overwrite);
 
 /// Throws InputError, even with --overwrite, if one of the `outputs` is one of the `inputs`, by any
 /// name. An input may be `file:variable`; a folder stands for the shapes, features and labels in

@@ -74,7 +74,14 @@ EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
   encoded.entries.codes = {0, model.bits()};
   for (const std::string& source : inputs.paths) {
     try {
-      add_rows(encoded.entries, encode_files(model, name, {&source, 1}, run).codes, source);
+      std::vector<Word> all;
+      Index rows = 0;
+      encode_files(model, name, {&source, 1}, run, [&](const Bits& block) {
+        all.insert(all.end(), block.words().values().begin(), block.words().values().end());
+        rows += block.rows();
+      });
+      add_rows(encoded.entries, {{rows, words_for(model.bits()), std::move(all)}, model.bits()},
+               source);
     } catch (const InputError& error) {
       encoded.skipped.push_back({source, error.what()});
     }

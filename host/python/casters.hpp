@@ -122,6 +122,23 @@ struct type_caster<taskdict::Features> {
   std::optional<Features> value_;
 };
 
+/// As scipy.sparse takes it: (values, columns, starts), each as one row, and the number of columns.
+template <>
+struct type_caster<taskdict::CsrMatrix> {
+  PYBIND11_TYPE_CASTER(taskdict::CsrMatrix, const_name("tuple"));
+
+  static handle cast(taskdict::CsrMatrix matrix, return_value_policy /*policy*/,
+                     handle /*parent*/) {
+    const auto as_row = []<class T>(std::vector<T>& entries) {
+      const taskdict::Index size = std::ssize(entries);
+      return taskdict::Matrix<T>(1, size, std::move(entries));
+    };
+    return pybind11::make_tuple(as_row(matrix.values), as_row(matrix.columns),
+                                as_row(matrix.starts), matrix.cols)
+        .release();
+  }
+};
+
 template <taskdict::python::Record T>
 struct type_caster<T> {
   PYBIND11_TYPE_CASTER(T, const_name("tuple"));

@@ -92,6 +92,7 @@ void bind_models(py::module_& module) {
       .def("label_type", &AttributeModel::label_type)
       .def("with_label_type", &AttributeModel::with_label_type);
   bind_model<SparseCoder>(module, "SparseCoder")
+      .def("encode_sparse", &SparseCoder::encode_sparse, Unlocked())
       .def_static("from_dictionary", &SparseCoder::from_dictionary, Unlocked());
 }
 
@@ -106,6 +107,7 @@ void bind_functions(py::module_& module) {
       .def("describe", &describe, Unlocked())
       .def("exact_codes", Coding<float>(&exact_codes), Unlocked())
       .def("exact_codes", Coding<double>(&exact_codes), Unlocked())
+      .def("exact_sparse_codes", &exact_sparse_codes, Unlocked())
       .def("code_gradients", &code_gradients, Unlocked())
       .def("score_all",
            py::overload_cast<Vectors, const Targets&, Metric, const Context&, const Settings&>(

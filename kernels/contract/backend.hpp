@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <string>
 
 #include "contract/assignment.hpp"
+#include "contract/coder.hpp"
 #include "contract/matrix_view.hpp"
 #include "contract/network.hpp"
 #include "contract/options.hpp"
@@ -38,9 +40,15 @@ class Backend {
 
   virtual void multiply(ConstView a, ConstView b, const Product& product, View c) = 0;
 
-  /// The elastic-net code of each signal. Entries off the support are exactly 0.
-  virtual void code(ConstView signals, ConstView dictionary, const CodingOptions& options,
-                    Start start, View codes) = 0;
+  /// For many calls with one dictionary. That and the back end must outlive the coder, and the
+  /// dictionary must not change. The solver is chosen here, by the dictionary's size.
+  virtual std::unique_ptr<Coder> prepare(ConstView dictionary, const CodingOptions& options) = 0;
+
+  /// For one.
+  void code(ConstView signals, ConstView dictionary, const CodingOptions& options, Start start,
+            View codes) {
+    prepare(dictionary, options)->code(signals, start, codes);
+  }
 
   /// Vector quantisation. With sigma = 0, a code is 1 at the nearest centre (the first of equals)
   /// and 0 elsewhere. Otherwise it is exp(−‖x − d‖² / 2σ²), scaled to sum to 1.

@@ -29,13 +29,20 @@ inline Index check_multiply(ConstView a, ConstView b, const Product& product, Co
   return depth;
 }
 
+inline void check_dictionary(const char* operation, ConstView dictionary) {
+  if (dictionary.size() > 0) return;
+  throw std::invalid_argument(std::string(operation) + ": the dictionary is empty");
+}
+
+inline void check_signals(const char* operation, ConstView signals, ConstView dictionary) {
+  check_dictionary(operation, dictionary);
+  check_shape(operation, "signals", signals, signals.rows, dictionary.cols);
+}
+
 /// For `code`, `quantise` and `back_propagate`.
 inline void check_coding(const char* operation, ConstView signals, ConstView dictionary,
                          ConstView codes) {
-  if (dictionary.size() == 0) {
-    throw std::invalid_argument(std::string(operation) + ": the dictionary is empty");
-  }
-  check_shape(operation, "signals", signals, signals.rows, dictionary.cols);
+  check_signals(operation, signals, dictionary);
   check_shape(operation, "codes", codes, signals.rows, dictionary.rows);
 }
 

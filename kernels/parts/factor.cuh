@@ -8,7 +8,7 @@ namespace taskdict::kernels {
 /// and P is the diagonal of pivots. For k atoms, each operation costs O(k²).
 class Factor {
  public:
-  static constexpr Index doubles(Index capacity) { return 2 * capacity + row_start(capacity); }
+  static constexpr Index doubles(Index capacity) { return capacity * (capacity + 3) / 2; }
 
   __device__ Factor(const Hessian& hessian, Arena& arena, int capacity)
       : matrix_(hessian.matrix),
@@ -26,14 +26,14 @@ class Factor {
   __device__ void extend(const Support& support) {
     const int atom = support.atoms[size_];
     double* row = lower_ + row_start(size_);
-    for (int i = lane(); i < size_; i += warp_size) row[i] = matrix_(atom, support.atoms[i]);
+    for_own_places(size_, [&](int i) { row[i] = matrix_(atom, support.atoms[i]); });
     substitute_forwards(row);
     double explained = 0;
-    for (int i = lane(); i < size_; i += warp_size) {
+    for_own_places(size_, [&](int i) {
       const double entry = row[i] / pivots_[i];
       explained += entry * row[i];
       row[i] = entry;
-    }
+    });
     // Only rounding can take a pivot below its atom's λ₂, since DDᵀ is semidefinite.
     const double pivot = fmax(matrix_(atom, atom) - warp_sum(explained), ridges_[atom]);
     if (lane() == 0) pivots_[size_] = pivot;
@@ -46,9 +46,9 @@ class Factor {
   __device__ void erase(int place) {
     double weight = pivots_[place];
     for (int i = place + 1 + lane(); i < size_; i += warp_size) spike_[i] = lower(i, place);
-    for (int j = lane(); j < place; j += warp_size) {
+    for_own_places(place, [&](int j) {
       for (int i = place + 1; i < size_; ++i) lower(i - 1, j) = lower(i, j);
-    }
+    });
     __syncwarp();
     for (int j = place + 1; j < size_; ++j) {
       const double lead = spike_[j];
@@ -70,13 +70,19 @@ class Factor {
   /// x ← H_ΛΛ⁻¹x. Lane l has written the entries l, l + 32 …; afterwards it may read all.
   __device__ void solve(double* x) const {
     substitute_forwards(x);
-    for (int i = lane(); i < size_; i += warp_size) x[i] /= pivots_[i];
+    for_own_places(size_, [&](int i) { x[i] /= pivots_[i]; });
+    substitute_backwards(x);
+  }
+
+  /// x ← H_ΛΛ⁻¹(0 … 0, last), which takes no substitution forwards.
+  __device__ void solve_for_last(double last, double* x) const {
+    for_own_places(size_, [&](int i) { x[i] = i == size_ - 1 ? last / pivots_[i] : 0; });
     substitute_backwards(x);
   }
 
  private:
-  /// The rows of L lie end to end, without the diagonal.
-  static constexpr Index row_start(Index i) { return i * (i - 1) / 2; }
+  /// The rows of L lie end to end, without the diagonal. 2¹⁶ of them would take 16 GB.
+  static constexpr unsigned row_start(unsigned i) { return i * (i - 1) / 2; }
   __device__ double& lower(int i, int j) const { return lower_[row_start(i) + j]; }
 
   /// x ← L⁻¹x, in tiles of 32 unknowns that stay in registers until they are final.
@@ -85,6 +91,7 @@ class Factor {
       const int end = min(first + warp_size, size_);
       const int i = first + lane();
       const double* row = lower_ + row_start(min(i, end - 1));
+      const int reach = i < end ? i : 0;
       double own = 0;
       if (i < end) {
         own = x[i];
@@ -92,7 +99,7 @@ class Factor {
       }
       for (int j = first; j < end - 1; ++j) {
         const double known = __shfl_sync(all_lanes, own, j - first);
-        if (j < i && i < end) own -= row[j] * known;
+        own -= (j < reach ? row[j] : 0) * known;
       }
       if (i < end) x[i] = own;
       __syncwarp();
@@ -109,9 +116,10 @@ class Factor {
         own = x[i];
         for (int j = end; j < size_; ++j) own -= lower(j, i) * x[j];
       }
-      for (int j = end - 1; j > first; --j) {
+      const double* row = lower_ + row_start(end - 1);
+      for (int j = end - 1; j > first; row -= --j) {
         const double known = __shfl_sync(all_lanes, own, j - first);
-        if (i < j) own -= lower(j, i) * known;
+        own -= (i < j ? row[i] : 0) * known;
       }
       if (i < end) x[i] = own;
       __syncwarp();

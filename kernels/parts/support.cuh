@@ -30,7 +30,7 @@ struct Support {
       const unsigned keepers = __ballot_sync(all_lanes, kept);
       if (size + __popc(keepers) > capacity) return false;
       if (kept) {
-        const int place = size + __popc(keepers & ((1U << lane()) - 1));
+        const int place = size + count_below(keepers);
         atoms[place] = atom;
         values[place] = value;
       }

@@ -42,9 +42,11 @@ class Tableau {
   }
 
   __device__ void join(int atom) {
-    double entry = holds() ? 0 : product(atom);
+    const double own_product = product(atom);
+    double entry = holds() ? 0 : own_product;
     for (int i = 0; i < size_; ++i) {
-      if (i >= place_) entry -= column(i)[lane()] * column(i)[atom];
+      const double own = column(i)[lane()];
+      entry -= (i >= place_ ? own : 0) * column(i)[atom];
     }
     // Only rounding can take a pivot below its atom's λ₂, since DDᵀ is semidefinite.
     const double scale = rsqrt(__shfl_sync(all_lanes, entry > ridge_ ? entry : ridge_, atom));
@@ -56,14 +58,16 @@ class Tableau {
   }
 
   /// From this lane's entries of b and p, its entry of z_Λ = H_ΛΛ⁻¹(b − p)_Λ, or off Λ of b − Hz.
-  /// With `first` > 0, `value` is not b but the answer for the first so many atoms.
-  __device__ double solve(double value, double pull, int first = 0) const {
-    for (int i = first; i < size_; ++i) {
-      const double entry = column(i)[lane()];
-      const double distance = __shfl_sync(all_lanes, (pull - value) * entry, atom_at(i));
-      value = (i == place_ ? 0 : value) - distance * entry;
-    }
+  __device__ double solve(double value, double pull) const {
+    for (int i = 0; i < size_; ++i) value = solve_further(value, pull, i, atom_at(i));
     return value;
+  }
+
+  /// From that answer for the atoms before a place, the one with the atom at that place too.
+  __device__ double solve_further(double value, double pull, int place, int atom) const {
+    const double entry = column(place)[lane()];
+    const double distance = __shfl_sync(all_lanes, (pull - value) * entry, atom);
+    return (place == place_ ? 0 : value) - distance * entry;
   }
 
  private:

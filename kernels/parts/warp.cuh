@@ -52,6 +52,22 @@ __device__ inline double* shared_memory() {
   return dynamic_shared_memory;
 }
 
+/// Calls `visit(i)` for i = first, first + step … below `end`, in a loop that seldom runs more than
+/// a few times. nvcc would unroll it, and the set-up of that costs more than the loop.
+template <class Visit>
+__device__ void short_loop(int first, int end, int step, const Visit& visit) {
+#ifdef __CUDACC__
+#pragma unroll 1
+#endif
+  for (int i = first; i < end; i += step) visit(i);
+}
+
+/// For this lane's places l, l + 32 … in a support.
+template <class Visit>
+__device__ void for_own_places(int size, const Visit& visit) {
+  short_loop(lane(), size, warp_size, visit);
+}
+
 /// Calls `visit(j, row[j])` for this lane's entries l, l + 32 …, in order. The loads come in
 /// batches, so that a warp waits for memory once for each batch.
 template <class Visit>
@@ -99,6 +115,11 @@ __device__ inline int warp_min(int value) {
 #else
   return __reduce_min_sync(all_lanes, value);
 #endif
+}
+
+/// Of the lanes in a ballot, the number that come before this one.
+__device__ inline int count_below(unsigned lanes) {
+  return __popc(lanes & ((1U << lane()) - 1));
 }
 
 /// Of those that are set, of which there must be one.

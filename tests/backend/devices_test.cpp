@@ -25,8 +25,8 @@ class FaultyBackend final : public Backend {
   void multiply(ConstView a, ConstView b, const Product& p, View c) override {
     cpu_->multiply(a, b, p, c);
   }
-  void code(ConstView x, ConstView d, const CodingOptions& o, Start s, View z) override {
-    cpu_->code(x, d, o, s, z);
+  std::unique_ptr<Coder> prepare(ConstView d, const CodingOptions& o) override {
+    return cpu_->prepare(d, o);
   }
   void quantise(ConstView x, ConstView d, float s, View z) override { cpu_->quantise(x, d, s, z); }
   void pool(ConstView z, const Segments& s, Activation a, View h) override {
@@ -77,6 +77,58 @@ TEST(Devices, AGpuThatDisagreesOrFailsGivesWayToTheCpuWithAWarning) {
   EXPECT_EQ(
       choose_device([]() -> std::unique_ptr<Backend> { throw std::runtime_error("no memory"); }),
       "cpu; using the CPU: no memory");
+}
+
+class Lending : public testing::Test {
+ protected:
+  std::string lend(Device device) {
+    return lender.lend(device, [&](const std::string& text) { warning = text; })->name();
+  }
+
+  int opened = 0;
+  int gpu = 0;
+  std::string warning;
+  BackendLender lender{[this](Device device, const Warn&) -> std::unique_ptr<Backend> {
+                         if (device == Device::cpu) return make_cpu_backend();
+                         ++opened;
+                         return std::make_unique<FaultyBackend>(0);
+                       },
+                       [this] { return gpu; }};
+};
+
+TEST_F(Lending, OpensEachGpuOnceUnlessItIsInUseOrHasFailed) {
+  for (const Device device : {Device::automatic, Device::cuda, Device::automatic})
+    EXPECT_EQ(lend(device), "faulty");
+  EXPECT_EQ(lend(Device::cpu), "cpu");
+  EXPECT_EQ(opened, 1);
+  gpu = 1;
+  lend(Device::cuda);
+  EXPECT_EQ(opened, 2);
+  const auto fail_while_another_borrows = [&] {
+    const std::shared_ptr<Backend> held = lender.lend(Device::cuda, {});
+    const std::shared_ptr<Backend> other = lender.lend(Device::cuda, {});
+    throw std::runtime_error(held == other ? "shared" : "apart");
+  };
+  EXPECT_THAT(fail_while_another_borrows,
+              testing::ThrowsMessage<std::runtime_error>(testing::StrEq("apart")));
+  lend(Device::cuda);
+  EXPECT_EQ(opened, 4);
+}
+
+TEST_F(Lending, AForkedChildGetsTheCpuUnlessItInsists) {
+  lend(Device::automatic);
+  const auto in_child = [&] {
+    std::cerr << lend(Device::automatic) << "; " << warning << "; ";
+    try {
+      lend(Device::cuda);
+    } catch (const InputError& error) {
+      std::cerr << error.what();
+    }
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(in_child(), testing::ExitedWithCode(0),
+              "cpu; using the CPU: this process was forked.*; cannot use the GPU: .* spawn");
+  EXPECT_EQ(lend(Device::automatic), "faulty");
 }
 
 }  // namespace taskdict

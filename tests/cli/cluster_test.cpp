@@ -157,4 +157,16 @@ TEST_F(Mpirun, ResumesARunWhoseRankWasKilled) {
   EXPECT_TRUE(contents("out/models") == contents("unbroken/models"));
 }
 
+TEST_F(Mpirun, LearnsADictionaryThatAnotherNumberOfRanksResumes) {
+  Random random(1);
+  folder.write("signals.npy", encode_npy(random_unit_rows(2000, 12, random)));
+  const std::string train =
+      "train dictionary --data signals.npy --set dictionary.atoms=140 --set dictionary.batch=100 "
+      "--set dictionary.epochs=3 --device cpu --out ";
+  ask(train + "alone");
+  kill_a_rank(train + "out/model", "out/model.checkpoint", "inertia");
+  ask_of(3, train + "out/model --resume");
+  EXPECT_EQ(read_bytes(folder / "out/model"), read_bytes(folder / "alone"));
+}
+
 }  // namespace taskdict

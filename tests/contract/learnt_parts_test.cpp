@@ -75,9 +75,8 @@ TEST_F(WholePath, AnUntrainedEncoderOfManyLayersGivesTheExactCodes) {
     model.filters = filters;
     model.dictionary = dictionary;
     const Matrix<float>& rows = shapes.front().descriptors;
-    const Matrix<float> exact =
-        code_signals(*backend, filtered(rows, filters), model.dictionary, model.options.coding)
-            .codes;
+    const Matrix<float> exact = HostCoder(*backend, model.dictionary, model.options.coding)
+                                    .dense_codes(filtered(rows, filters));
     model.options.encoder.layers = 80;
     model.network = unrolled_ista(dictionary, model.options.coding, 80);
     EXPECT_LT(relative_error(vertex_codes(*backend, model, rows), exact), 1e-4);

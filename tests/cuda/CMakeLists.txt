@@ -25,6 +25,14 @@ if(TARGET taskdict_cuda)
     SOURCES gpu_backend.cpp large_test.cpp
     LIBRARIES taskdict_contract_suite taskdict_boundary_suite)
   add_dependencies(gpu_tests taskdict_cuda)
+  add_test(NAME cuda.PtxOfTheSolversGivesOptimalCodes
+    COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/instructions/count.py
+            ${TASKDICT_PROVEN_NVCC})
+  set_tests_properties(cuda.PtxOfTheSolversGivesOptimalCodes PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+
+add_test(NAME cuda.CompilesWithTheOldestToolkit
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oldest_toolkit.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(cuda.CompilesWithTheOldestToolkit PROPERTIES SKIP_RETURN_CODE 77)
 
 include(Mutants.cmake)

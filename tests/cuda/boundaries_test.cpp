@@ -1,6 +1,6 @@
 // Sizes on both sides of where the kernels change path. A warp has 32 lanes, and shared memory
-// holds supports of 32 atoms, ISTA's state for 341, a gradient of 32 × 160, and 3,072 slopes and
-// scores.
+// holds supports of 32 and of 72 atoms, ISTA's state for 438, a gradient of 32 × 160, and 3,072
+// slopes and scores.
 #include "backend/cpu/cpu_backend.hpp"
 #include "contract/assignment_problem.hpp"
 #include "cuda/solver_checks.hpp"
@@ -10,7 +10,7 @@ namespace taskdict {
 using Boundaries = SolverTest;
 
 TEST_F(Boundaries, FullSupportsAroundOneAndTwoWarps) {
-  for (const Index atoms : {1, 31, 32, 33, 64, 65}) {
+  for (const Index atoms : {1, 31, 32, 33, 64, 65, 72, 73}) {
     const Matrix<float> codes = expect_optimal(random_unit_rows(2, 9, random),
                                                random_unit_rows(atoms, 9, random), {0, 0.1});
     EXPECT_EQ(support_size(codes, 1), atoms);
@@ -66,7 +66,7 @@ TEST_F(Boundaries, ADictionaryOfZerosGivesZeros) {
 }
 
 TEST_F(Boundaries, IstaInSharedAndInGlobalMemory) {
-  for (const Index atoms : {341, 342}) {
+  for (const Index atoms : {438, 439}) {
     expect_optimal(random_unit_rows(2, 40, random), random_unit_rows(atoms, 40, random),
                    {0.25, 1, false, Solver::fista});
   }
@@ -80,8 +80,8 @@ TEST_F(Boundaries, TheStepSizeAllowsForOpposedAtoms) {
 }
 
 TEST_F(Boundaries, SolvesOnSupportsAroundOneAndTwoWarps) {
-  expect_solved_on_supports(random_unit_rows(70, 10, random),
-                            codes_with_supports(70, {33, 0, 1, 31, 32, 64, 65, 70, 2, 33, 5, 3}));
+  expect_solved_on_supports(random_unit_rows(80, 10, random),
+                            codes_with_supports(80, {33, 0, 1, 31, 32, 64, 65, 72, 2, 73, 5, 3}));
 }
 
 // With the column that each row adds, the atoms have 32, 33, 160 and 161 entries.

@@ -11,7 +11,7 @@ namespace {
 /// describe an error.
 std::set<std::string> calls_in_the_sources() {
   const std::regex call(R"re((?:\b(cu(?:da|blas|solver)[A-Z]\w+)\(|thrust::(\w+)\(policy|)re"
-                        R"re(\(stream,\s+(?:limits,\s+)?"(\w+)"))re");
+                        R"re(\(stream_?,\s+(?:limits_?,\s+)?"(\w+)"))re");
   const std::regex exempt("Free|Error|String");
   std::set<std::string> names;
   for (const auto& file : std::filesystem::directory_iterator(TASKDICT_SOURCE_DIR "/cuda")) {
@@ -55,6 +55,11 @@ class Failure : public Machine {
     code(signals, dictionary, {.solver = Solver::fista, .iterations = 1});
   }
 
+  /// Without H, and in two blocks.
+  void code_from_the_host() {
+    HostCoder(*backend, dictionary, {.lambda = 2}).sparse_codes(signals);
+  }
+
   std::set<std::string> messages;
 
  private:
@@ -92,6 +97,8 @@ TEST_F(Failure, OfEveryCallAndLaunchIsNamedAndNothingLeaks) {
   fail_each_call(usual, [&] { take_a_shape_step(5); });
   fail_each_call(usual, [&] { take_a_network_step(); });
   fail_each_call(usual, [&] { make_the_other_calls(); });
+  fail_each_call([&] { backend = gpu::make_cuda_backend({.hessian_bytes = 0, .chunk_rows = 6}); },
+                 [&] { code_from_the_host(); });
   fail_each_call(without_pools, [&] { take_a_network_step(); });
   fail_each_call(with_arrays_on_the_host, [&] { make_the_other_calls(); });
 

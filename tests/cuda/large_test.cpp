@@ -4,6 +4,7 @@
 #include "backend/cpu/cpu_backend.hpp"
 #include "contract/assignment_problem.hpp"
 #include "cuda/solver_checks.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 
 namespace taskdict {
 
@@ -98,9 +99,24 @@ TEST_F(Large, MoreEntriesThanAnIntCounts) {
   EXPECT_EQ(last, expected);
 }
 
+TEST_F(Large, CodesEmbeddingsFromTheHostInSeveralBlocks) {
+  const Matrix<float> signals = random_unit_rows(15'000, 384, random);
+  const Matrix<float> dictionary = random_unit_rows(4096, 384, random);
+  const CodingOptions options{0.11, 0.005};
+  const CsrMatrix codes = HostCoder(*backend, dictionary, options).sparse_codes(signals);
+  EXPECT_LT(OptimalityCheck(dictionary, options).residual(signals, codes), 1e-6);
+}
+
+// H would take 12.8 GB.
+TEST_F(Large, CodesWithoutTheHessian) {
+  expect_optimal(random_unit_rows(20, 64, random), random_unit_rows(40'000, 64, random), {});
+}
+
+// FISTA needs H, which would take 8 TB of the GPU's memory. None of the host's is asked for.
 TEST_F(Large, WorksAgainAfterRunningOutOfMemory) {
-  EXPECT_THAT([&] { backend->allocate(std::size_t{1} << 42); },
-              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("cudaHostAlloc")));
+  const auto atoms = upload(Matrix<float>(1 << 20, 1));
+  EXPECT_THAT([&] { backend->prepare(atoms.view(), {.solver = Solver::fista}); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("out of memory")));
   expect_optimal(random_unit_rows(100, 8, random), random_unit_rows(20, 8, random), {});
   auto drawn = poisoned(1, 1);
   backend->draw_rows(upload({2, 1, {0, 3}}).view(), upload({1, 1}).data(), drawn.view());

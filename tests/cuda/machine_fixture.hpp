@@ -4,6 +4,7 @@
 #include "cuda/solver_checks.hpp"
 #include "cuda_backend.hpp"
 #include "emulator.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 
 namespace taskdict {
 

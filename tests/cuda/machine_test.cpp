@@ -37,7 +37,7 @@ TEST_F(Machine, WorksAgainAfterRunningOutOfMemory) {
   machine().memory_bytes = 10'000;
   EXPECT_THAT(
       [&] { code(signals, dictionary, {}); },
-      ThrowsMessage<std::runtime_error>(HasSubstr("Async of 14080 bytes failed: out of memory")));
+      ThrowsMessage<std::runtime_error>(HasSubstr("Async of 15360 bytes failed: out of memory")));
   machine().memory_bytes = 1'000'000;
   expect_optimal(signals, dictionary, {});
   EXPECT_NO_THROW(take_a_binary_step());
@@ -81,12 +81,71 @@ TEST_F(Machine, GivesTheSameBitsInAnyOrderOnAnyGridAndWithoutPools) {
   expect_solved_on_supports(dictionary, expected);
 }
 
-TEST_F(Machine, BothPassesFindTheSameCodes) {
-  const CodingOptions options{0.05, 0.01};
+TEST_F(Machine, EveryPassFindsTheSameCodes) {
+  const CodingOptions options{0.02, 0.5};
   const Matrix<float> expected = expect_optimal(signals, dictionary, options);
-  for (const Index iterations : {0, 3, 100}) {
-    backend = gpu::make_cuda_backend({.shared_support = 2, .approach_iterations = iterations});
-    EXPECT_LT(relative_error(code(signals, dictionary, options), expected), 1e-6);
+  ASSERT_GT(support_size(expected, 0), 9);
+  backend = gpu::make_cuda_backend({.shared_support = 2, .wide_support = 3});
+  EXPECT_LT(relative_error(code(signals, dictionary, options), expected), 1e-6);
+}
+
+TEST_F(Machine, FindsTheSameCodesWithoutTheHessianFromAnyStart) {
+  const Matrix<float> few = random_unit_rows(3, 6, random);
+  const Matrix<float> atoms = random_unit_rows(150, 6, random);
+  const Matrix<float> guess = codes_with_supports(150, {0, 3, 20});
+  for (const CodingOptions options : {CodingOptions{0.1, 0.3}, {0.01, 0, true}, {2, 0}}) {
+    backend = make_test_backend();
+    const Matrix<float> expected = expect_optimal(few, atoms, options);
+    backend = gpu::make_cuda_backend({.hessian_bytes = 0, .round_support = 4});
+    EXPECT_LT(relative_error(code(few, atoms, options), expected), 1e-6);
+    EXPECT_LT(relative_error(code(few, atoms, options, &guess), expected), 1e-6);
+  }
+}
+
+TEST_F(Machine, DecidesSlopesThatAFloat32ProductCannot) {
+  backend = gpu::make_cuda_backend({.hessian_bytes = 0});
+  Matrix<float> atoms(40, 3);
+  std::ranges::fill(atoms.row(33), 1.0F);
+  // In float32, 10⁸ + 1 − 10⁸ = 0.
+  const Matrix<float> codes = code({1, 3, {1e8F, 1, -1e8F}}, atoms, {0.25, 0});
+  EXPECT_NEAR(codes(0, 33), 0.25, 1e-6);
+}
+
+TEST_F(Machine, TakesMemoryOnlyForTheSupportsThatItMeets) {
+  const Matrix<float> atoms = random_unit_rows(2000, 6, random);
+  const Matrix<float> few = random_unit_rows(2, 6, random);
+  machine().memory_bytes = 34'000'000;  // H takes 32 MB, and room for all atoms 16 MB a warp.
+  expect_optimal(few, atoms, {});
+  backend.reset();
+  machine().memory_bytes = 4'000'000;
+  backend = make_test_backend();
+  expect_optimal(few, atoms, {});
+}
+
+TEST_F(Machine, APreparedDictionaryComputesItsTablesOnceAndServesAnyThread) {
+  const auto atoms = upload(dictionary);
+  const auto x = upload(signals);
+  auto codes = poisoned(signals.rows(), dictionary.rows());
+  const auto launches = [&](const auto& work) {
+    machine().counts = {};
+    work();
+    return machine().counts.launches;
+  };
+  const std::unique_ptr<Coder> coder = backend->prepare(atoms.view(), {});
+  const int whole =
+      launches([&] { backend->code(x.view(), atoms.view(), {}, Start::cold, codes.view()); });
+  machine().devices = 2;
+  machine().current_device = 1;
+  EXPECT_EQ(launches([&] { coder->code(x.view(), Start::cold, codes.view()); }), whole - 2);
+  EXPECT_EQ(machine().current_device, 1);
+}
+
+TEST_F(Machine, CodesFromTheHostInBlocksThroughPinnedMemory) {
+  const Matrix<float> atoms = random_unit_rows(90, 6, random);
+  const Matrix<float> expected = code(signals, atoms, {});
+  for (const Index hessian_bytes : {1 << 20, 0}) {
+    backend = gpu::make_cuda_backend({.hessian_bytes = hessian_bytes, .staging_bytes = 70});
+    EXPECT_LT(relative_error(HostCoder(*backend, atoms, {}).dense_codes(signals), expected), 1e-7);
   }
 }
 
@@ -124,8 +183,10 @@ TEST_F(Machine, EveryWayToTheGradientAgreesAndGivesTheSameBitsOnAnyGrid) {
   machine().multiprocessors = 1;
   EXPECT_EQ(problem.solve(*make_test_backend()), expected);
   for (const Index support : {3, 32}) {
-    backend = gpu::make_cuda_backend(
-        {.small_atoms = 0, .shared_support = support, .chunk_entries = Index{16} * 20});
+    backend = gpu::make_cuda_backend({.small_atoms = 0,
+                                      .shared_support = support,
+                                      .wide_support = support,
+                                      .chunk_entries = Index{16} * 20});
     Matrix<float> slopes;
     EXPECT_LT(relative_error(problem.solve(*backend, &slopes), expected), 1e-5);
     EXPECT_LT(relative_error(slopes, expected_slopes), 1e-5);
@@ -146,10 +207,11 @@ TEST_F(Machine, ANetworkGivesTheSameBitsOnAnyGridAndWorksInChunks) {
 
 TEST_F(Machine, KeepsItsWorkspaceWithinTheLimit) {
   machine().multiprocessors = 100;
-  machine().memory_bytes = 1'000'000;  // A workspace for each of these rows would take 4 MB.
-  backend = gpu::make_cuda_backend({.workspace_bytes = 500'000});
+  machine().memory_bytes = 1'000'000;  // A workspace for each of these rows would take 1.3 MB.
+  backend =
+      gpu::make_cuda_backend({.shared_support = 1, .wide_support = 40, .workspace_bytes = 500'000});
   expect_solved_on_supports(random_unit_rows(100, 6, random),
-                            codes_with_supports(100, std::vector<Index>(100, 3)));
+                            codes_with_supports(100, std::vector<Index>(30, 41)));
 }
 
 }  // namespace taskdict

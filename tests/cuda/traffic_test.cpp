@@ -45,7 +45,7 @@ TEST_F(Traffic, ASupervisedStepWaitsOnceAndMovesOnlyTheBagsAndTheirSlopes) {
     const std::size_t bag_bytes = sizeof(float) * classes * 3 * 32;
     EXPECT_EQ(one.waits, 2);  // Loading the batch takes none, and the result one.
     EXPECT_EQ(two.waits - one.waits, 1);
-    EXPECT_EQ(two.launches - one.launches, 9);
+    EXPECT_EQ(two.launches - one.launches, 12);
     EXPECT_EQ(two.allocations - one.allocations, 6);
     EXPECT_EQ(two.uploaded_bytes - one.uploaded_bytes, bag_bytes);
     EXPECT_EQ(two.downloaded_bytes - one.downloaded_bytes, bag_bytes + 2 * sizeof(int));
@@ -61,7 +61,9 @@ TEST_F(Traffic, CopiesThatFillOrPassThePinnedMemoryKeepEveryBit) {
     copies.push_back(upload(host));
     std::ranges::fill(host.values(), NAN);
   }
+  EXPECT_EQ(machine().counts.unpinned_bytes, 0);
   for (std::size_t i = 0; i < copies.size(); ++i) EXPECT_EQ(copies[i].download(), expected[i]);
+  EXPECT_EQ(machine().counts.unpinned_bytes, 0);
 }
 
 TEST_F(Traffic, ShapesAndSignalsAreCodedInBlocksThatFit) {
@@ -73,7 +75,7 @@ TEST_F(Traffic, ShapesAndSignalsAreCodedInBlocksThatFit) {
   const Matrix<float> codes = code(signals, model.dictionary, model.options.coding);
   use_a_gpu_of(40'000);  // Less than the signals alone take.
   EXPECT_EQ(encode_shapes(*backend, model, shapes.set.shapes, 2000), bags);
-  EXPECT_EQ(code_signals(*backend, signals, model.dictionary, model.options.coding, 2000).codes,
+  EXPECT_EQ(HostCoder(*backend, model.dictionary, model.options.coding).dense_codes(signals),
             codes);
   EXPECT_EQ(machine().counts.mapped_bytes, 0);
 }

@@ -47,6 +47,9 @@ Figures encode_collection(const Job& job);
 Figures learn_atoms(const Job& job);
 Figures solve_eigenproblem(const Job& job);
 
+Figures code_sparsely(const Job& job);
+Figures learn_in_batches(const Job& job);
+
 Figures preprocess_features(const Job& job);
 Figures encode_bits(const Job& job);
 Figures search_codes(const Job& job);

@@ -16,6 +16,8 @@ namespace {
 
 void run_job(std::span<char*> words) {
   const std::map<std::string, Figures (*)(const Job&)> jobs = {{"code", code_signals},
+                                                               {"sparse", code_sparsely},
+                                                               {"online", learn_in_batches},
                                                                {"unroll", unroll_signals},
                                                                {"steps", take_steps},
                                                                {"bags", encode_collection},

@@ -1,4 +1,4 @@
-// Exact codes for a batch: where each signal starts, and which solver it gets.
+// Codes for a batch: where each signal starts, and which solver it gets.
 #include <bit>
 #include <numeric>
 #include <vector>
@@ -7,6 +7,8 @@
 #include "backend/cpu/memory.hpp"
 #include "backend/cpu/operations.hpp"
 #include "backend/cpu/regions.hpp"
+#include "backend/cpu/working_set.hpp"
+#include "contract/checks.hpp"
 #include "core/random.hpp"
 #include "taskdict/matrix.hpp"
 
@@ -116,17 +118,121 @@ bool LandmarkTree::is_near(const float* signal, int leaf) const {
   return excess < 0;
 }
 
-// No start depends on the order in which rows are solved.
-class ExactCoder {
+/// Appends the non-zero entries of dense codes.
+void compress(ConstView dense, CsrMatrix& sparse) {
+  constexpr Index block = 1024;
+  const Index first_row = sparse.rows();
+  sparse.starts.resize(first_row + dense.rows + 1);
+  Index* starts = &sparse.starts[first_row];
+  parallel_blocks(dense.rows, block, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      int found = 0;
+      for (const float entry : std::span(dense.row(i), dense.cols)) found += entry != 0 ? 1 : 0;
+      starts[i + 1] = found;
+    }
+  });
+  std::partial_sum(starts, starts + dense.rows + 1, starts);
+  sparse.columns.resize(sparse.nonzeros());
+  sparse.values.resize(sparse.nonzeros());
+  parallel_blocks(dense.rows, block, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      simd().nonzeros(dense.row(i), dense.cols, sparse.columns.data() + starts[i]);
+      for (Index at = starts[i]; at < starts[i + 1]; ++at)
+        sparse.values[at] = dense(i, sparse.columns[at]);
+    }
+  });
+}
+
+/// The working-set solver on all threads, each of which keeps its workspace.
+class WorkingSets {
  public:
-  ExactCoder(ConstView dictionary, const CodingOptions& options, RegionTable& table)
-      : gram_(dictionary, options.lambda2),
+  WorkingSets(ConstView dictionary, const CodingOptions& options)
+      : dictionary_(dictionary),
         options_(options),
-        table_(table),
-        solvers_(gram_, options) {
-    table.clear();
+        scaled_(dictionary, options.lambda2,
+                ScaledDictionary::suits_gram(dictionary.rows, dictionary.cols)) {}
+
+  void code(ConstView signals, const GuessOfRow& guess, View codes) {
+    for_each_block(signals, guess, [&](Index first, const CsrMatrix& block) {
+      block.expand(codes.slice(first, block.rows()));
+    });
   }
 
+  CsrMatrix code(ConstView signals) {
+    const Index size = block_rows(signals);
+    std::vector<CsrMatrix> blocks(block_count(signals.rows, size));
+    for_each_block(signals, {},
+                   [&](Index first, CsrMatrix block) { blocks[first / size] = std::move(block); });
+    CsrMatrix codes{dictionary_.rows};
+    for (CsrMatrix& block : blocks) codes.append(std::exchange(block, {}));
+    return codes;
+  }
+
+ private:
+  // No code depends on its block. The last signals of one leave seats of a product empty.
+  static Index block_rows(ConstView signals) {
+    return std::clamp<Index>(block_count(signals.rows, 2 * Index{thread_count()}), 6, 384);
+  }
+
+  template <class Take>
+  void for_each_block(ConstView signals, const GuessOfRow& guess, const Take& take) {
+    if (std::ssize(solvers_) < thread_count()) solvers_.resize(thread_count());
+    parallel_blocks(signals.rows, block_rows(signals), [&](Index first, Index count) {
+      std::unique_ptr<WorkingSetSolver>& solver = solvers_[thread_index()];
+      if (!solver) solver = WorkingSetSolver::make(dictionary_, scaled_, options_);
+      const GuessOfRow shifted = [&](Index i) { return guess ? guess(first + i) : nullptr; };
+      take(first, solver->solve(signals.slice(first, count), shifted));
+    });
+  }
+
+  ConstView dictionary_;
+  const CodingOptions& options_;
+  ScaledDictionary scaled_;
+  std::vector<std::unique_ptr<WorkingSetSolver>> solvers_;
+};
+
+// No start depends on the order in which rows are solved.
+class CpuCoder final : public Coder {
+ public:
+  CpuCoder(ConstView dictionary, const CodingOptions& options, RegionTable& table)
+      : dictionary_(dictionary), options_(options), table_(table) {
+    if (options.solver == Solver::exact && dictionary.rows > most_tabulated_atoms) {
+      working_sets_.emplace(dictionary, options_);
+      return;
+    }
+    gram_.emplace(dictionary, options.lambda2);
+    if (options.solver != Solver::exact) step_ = 1 / gram_->lipschitz_constant();
+  }
+
+  void code(ConstView signals, Start start, View codes) override {
+    check_coding("code", signals, dictionary_, codes);
+    if (signals.rows == 0) return;
+    if (options_.solver != Solver::exact)
+      return code_by_shrinkage(signals, *gram_, options_, step_, start, codes);
+    if (!gram_) {
+      const auto guess = [&](Index i) { return start == Start::warm ? codes.row(i) : nullptr; };
+      return working_sets_->code(signals, guess, codes);
+    }
+    table_.clear();
+    start == Start::warm ? code_warm(signals, codes) : code_cold(signals, codes);
+  }
+
+  CsrMatrix code_from_host(ConstView signals) override {
+    check_signals("code", signals, dictionary_);
+    if (!gram_) return working_sets_->code(signals);
+    constexpr Index block_entries = 1 << 22;
+    const Index block = std::min(signals.rows, block_count(block_entries, dictionary_.rows));
+    if (std::ssize(dense_) < block * dictionary_.rows) dense_.resize(block * dictionary_.rows);
+    CsrMatrix codes{dictionary_.rows};
+    for (Index first = 0; first < signals.rows; first += block) {
+      const View dense{dense_.data(), std::min(block, signals.rows - first), codes.cols};
+      code(signals.slice(first, dense.rows), Start::cold, dense);
+      compress(dense, codes);
+    }
+    return codes;
+  }
+
+ private:
   void code_warm(ConstView signals, View codes) {
     if (!supports_recur(codes)) {
       return descend(signals, codes, [&](Index i) { return codes.row(i); });
@@ -158,39 +264,45 @@ class ExactCoder {
     });
   }
 
- private:
-  template <class Guess>
-  void descend(ConstView signals, View codes, const Guess& guess) {
+  // Small problems do not repay the scaled dictionary, nor the refinement.
+  void descend(ConstView signals, View codes, const GuessOfRow& guess) {
+    if (codes.cols > 32 && signals.rows >= LandmarkTree::least_signals) {
+      if (!working_sets_) working_sets_.emplace(dictionary_, options_);
+      return working_sets_->code(signals, guess, codes);
+    }
     const auto task = [&](ActiveSet& solver, Index i) {
       solver.solve(signals.row(i), guess(i), codes.row(i));
     };
-    for_each_row<ActiveSet>(signals.rows, task, gram_, options_);
+    for_each_row<ActiveSet>(signals.rows, task, *gram_, options_);
   }
 
   template <class Guesses>
   void pivot(ConstView signals, View codes, const Guesses& guesses) {
     const Index size = 384 * std::clamp<Index>(signals.rows / 16'384, 1, 5);
+    Workspaces<ActiveSet> solvers(*gram_, options_);
     parallel_blocks(signals.rows, size, [&](Index first, Index count) {
       const ConstView block = signals.slice(first, count);
       const View out = codes.slice(first, count);
-      for (const Index i : code_by_pivoting(block, gram_, options_, table_, guesses(block), out)) {
-        solvers_.own().solve(block.row(i), out.row(i), out.row(i));
+      for (const Index i : code_by_pivoting(block, *gram_, options_, table_, guesses(block), out)) {
+        solvers.own().solve(block.row(i), out.row(i), out.row(i));
       }
     });
   }
 
-  const Gram gram_;
-  const CodingOptions& options_;
+  ConstView dictionary_;
+  const CodingOptions options_;
   RegionTable& table_;
-  Workspaces<ActiveSet> solvers_;
+  std::optional<Gram> gram_;  // Empty for exact codes in a large dictionary.
+  std::optional<WorkingSets> working_sets_;
+  double step_ = 0;  // Of ISTA.
+  AlignedFloats dense_;
 };
 
 }  // namespace
 
-void code_exactly(ConstView signals, ConstView dictionary, const CodingOptions& options,
-                  Start start, RegionTable& table, View codes) {
-  ExactCoder coder(dictionary, options, table);
-  start == Start::warm ? coder.code_warm(signals, codes) : coder.code_cold(signals, codes);
+std::unique_ptr<Coder> prepare(ConstView dictionary, const CodingOptions& options,
+                               RegionTable& table) {
+  return std::make_unique<CpuCoder>(dictionary, options, table);
 }
 
 }  // namespace taskdict::cpu

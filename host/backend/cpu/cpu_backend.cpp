@@ -93,15 +93,9 @@ class CpuBackend final : public Backend {
     multiply_into(a, b, product, c);
   }
 
-  void code(ConstView signals, ConstView dictionary, const CodingOptions& options, Start start,
-            View codes) override {
-    check_coding("code", signals, dictionary, codes);
-    if (signals.rows == 0) return;
-    if (options.solver == Solver::exact) {
-      cpu::code_exactly(signals, dictionary, options, start, regions_, codes);
-    } else {
-      cpu::code_by_shrinkage(signals, dictionary, options, start, codes);
-    }
+  std::unique_ptr<Coder> prepare(ConstView dictionary, const CodingOptions& options) override {
+    check_dictionary("code", dictionary);
+    return cpu::prepare(dictionary, options, regions_);
   }
 
   void quantise(ConstView signals, ConstView centres, float sigma, View codes) override {

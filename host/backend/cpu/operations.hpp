@@ -11,11 +11,12 @@
 
 namespace taskdict::cpu {
 
-void code_exactly(ConstView signals, ConstView dictionary, const CodingOptions& options,
-                  Start start, RegionTable& table, View codes);
+std::unique_ptr<Coder> prepare(ConstView dictionary, const CodingOptions& options,
+                               RegionTable& table);
 
-void code_by_shrinkage(ConstView signals, ConstView dictionary, const CodingOptions& options,
-                       Start start, View codes);
+/// ISTA or FISTA, with this step size.
+void code_by_shrinkage(ConstView signals, const Gram& gram, const CodingOptions& options,
+                       double step, Start start, View codes);
 
 void quantise(ConstView signals, ConstView centres, float sigma, View codes);
 

@@ -86,13 +86,12 @@ class Shrinkage {
 
 }  // namespace
 
-void code_by_shrinkage(ConstView signals, ConstView dictionary, const CodingOptions& options,
-                       Start start, View codes) {
-  const Gram gram(dictionary, options.lambda2);
+void code_by_shrinkage(ConstView signals, const Gram& gram, const CodingOptions& options,
+                       double step, Start start, View codes) {
   const auto task = [&](Shrinkage& solver, Index i) {
     solver.solve(signals.row(i), start, codes.row(i));
   };
-  for_each_row<Shrinkage>(signals.rows, task, gram, options, 1 / gram.lipschitz_constant());
+  for_each_row<Shrinkage>(signals.rows, task, gram, options, step);
 }
 
 }  // namespace taskdict::cpu

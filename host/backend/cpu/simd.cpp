@@ -235,6 +235,7 @@ Simd loops() {
           pool,
           normalise_rows,
           undo_normalising,
+          wide_dot,
           add_floats,
           largest_sum,
           first_above};

@@ -46,6 +46,8 @@ struct Simd {
   void (*normalise)(View rows, float* norms);
   void (*normalise_adjoint)(ConstView rows, const float* norms, float* slopes);
 
+  /// a · b, summed in float64.
+  double (*wide_dot)(const float* a, const float* b, Index size);
   /// target += weight · source.
   void (*add_floats)(float weight, const float* source, Index size, float* target);
   /// The largest of base + weight · source; −∞ if there are none.

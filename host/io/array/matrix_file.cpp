@@ -9,6 +9,7 @@
 #include "io/array/headings.hpp"
 #include "io/array/npy.hpp"
 #include "io/array/raw_matrix.hpp"
+#include "io/array/sparse_npz.hpp"
 #include "io/array/text_matrix.hpp"
 #include "io/compression.hpp"
 #include "io/matlab/matlab.hpp"
@@ -46,6 +47,13 @@ template <class T>
 Array<T> read_npz(const MatrixSource& source, Wanted wanted) {
   constexpr std::string_view suffix = ".npy";
   const Archive archive = read_archive(source.path);
+  if (source.variable.empty() && is_sparse_npz(archive)) {
+    const CsrMatrix sparse = decode_sparse_npz(archive, source.path);
+    require_fillable(sparse.rows(), sparse.cols, sparse.nonzeros(), source.path);
+    Matrix<float> dense(sparse.rows(), sparse.cols);
+    sparse.expand(dense.view());
+    return {dense.cast<T>()};
+  }
   std::vector<StoredVariable> arrays;
   for (const auto& [name, contents] : archive) {
     if (!name.ends_with(suffix)) continue;

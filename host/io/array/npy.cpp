@@ -103,20 +103,22 @@ NpyParts split_npy(std::string_view bytes, const std::string& name) {
 
 template <class T>
 std::string encode(std::span<const T> values, const std::string& shape) {
+  return npy_header(npy_type<T>(), shape).append(bytes_of(values));
+}
+
+}  // namespace
+
+std::string npy_header(std::string_view type, const std::string& shape) {
   constexpr std::size_t alignment = 64;
   constexpr std::size_t prefix = magic.size() + 4;
-  std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                                   std::is_floating_point_v<T> ? "<f" : "|u", sizeof(T), shape);
+  std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
   header.append(alignment - 1 - (prefix + header.size()) % alignment, ' ') += '\n';
 
   std::string bytes(magic);
   bytes += {1, 0, static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
-  bytes += header;
-  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-  return bytes;
+  return bytes + header;
 }
-
-}  // namespace
 
 bool is_npy(std::string_view bytes) {
   return bytes.starts_with(magic);

@@ -25,6 +25,23 @@ bool is_npy_text(std::string_view bytes);
 /// One row or column of strings, trimmed and in UTF-8.
 std::vector<std::string> decode_npy_text(std::string_view bytes, const std::string& name);
 
+/// NumPy's name of a type of ours.
+template <class T>
+std::string npy_type() {
+  return (std::is_floating_point_v<T> ? "<f"
+          : std::is_signed_v<T>       ? "<i"
+                                      : "|u") +
+         std::to_string(sizeof(T));
+}
+
+/// What comes before the values: 128 bytes for any matrix. `shape` is such as "2, 3" or "4,".
+std::string npy_header(std::string_view type, const std::string& shape);
+
+template <class T>
+std::string_view bytes_of(std::span<const T> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
 /// T may also be std::uint8_t.
 template <class T>
 std::string encode_npy(const Matrix<T>& matrix);

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/finite.hpp"
 #include "io/array/npy.hpp"
+#include "io/array/sparse_npz.hpp"
 #include "io/compression.hpp"
 #include "io/text.hpp"
 
@@ -24,7 +25,7 @@ std::shared_ptr<char> map_file(const Path& path, std::size_t size) {
 }  // namespace
 
 OpenMatrix::OpenMatrix(std::string source) : source_(std::move(source)) {
-  if (!open_binary()) read_whole();
+  if (!open_binary() && !open_sparse()) read_whole();
   columns_ = numbers_between(0, raw_.cols);
 }
 
@@ -58,6 +59,8 @@ bool OpenMatrix::open_binary() {
     const auto unpacked = std::make_shared<const std::string>(read_unpacked(file.path));
     bytes = *unpacked;
     owner_ = unpacked;
+  } else {
+    mapped_ = bytes;
   }
   if (vectors) {
     const VecsLayout layout = vecs_layout(bytes, *vectors);
@@ -67,6 +70,31 @@ bool OpenMatrix::open_binary() {
     raw_ = (file.format == MatrixSource::npy ? npy_layout : idx_layout)(bytes, source_);
   }
   return raw_.rows > 0 && raw_.cols > 0;
+}
+
+bool OpenMatrix::open_sparse() {
+  const MatrixSource file(source_);
+  if (file.format != MatrixSource::npz || !file.variable.empty() || !is_sparse_npz(file.path))
+    return false;
+  sparse_ = std::make_shared<const CsrMatrix>(decode_sparse_npz(read_archive(file.path), source_));
+  raw_ = RawMatrix::by_rows(nullptr, {ScalarType::real, sizeof(float)}, sparse_->rows(),
+                            sparse_->cols);
+  return true;
+}
+
+void OpenMatrix::release_pages() const {
+  constexpr std::size_t small_file = 64 << 20;
+  if (mapped_.size() > small_file)
+    madvise(const_cast<char*>(mapped_.data()), mapped_.size(), MADV_DONTNEED);
+}
+
+RawMatrix OpenMatrix::raw_rows(Index first, Index count, Matrix<float>& storage) const {
+  if (!sparse_) return raw_.slice(first, count);
+  require_fillable(count, raw_.cols, sparse_->nonzeros(), source_);
+  storage = {count, raw_.cols};
+  sparse_->expand(storage.view(), first);
+  return RawMatrix::by_rows(reinterpret_cast<const char*>(storage.data()), raw_.type, count,
+                            raw_.cols);
 }
 
 void OpenMatrix::read_whole() {
@@ -81,10 +109,18 @@ void OpenMatrix::hold(Matrix<double> numbers) {
   raw_ = RawMatrix::by_rows(reinterpret_cast<const char*>(held->data()),
                             {ScalarType::real, sizeof(double)}, held->rows(), held->cols());
   owner_ = held;
+  mapped_ = {};
+  sparse_.reset();
 }
 
 double OpenMatrix::operator()(Index i, Index j) const {
   if (columns_[j] < 0) return 0;
+  if (sparse_) {
+    const auto first = sparse_->columns.begin();
+    const auto found = std::ranges::equal_range(first + sparse_->starts[i],
+                                                first + sparse_->starts[i + 1], columns_[j]);
+    return found.empty() ? 0 : sparse_->values[found.begin() - first];
+  }
   return load_scalar(raw_.start + i * raw_.row_step + columns_[j] * raw_.col_step, raw_.type);
 }
 
@@ -107,7 +143,8 @@ void OpenMatrix::choose(std::span<const Index> columns) {
 
 void OpenMatrix::turn() {
   require_numbers();
-  if (columns_ != numbers_between(0, raw_.cols)) {
+  if (sparse_) require_fillable(rows(), cols(), sparse_->nonzeros(), source_);
+  if (sparse_ || columns_ != numbers_between(0, raw_.cols)) {
     Matrix<double> chosen(rows(), cols());
     for (Index i = 0; i < chosen.size(); ++i) chosen.data()[i] = (*this)(i / cols(), i % cols());
     hold(std::move(chosen));
@@ -139,7 +176,7 @@ ConstView OpenMatrix::view(Index first, Index count, std::span<const double> ori
         lengths.size())
       read_matrix<float>(source_);
   }
-  const RawMatrix part = raw_.slice(first, count);
+  const RawMatrix part = raw_rows(first, count, storage);
   const bool is_whole = columns_ == numbers_between(0, raw_.cols);
   ConstView rows;
   if (is_whole && origin.empty() && part.lies_as<float>()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include "contract/csr_matrix.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/array/raw_matrix.hpp"
 
@@ -11,7 +12,8 @@ namespace taskdict {
 class OpenMatrix {
  public:
   /// Takes the sources of `read_array`, and has its errors. A .npy, IDX or .fvecs file that is not
-  /// gzipped is memory-mapped, and only the rows that are taken are read.
+  /// gzipped is memory-mapped, and only the rows that are taken are read. A matrix of
+  /// scipy.sparse is held as it is stored, and only those rows get their zeros.
   explicit OpenMatrix(std::string source);
   /// The caller's float or double numbers, which must outlive this, with a heading for each column
   /// or none.
@@ -42,10 +44,14 @@ class OpenMatrix {
                  Matrix<float>& storage) const;
   /// The same as a copy.
   Matrix<float> take(Index first, Index count, std::span<const double> origin = {}) const;
+  /// Lets go of the pages of a large mapped file that have been read. Views stay valid.
+  void release_pages() const;
 
  private:
   OpenMatrix(std::string name, RawMatrix memory, std::vector<std::string> headings);
   bool open_binary();
+  bool open_sparse();
+  RawMatrix raw_rows(Index first, Index count, Matrix<float>& storage) const;
   void read_whole();
   void hold(Matrix<double> numbers);
   void require_numbers() const;
@@ -53,8 +59,10 @@ class OpenMatrix {
   std::string source_;
   std::shared_ptr<const void> owner_;  // Of the bytes of `raw_`.
   RawMatrix raw_;
-  std::optional<RawMatrix> lengths_;  // The numbers before a .fvecs file's rows.
-  std::vector<Index> columns_;        // Those of `raw_` that were chosen.
+  std::string_view mapped_;
+  std::shared_ptr<const CsrMatrix> sparse_;  // If there is one, `raw_` is only its shape.
+  std::optional<RawMatrix> lengths_;         // The numbers before a .fvecs file's rows.
+  std::vector<Index> columns_;               // Those of `raw_` that were chosen.
   bool is_turned_ = false;
   std::vector<std::string> labels_;
   TableNotes notes_;

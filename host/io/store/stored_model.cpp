@@ -43,7 +43,8 @@ StoredModel model_of(const Header& header, const Archive& archive) {
 }  // namespace
 
 const Names<Task>& task_names() {
-  static const Names<Task> names = {{"shapes", Task::shapes}, {"attributes", Task::attributes}};
+  static const Names<Task> names = {
+      {"shapes", Task::shapes}, {"attributes", Task::attributes}, {"dictionary", Task::dictionary}};
   return names;
 }
 

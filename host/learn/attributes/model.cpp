@@ -11,8 +11,6 @@ namespace taskdict {
 namespace {
 
 constexpr std::string_view preprocess_stage = "preprocess";
-// Rows. Several of a device's batches, so that setting up the kernel for each block costs little.
-constexpr Index preprocessing_block = 8192;
 
 // Leaving one sample out of a class of one or two leaves an output that points away from the class.
 bool has_tiny_classes(const TargetSet& targets) {
@@ -164,25 +162,31 @@ TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
   return {std::move(model), {}, std::move(codes)};
 }
 
-Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features) {
-  if (features.cols != model.dimension()) {
+// Projecting each atom back costs as much as projecting a sample.
+FeatureEncoder::FeatureEncoder(Backend& backend, const BinaryModel& model, Index rows)
+    : backend_(backend),
+      model_(model),
+      rest_(rows > model.bits() ? affine_rest(model.preprocessor) : std::nullopt),
+      encoder_(backend, model.encoder, rest_ ? &*rest_ : nullptr) {}
+
+Bits FeatureEncoder::encode(ConstView features) const {
+  if (features.cols != model_.dimension()) {
     throw input_error("the features have {} columns, but the model was trained on {}",
-                      features.cols, model.dimension());
+                      features.cols, model_.dimension());
   }
-  const PreprocessOptions& options = model.options.preprocess;
-  // Projecting each atom back costs as much as projecting a sample.
-  const std::optional<AffineMap> rest =
-      features.rows > model.bits() ? affine_rest(model.preprocessor) : std::nullopt;
-  const DeviceEncoder encoder(backend, model.encoder, rest ? &*rest : nullptr);
-  Bits codes(features.rows, model.bits());
-  for (Index first = 0; first < features.rows; first += preprocessing_block) {
-    Matrix<float> block(
-        features.slice(first, std::min(preprocessing_block, features.rows - first)));
-    block = rest ? centre_features(model.preprocessor, options, std::move(block))
-                 : preprocess(backend, model.preprocessor, options, std::move(block));
-    encoder.encode(block, codes, first);
+  const PreprocessOptions& options = model_.options.preprocess;
+  Bits codes(features.rows, model_.bits());
+  for (Index first = 0; first < features.rows; first += block_rows) {
+    Matrix<float> block(features.slice(first, std::min(block_rows, features.rows - first)));
+    block = rest_ ? centre_features(model_.preprocessor, options, std::move(block))
+                  : preprocess(backend_, model_.preprocessor, options, std::move(block));
+    encoder_.encode(block, codes, first);
   }
   return codes;
+}
+
+Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features) {
+  return FeatureEncoder(backend, model, features.rows).encode(features);
 }
 
 StoredModel to_stored(const BinaryModel& model) {

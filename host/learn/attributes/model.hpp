@@ -48,7 +48,25 @@ Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& code
 TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
                                       const TargetSet& targets, const PredictorOptions& options,
                                       Random random, const Run& run);
-/// Copies one block of rows at a time, to preprocess it.
+
+/// A model on a device, for `rows` rows that may come in parts. Both must outlive this.
+class FeatureEncoder {
+ public:
+  /// So many are copied at a time: several of a device's batches, so that setting up the kernel for
+  /// each block costs little.
+  static constexpr Index block_rows = 8192;
+
+  FeatureEncoder(Backend& backend, const BinaryModel& model, Index rows);
+
+  Bits encode(ConstView features) const;
+
+ private:
+  Backend& backend_;
+  const BinaryModel& model_;
+  std::optional<AffineMap> rest_;
+  DeviceEncoder encoder_;
+};
+
 Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features);
 
 StoredModel to_stored(const BinaryModel& model);

@@ -99,4 +99,11 @@ Matrix<float> spread_seeds(ConstView samples, Index count, Random& random, Commu
                     RowPartition(samples.rows, ranks));
 }
 
+Matrix<float> spread_directions(ConstView signals, Index count, Random random,
+                                Communicator& ranks) {
+  Matrix<float> directions(signals);
+  for (Index i = 0; i < directions.rows(); ++i) scale_to_unit_norm(directions.row(i));
+  return spread_seeds(directions, count, random, ranks);
+}
+
 }  // namespace taskdict

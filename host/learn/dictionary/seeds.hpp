@@ -18,4 +18,9 @@ Matrix<float> draw_seeds(ConstView samples, std::vector<double> weights, Index c
 Matrix<float> spread_seeds(ConstView samples, Index count, Random& random,
                            Communicator& ranks = alone());
 
+/// The same for the directions of signals. Unlike descriptors they differ in norm, and two that lie
+/// far apart may be the same atom.
+Matrix<float> spread_directions(ConstView signals, Index count, Random random,
+                                Communicator& ranks = alone());
+
 }  // namespace taskdict

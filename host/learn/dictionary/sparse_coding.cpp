@@ -1,79 +1,93 @@
 #include "learn/dictionary/sparse_coding.hpp"
 
+#include <Eigen/Core>
 #include <cmath>
 #include <numeric>
 
 #include "core/parallel.hpp"
-#include "core/stopwatch.hpp"
+#include "learn/dictionary/online.hpp"
 #include "learn/dictionary/unsupervised.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/vectors.hpp"
 
 namespace taskdict {
-namespace {
 
-constexpr Index signals_per_task = 256;
+Matrix<float> HostCoder::dense_codes(ConstView signals) {
+  if (!shares_host_memory(backend_)) return expanded(sparse_codes(signals));
+  Matrix<float> codes(signals.rows, atoms_.view().rows);
+  coder_->code(signals, Start::cold, codes.view());
+  return codes;
+}
 
-double residual_of(const float* signal, ConstView dictionary, const CodingOptions& options,
-                   const float* code) {
-  std::vector<double> error(signal, signal + dictionary.cols);
-  for (Index k = 0; k < dictionary.rows; ++k) {
-    const double weight = code[k];
-    if (!std::isfinite(weight) || (options.nonnegative && weight < 0)) return HUGE_VAL;
-    if (weight == 0) continue;
-    for (Index j = 0; j < dictionary.cols; ++j) error[j] -= weight * dictionary(k, j);
+Matrix<float> expanded(const CsrMatrix& sparse) {
+  Matrix<float> dense(sparse.rows(), sparse.cols);
+  parallel_blocks(dense.rows(), 1024, [&](Index first, Index count) {
+    sparse.expand(dense.view().slice(first, count), first);
+  });
+  return dense;
+}
+
+OptimalityCheck::OptimalityCheck(ConstView dictionary, const CodingOptions& options)
+    : dictionary_(dictionary.rows, dictionary.cols,
+                  {dictionary.data, dictionary.data + dictionary.size()}),
+      options_(options) {}
+
+double OptimalityCheck::residual(ConstView signals, const CsrMatrix& codes) const {
+  constexpr Index block = 256;
+  std::vector<double> largest(block_count(signals.rows, block) + 1);
+  parallel_blocks(signals.rows, block, [&](Index first, Index count) {
+    largest[first / block] = residual_of_block(signals.slice(first, count), codes, first);
+  });
+  return std::ranges::max(largest);
+}
+
+double OptimalityCheck::residual_of_block(ConstView signals, const CsrMatrix& codes,
+                                          Index first) const {
+  const Index* starts = &codes.starts[first];
+  Matrix<double> errors(signals.rows, signals.cols, {signals.data, signals.data + signals.size()});
+  for (Index i = 0; i < signals.rows; ++i) {
+    double* __restrict error = errors.row(i).data();
+    for (Index at = starts[i]; at < starts[i + 1]; ++at) {
+      const double weight = codes.values[at];
+      if (!std::isfinite(weight) || (options_.nonnegative && weight < 0)) return HUGE_VAL;
+      const double* __restrict atom = dictionary_.row(codes.columns[at]).data();
+      for (Index j = 0; j < signals.cols; ++j) error[j] -= weight * atom[j];
+    }
   }
+  constexpr Index atoms_at_once = 1024;
   double largest = 0;
-  for (Index k = 0; k < dictionary.rows; ++k) {
-    const double slope = std::inner_product(error.begin(), error.end(), dictionary.row(k),
-                                            -options.lambda2 * code[k]);
-    const double miss = code[k] != 0
-                            ? std::abs(slope - options.lambda * sign(code[k]))
-                            : (options.nonnegative ? slope : std::abs(slope)) - options.lambda;
-    largest = std::max(largest, miss);
+  for (Index atom = 0; atom < dictionary_.rows(); atom += atoms_at_once) {
+    const Index count = std::min(atoms_at_once, dictionary_.rows() - atom);
+    Matrix<double> slopes =
+        product_of(errors, dictionary_.view().slice(atom, count), {.b = Transpose::yes});
+    for (Index i = 0; i < signals.rows; ++i) {
+      for (Index at = starts[i]; at < starts[i + 1]; ++at) {
+        const Index column = codes.columns[at] - atom;
+        if (column < 0 || column >= count) continue;
+        const double weight = codes.values[at];
+        const double slope = std::exchange(slopes(i, column), 0) - options_.lambda2 * weight;
+        largest = std::max(largest, std::abs(slope - std::copysign(options_.lambda, weight)));
+      }
+    }
+    const Eigen::Map<const Eigen::ArrayXd> others(slopes.data(), slopes.size());
+    const double steepest = options_.nonnegative ? others.maxCoeff() : others.abs().maxCoeff();
+    largest = std::max(largest, steepest - options_.lambda);
   }
   return largest;
 }
 
-// Unlike descriptors, signals differ in norm, and two that lie far apart may be the same atom.
-Matrix<float> spread_directions(ConstView signals, Index count, Random random,
-                                Communicator& ranks) {
-  Matrix<float> directions(signals);
-  for (Index i = 0; i < directions.rows(); ++i) scale_to_unit_norm(directions.row(i));
-  return spread_seeds(directions, count, random, ranks);
-}
-
-}  // namespace
-
-CodedSignals code_signals(Backend& backend, ConstView signals, ConstView dictionary,
-                          const CodingOptions& options, Index block_entries) {
-  const DeviceInput atoms(backend, dictionary);
-  const Index block = std::max<Index>(1, block_entries / (dictionary.rows + signals.cols));
-  CodedSignals result{{signals.rows, dictionary.rows}};
-  for (Index first = 0; first < signals.rows; first += block) {
-    const Index count = std::min(block, signals.rows - first);
-    const DeviceInput some(backend, signals.slice(first, count));
-    fill_from_device(backend, result.codes.view().slice(first, count), [&](View codes) {
-      backend.synchronise();
-      const Stopwatch stopwatch;
-      backend.code(some.view(), atoms.view(), options, Start::cold, codes);
-      backend.synchronise();
-      result.solve_seconds += stopwatch.seconds();
-    });
-  }
-  return result;
-}
-
 double optimality_residual(ConstView signals, ConstView dictionary, const CodingOptions& options,
                            ConstView codes) {
-  std::vector<double> largest(block_count(signals.rows, signals_per_task) + 1);
-  parallel_blocks(signals.rows, signals_per_task, [&](Index first, Index count) {
-    double& own = largest[first / signals_per_task];
-    for (Index i = first; i < first + count; ++i) {
-      own = std::max(own, residual_of(signals.row(i), dictionary, options, codes.row(i)));
+  CsrMatrix sparse{codes.cols};
+  for (Index i = 0; i < codes.rows; ++i) {
+    for (int k = 0; k < codes.cols; ++k) {
+      if (codes(i, k) == 0) continue;
+      sparse.columns.push_back(k);
+      sparse.values.push_back(codes(i, k));
     }
-  });
-  return std::ranges::max(largest);
+    sparse.end_row();
+  }
+  return OptimalityCheck(dictionary, options).residual(signals, sparse);
 }
 
 Matrix<float> learn_sparse_dictionary(ConstView signals, const CodingOptions& options, Index atoms,
@@ -85,6 +99,12 @@ Matrix<float> learn_sparse_dictionary(ConstView signals, const CodingOptions& op
     random.fork("samples").shuffle(rows);
     drawn = select_rows(signals, std::span(rows).first(samples));
     signals = drawn;
+  }
+  // Passes over all samples at once keep v entries for each, and update the atoms in O(v²q).
+  constexpr Index most_atoms_in_whole_passes = 256;
+  if (atoms > most_atoms_in_whole_passes) {
+    const OnlineOptions online = {.atoms = atoms, .epochs = iterations, .coding = options};
+    return learn_online(rows_of(signals), online, random, run).dictionary;
   }
   Matrix<float> dictionary = learn_unsupervised(
       signals, spread_directions(signals, atoms, random.fork("seeds"), run.ranks), options,

@@ -2,6 +2,7 @@
 // N × q, the dictionary D is v × q, and codes are N × v.
 #pragma once
 
+#include "backend/host_operands.hpp"
 #include "core/random.hpp"
 #include "core/run.hpp"
 
@@ -10,20 +11,46 @@ namespace taskdict {
 /// A device holds about this many entries of signals and codes at a time, however many there are.
 constexpr Index usual_block_entries = 1 << 24;
 
-struct CodedSignals {
-  Matrix<float> codes;
-  double solve_seconds = 0;  ///< Without the transfers.
+/// A dictionary of the host's, prepared on a back end for signals and codes of the host's. Both
+/// must outlive this.
+class HostCoder {
+ public:
+  HostCoder(Backend& backend, ConstView dictionary, const CodingOptions& options)
+      : backend_(backend),
+        atoms_(backend, dictionary),
+        coder_(backend.prepare(atoms_.view(), options)) {}
+
+  CsrMatrix sparse_codes(ConstView signals) { return coder_->code_from_host(signals); }
+  Matrix<float> dense_codes(ConstView signals);
+
+ private:
+  Backend& backend_;
+  DeviceInput atoms_;
+  std::unique_ptr<Coder> coder_;
 };
 
-/// The CPU reads the signals and writes the codes in place. A GPU gets them in blocks.
-CodedSignals code_signals(Backend& backend, ConstView signals, ConstView dictionary,
-                          const CodingOptions& options, Index block_entries = usual_block_entries);
+Matrix<float> expanded(const CsrMatrix& sparse);
 
 /// How far codes are from solving the elastic net, whichever solver made them.
 ///
 /// At the optimum, an atom's slope d · (x − Dᵀz) − λ₂z is λ·sign(z) on the support, and within ±λ
-/// off it (below λ, for non-negative codes). Returns the largest miss, in float64; infinity if a
-/// code is not finite or has the wrong sign.
+/// off it (below λ, for non-negative codes). This computes every slope in float64, and shares
+/// nothing with the solvers.
+class OptimalityCheck {
+ public:
+  OptimalityCheck(ConstView dictionary, const CodingOptions& options);
+
+  /// The largest miss; infinity if a code is not finite or has the wrong sign.
+  double residual(ConstView signals, const CsrMatrix& codes) const;
+
+ private:
+  double residual_of_block(ConstView signals, const CsrMatrix& codes, Index first) const;
+
+  Matrix<double> dictionary_;
+  CodingOptions options_;
+};
+
+/// The same for dense codes.
 double optimality_residual(ConstView signals, ConstView dictionary, const CodingOptions& options,
                            ConstView codes);
 

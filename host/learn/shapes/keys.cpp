@@ -62,20 +62,10 @@ const Names<ShapeMethod>& shape_method_names() {
   return names;
 }
 
-void bind_keys(KeyTable& settings, CodingOptions& options) {
-  settings.bind("coding.lambda", options.lambda, Interval());
-  settings.bind("coding.lambda2", options.lambda2, Interval());
-  settings.bind("coding.nonnegative", options.nonnegative);
-  settings.bind("coding.solver", options.solver,
-                {{"exact", Solver::exact}, {"fista", Solver::fista}, {"ista", Solver::ista}});
-  settings.bind("coding.iterations", options.iterations, 1);
-  settings.bind("coding.tolerance", options.tolerance, Interval());
-}
-
 void bind_keys(KeyTable& settings, ShapeOptions& options) {
   bind_geometry(settings, options);
   settings.bind("dictionary.method", options.dictionary.method, shape_method_names());
-  settings.bind("dictionary.atoms", options.dictionary.atoms, 1, 16'384);
+  settings.bind("dictionary.atoms", options.dictionary.atoms, 1, most_shape_atoms);
   // Counts of samples are summed in float32, which is exact up to 2²⁴.
   settings.bind("dictionary.samples", options.dictionary.samples, 1, 16'000'000);
   settings.bind("dictionary.iterations", options.dictionary.iterations, 1);

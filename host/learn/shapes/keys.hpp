@@ -1,14 +1,13 @@
 #pragma once
 
 #include "core/key_table.hpp"
+#include "learn/dictionary/model.hpp"
 #include "learn/shapes/options.hpp"
 
 namespace taskdict {
 
 const Names<ShapeMethod>& shape_method_names();
 
-/// The keys under `coding`.
-void bind_keys(KeyTable& settings, CodingOptions& options);
 /// Every key of the shape method.
 void bind_keys(KeyTable& settings, ShapeOptions& options);
 

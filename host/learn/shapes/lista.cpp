@@ -50,7 +50,7 @@ Matrix<float> imitate(const BagModel& model, const ImitationSet& examples,
   const Index atoms = model.dictionary.rows();
   const DeviceInput signals(backend, samples);
   const DeviceMatrix<> exact(
-      backend, code_signals(backend, samples, model.dictionary, model.options.coding).codes);
+      backend, HostCoder(backend, model.dictionary, model.options.coding).dense_codes(samples));
   const DeviceMatrix<Index> offsets(backend, {rows + 1, 1, numbers_between(0, rows + 1)});
   const DeviceMatrix<> ones(backend, {rows, 1, std::vector<float>(rows, 1)});
   const DeviceMatrix<> identity(backend, identity_matrix(atoms));

@@ -16,6 +16,8 @@ enum class Scaling {
 
 enum class ShapeMethod { vq, unsupervised, supervised };
 
+constexpr Index most_shape_atoms = 16'384;
+
 struct DictionaryOptions {
   ShapeMethod method = ShapeMethod::supervised;
   Index atoms = 32;        ///< v

@@ -1,11 +1,32 @@
 #include "pipeline/attributes/encoding.hpp"
 #include "core/error.hpp"
+#include "io/array/array_writers.hpp"
 #include "io/array/headings.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/text.hpp"
 #include "linalg/algebra.hpp"
+#include "pipeline/row_names.hpp"
+#include "search/packing.hpp"
 
 namespace taskdict {
+namespace {
+
+void encode_blocks(const BinaryModel& model, const OpenMatrix& features, const Run& run,
+                   const std::function<void(const Bits&)>& take) {
+  constexpr Index block = FeatureEncoder::block_rows;
+  if (features.rows() == 0) return;
+  const FeatureEncoder encoder = with_error_context(
+      features.source(), [&] { return FeatureEncoder(run.backend, model, features.rows()); });
+  Matrix<float> storage;
+  for (Index first = 0; first < features.rows(); first += block) {
+    const ConstView rows = features.view(first, std::min(block, features.rows() - first),
+                                         model.schema.origin, storage);
+    take(with_error_context(features.source(), [&] { return encoder.encode(rows); }));
+    features.release_pages();
+  }
+}
+
+}  // namespace
 
 void conform_features(OpenMatrix& matrix, const FeatureSchema& schema, const std::string& name,
                       const Run& run) {
@@ -22,28 +43,70 @@ Path feature_file(const Path& source) {
 }
 
 Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run) {
-  Matrix<float> storage;
-  const ConstView rows = features.view(0, features.rows(), model.schema.origin, storage);
-  if (rows.rows == 0) return {0, model.bits()};
-  return with_error_context(features.source(),
-                            [&] { return encode_features(run.backend, model, rows); });
+  Bits codes(features.rows(), model.bits());
+  Word* next = codes.words().data();
+  encode_blocks(model, features, run, [&](const Bits& block) {
+    next = std::ranges::copy(block.words().values(), next).out;
+  });
+  return codes;
 }
 
-EncodedRows encode_files(const BinaryModel& model, const std::string& name,
-                         std::span<const std::string> sources, const Run& run) {
-  Matrix<Word> words(0, words_for(model.bits()));
+Words encode_files(const BinaryModel& model, const std::string& name,
+                   std::span<const std::string> sources, const Run& run,
+                   const std::function<void(const Bits&)>& take) {
   Words names;
+  Index rows = 0;
   for (const std::string& source : sources) {
     if (is_mesh_file(source) && extension_of(source) != ".mat")
       throw input_error("{}: is a mesh, but {} takes rows of features", source, name);
     OpenMatrix features(feature_file(source));
     conform_features(features, model.schema, name, run);
-    words = stacked(words, encode_rows(model, features, run).words());
+    encode_blocks(model, features, run, take);
+    rows += features.rows();
     const auto& columns = features.notes().row_names;
     if (!columns.empty()) names.insert(names.end(), columns.back().begin(), columns.back().end());
   }
-  if (std::ssize(names) != words.rows()) names.clear();
-  return {{std::move(words), model.bits()}, std::move(names)};
+  return std::ssize(names) == rows ? names : Words();
+}
+
+Index write_codes(const BinaryModel& model, const std::string& name,
+                  std::span<const std::string> sources, bool packed, const Output& output,
+                  const Run& run) {
+  check_output(output.path, output.overwrite);
+  DenseWriter<std::uint8_t> writer(output.path,
+                                   packed ? block_count(model.bits(), 8) : model.bits());
+  const Words names = encode_files(model, name, sources, run, [&](const Bits& codes) {
+    writer.append((packed ? packed_bytes : unpacked_bytes)(codes));
+  });
+  if (names.empty()) {
+    write_output(output.path, writer.finish(), output.overwrite);
+  } else {  // Only tables name their rows, and they were in memory.
+    std::string bytes;
+    writer.finish().read([&](std::string_view piece) { bytes += piece; });
+    write_named_rows(output, bytes, names);
+  }
+  return writer.rows();
+}
+
+Index write_predictions(const BinaryModel& model, const std::string& name,
+                        std::span<const std::string> sources, const Output& output,
+                        const Run& run) {
+  require_predictor(model, name);
+  check_output(output.path, output.overwrite);
+  Spool file(output.path);
+  Index rows = 0;
+  encode_files(model, name, sources, run, [&](const Bits& codes) {
+    const TargetSet answers = predict(model.predictor, codes);
+    std::string lines;
+    const double origin = model.schema.score_origin;
+    for (const float score : answers.scores)
+      lines += origin == 0 ? fmt::format("{}\n", score) : fmt::format("{}\n", origin + score);
+    for (Index i = 0; i < std::ssize(answers.labels); ++i) lines += answers.joined_labels(i) + '\n';
+    file.append(lines);
+    rows += codes.rows();
+  });
+  write_output(output.path, file, output.overwrite);
+  return rows;
 }
 
 void require_predictor(const BinaryModel& model, const std::string& name) {

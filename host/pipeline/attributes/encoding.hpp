@@ -16,14 +16,21 @@ Path feature_file(const Path& source);
 /// `features` conforms to the model's schema.
 Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run);
 
-struct EncodedRows {
-  Bits codes;
-  Words names;  ///< Empty unless the files name all their rows.
-};
+/// Gives `take` the codes of the rows of these files or folders, in order and a block at a time.
+/// Returns the rows' names if the files name them all.
+Words encode_files(const BinaryModel& model, const std::string& name,
+                   std::span<const std::string> sources, const Run& run,
+                   const std::function<void(const Bits&)>& take);
 
-/// Of the rows of these files or folders, in order.
-EncodedRows encode_files(const BinaryModel& model, const std::string& name,
-                         std::span<const std::string> sources, const Run& run);
+/// Writes them as a .npy file, with a byte for each bit or eight bits in a byte. Returns their
+/// number.
+Index write_codes(const BinaryModel& model, const std::string& name,
+                  std::span<const std::string> sources, bool packed, const Output& output,
+                  const Run& run);
+
+/// Likewise a line for each row, with its labels or its score.
+Index write_predictions(const BinaryModel& model, const std::string& name,
+                        std::span<const std::string> sources, const Output& output, const Run& run);
 
 /// Throws InputError unless the model predicts something.
 void require_predictor(const BinaryModel& model, const std::string& name);

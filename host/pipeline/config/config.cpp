@@ -102,8 +102,14 @@ KeyTable bind_keys(JobConfig& config) {
   KeyTable settings;
   settings.bind("task", config.task, task_names());
   settings.bind("seed", config.seed, 0, (Index{1} << 53) - 1);
-  config.task == Task::shapes ? bind_shape_keys(settings, config)
-                              : bind_attribute_keys(settings, config);
+  if (config.task == Task::shapes) {
+    bind_shape_keys(settings, config);
+  } else if (config.task == Task::attributes) {
+    bind_attribute_keys(settings, config);
+  } else {
+    settings.bind("data.features", config.feature_protocol.files.features);
+    bind_keys(settings, config.dictionary);
+  }
   return settings;
 }
 

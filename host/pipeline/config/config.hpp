@@ -5,6 +5,7 @@
 #include "core/bytes.hpp"
 #include "io/store/stored_model.hpp"
 #include "learn/attributes/options.hpp"
+#include "learn/dictionary/online.hpp"
 #include "pipeline/config/design.hpp"
 #include "pipeline/config/feature_protocol.hpp"
 #include "pipeline/config/shape_protocol.hpp"
@@ -13,7 +14,7 @@ namespace taskdict {
 
 constexpr Index most_splits = 10'000;
 
-/// The task decides which keys exist, and so which half is in use.
+/// The task decides which keys exist, and so which part is in use.
 struct JobConfig {
   Task task = Task::shapes;
   Index seed = 0;
@@ -26,6 +27,7 @@ struct JobConfig {
   ShapeProtocol shape_protocol;
   AttributeOptions attributes;
   FeatureProtocol feature_protocol;
+  OnlineOptions dictionary;
 };
 
 KeyTable bind_keys(JobConfig& config);

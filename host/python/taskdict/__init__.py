@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from taskdict._codes import code_gradients, exact_codes
+from taskdict._codes import code_gradients, exact_codes, exact_sparse_codes
 from taskdict._core import InputError
 from taskdict._core import version as _version
 from taskdict._meshes import Description, describe, list_shapes, read_mesh
@@ -19,6 +19,7 @@ __all__ = [
     "code_gradients",
     "describe",
     "exact_codes",
+    "exact_sparse_codes",
     "list_shapes",
     "read_mesh",
     "retrieval_scores",

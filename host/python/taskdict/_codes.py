@@ -1,6 +1,8 @@
 """Exact elastic-net codes, and their gradients."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 from taskdict import _core
 from taskdict._arrays import matrix, real
 from taskdict._calls import Device, context
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+    from taskdict._core import _Csr
+
+
+def as_scipy(parts: _Csr) -> csr_matrix:
+    from scipy.sparse import csr_matrix
+
+    values, columns, starts, atoms = parts
+    return csr_matrix((values[0], columns[0], starts[0]), shape=(starts.size - 1, atoms))
 
 
 def precision(signals: NDArray[Any], dictionary: NDArray[Any]) -> type[np.floating[Any]]:
@@ -38,6 +52,26 @@ def exact_codes(
         (float(lambda1), float(lambda2), bool(nonnegative)),
         context(device, threads),
     )
+
+
+def exact_sparse_codes(
+    signals: ArrayLike,
+    dictionary: ArrayLike,
+    *,
+    lambda1: float = 0.25,
+    lambda2: float = 0.005,
+    nonnegative: bool = False,
+    device: Device = "auto",
+    threads: int | None = None,
+) -> csr_matrix:
+    """`exact_codes` in float32, as a scipy.sparse matrix. The zeros are never stored."""
+    parts = _core.exact_sparse_codes(
+        matrix(signals, "signals", np.float32),
+        matrix(dictionary, "dictionary", np.float32),
+        (float(lambda1), float(lambda2), bool(nonnegative)),
+        context(device, threads),
+    )
+    return as_scipy(parts)
 
 
 def code_gradients(

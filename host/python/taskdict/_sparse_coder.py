@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,11 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 from taskdict import _core
 from taskdict._arrays import matrix
 from taskdict._calls import Device, File
+from taskdict._codes import as_scipy
 from taskdict._estimator import Estimator, Seed
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
 
 
 class SparseCoder(Estimator[_core.SparseCoder]):
     """Turns each row x into the z that minimises ½‖x − zD‖² + λ₁‖z‖₁ + (λ₂/2)‖z‖², in float32.
+
+    Once fitted, it keeps its dictionary prepared on the device from one `transform` to the next.
 
     Parameters
     ----------
@@ -23,8 +29,11 @@ class SparseCoder(Estimator[_core.SparseCoder]):
     atoms : `dictionary.atoms`, the number to learn; 32 by default.
     lambda1, lambda2, nonnegative : `coding.lambda` (0.25), `coding.lambda2` (0.005) and
         `coding.nonnegative` (False).
-    config : a shape config to take those values from.
-    settings : the other keys under `coding`, `dictionary.samples` and `dictionary.iterations`.
+    sparse_output : `transform` returns a scipy.sparse matrix, and never stores the zeros.
+    config : "dictionary", or another config of that task, to learn in batches from all rows as
+        `taskdict train` does. Or a shape config to take the values above from.
+    settings : the other keys under `coding`, and `dictionary.epochs` and `dictionary.batch` of a
+        dictionary config, or else `dictionary.samples` and `dictionary.iterations`.
     random_state : `seed`. Here and above, None keeps the config's value.
     device, threads : where it runs. None is one thread a core.
     verbose : print progress on standard error.
@@ -45,6 +54,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
         lambda1: float | None = None,
         lambda2: float | None = None,
         nonnegative: bool | None = None,
+        sparse_output: bool = False,
         config: File | None = None,
         settings: Mapping[str, object] | None = None,
         random_state: Seed = None,
@@ -57,6 +67,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
         self.lambda1 = lambda1
         self.lambda2 = lambda2
         self.nonnegative = nonnegative
+        self.sparse_output = sparse_output
         self.config = config
         self.settings = settings
         self.random_state = random_state
@@ -66,10 +77,13 @@ class SparseCoder(Estimator[_core.SparseCoder]):
 
     @classmethod
     def load(cls, file: File) -> SparseCoder:
-        """A fitted coder, from `save` or from any shape model, whose learnt filters it applies."""
+        """A fitted coder, from a dictionary model or a shape model, whose filters it applies."""
         model = _core.SparseCoder.load(os.fspath(file))
         keys = ("coding.", "dictionary.atoms", "dictionary.samples", "dictionary.iterations")
-        coder = cls()._adopt(model, keys)
+        if "dictionary.epochs" in model.settings():
+            coder = cls(config="dictionary")._adopt(model)
+        else:
+            coder = cls()._adopt(model, keys)
         coder.n_features_in_ = model.dimension()
         return coder
 
@@ -87,9 +101,12 @@ class SparseCoder(Estimator[_core.SparseCoder]):
         self._model = model
         return self
 
-    def transform(self, X: ArrayLike) -> NDArray[np.float32]:
+    def transform(self, X: ArrayLike) -> NDArray[np.float32] | csr_matrix:
         """The code of each row."""
-        return self._fitted().encode(self._rows(X, reset=False), self._context())
+        model, signals = self._fitted(), self._rows(X, reset=False)
+        if self.sparse_output:
+            return as_scipy(model.encode_sparse(signals, self._context()))
+        return model.encode(signals, self._context())
 
     def _given(self, dictionary: ArrayLike) -> _core.SparseCoder:
         atoms = matrix(dictionary, "dictionary", np.float32)

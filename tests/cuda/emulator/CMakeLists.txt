@@ -2,7 +2,7 @@ find_package(Boost REQUIRED COMPONENTS context)
 # Debian's libthrust-dev. The Thrust of a toolkit brings in the real runtime's headers.
 find_path(TASKDICT_THRUST_HEADERS thrust/version.h REQUIRED)
 
-taskdict_library(gpu_emulator FOLDERS . PRIVATE Boost::context)
+taskdict_library(gpu_emulator FOLDERS . PRIVATE Boost::context taskdict_blas)
 target_include_directories(taskdict_gpu_emulator PUBLIC include)
 target_include_directories(taskdict_gpu_emulator SYSTEM INTERFACE ${TASKDICT_THRUST_HEADERS})
 target_compile_definitions(taskdict_gpu_emulator

@@ -52,7 +52,9 @@ void count_copy(const void* target, const void* source, std::size_t bytes, cudaM
   if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost) return;
   const bool is_upload = kind == cudaMemcpyHostToDevice;
   (is_upload ? counts.uploaded_bytes : counts.downloaded_bytes) += bytes;
-  if (!is_pinned(is_upload ? source : target, bytes)) ++counts.waits;
+  if (is_pinned(is_upload ? source : target, bytes)) return;
+  ++counts.waits;
+  counts.unpinned_bytes += bytes;
 }
 
 std::size_t size_to_free(const void* memory) {

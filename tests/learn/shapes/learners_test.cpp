@@ -98,7 +98,7 @@ TEST_F(Learners, SparseCodingRecoversPlantedAtomsFromAllSignalsOrSome) {
     const Matrix<float> atoms =
         learn_sparse_dictionary(signals, coding, 6, samples, 20, Random(1), {*backend});
     EXPECT_LT(worst_miss(planted, atoms), 0.05) << samples;
-    const Matrix<float> codes = code_signals(*backend, signals, atoms, coding, 5000).codes;
+    const Matrix<float> codes = HostCoder(*backend, atoms, coding).dense_codes(signals);
     EXPECT_LT(optimality_residual(signals, atoms, coding, codes), 1e-5) << samples;
   }
 }

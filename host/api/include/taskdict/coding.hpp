@@ -1,6 +1,7 @@
 // The elastic net: z = argmin ½‖x − Dᵀz‖² + λ₁‖z‖₁ + (λ₂/2)‖z‖², with one atom a row of D.
 #pragma once
 
+#include "contract/csr_matrix.hpp"
 #include "taskdict/model.hpp"
 
 namespace taskdict::v1 {
@@ -14,6 +15,9 @@ struct Penalty {
 /// The code of each signal. Entries off its support are exactly 0.
 TASKDICT_API Matrix<float> exact_codes(MatrixView<float> signals, MatrixView<float> dictionary,
                                        const Penalty& penalty = {}, const Context& context = {});
+/// The same without the zeros, which are never stored.
+TASKDICT_API CsrMatrix exact_sparse_codes(MatrixView<float> signals, MatrixView<float> dictionary,
+                                          const Penalty& penalty = {}, const Context& context = {});
 /// In float64, which is slower and runs only on the CPU.
 TASKDICT_API Matrix<double> exact_codes(MatrixView<double> signals, MatrixView<double> dictionary,
                                         const Penalty& penalty = {}, const Context& context = {});
@@ -29,20 +33,24 @@ TASKDICT_API Gradients code_gradients(MatrixView<double> signals, MatrixView<dou
                                       MatrixView<double> codes, MatrixView<double> gradient,
                                       double lambda2, const Context& context = {});
 
-/// A dictionary with the keys under `coding`. Its file is a shape model, as the command `code`
-/// takes one. Without a `base`, a config starts from the defaults.
+/// A dictionary with the keys under `coding`. The command `code` takes its file. The first call
+/// prepares it on the device, with its Gram matrix and its workspace, and it stays so for later
+/// calls, until the last copy of the coder is gone.
 class TASKDICT_API SparseCoder : public Model {
  public:
-  /// Learns atoms that reconstruct the signals, by the further keys `seed`, `dictionary.atoms`,
-  /// `dictionary.samples` and `dictionary.iterations`.
+  /// Learns atoms that reconstruct the signals. With the base "dictionary", or another config of
+  /// that task, it learns as `taskdict train` does. Otherwise it takes the further keys `seed`,
+  /// `dictionary.atoms`, `dictionary.samples` and `dictionary.iterations` of a shape config, or
+  /// without a base their defaults, and its file is a shape model.
   static SparseCoder fit(MatrixView<float> signals, const Config& config = {},
                          const Context& context = {});
   static SparseCoder from_dictionary(MatrixView<float> dictionary, const Config& config = {});
-  /// From any shape model. Its learnt filters are applied to the signals.
+  /// From a dictionary model or any shape model, whose learnt filters are applied to the signals.
   static SparseCoder load(const std::filesystem::path& file);
   static SparseCoder from_bytes(const std::string& bytes);
 
   Matrix<float> encode(MatrixView<float> signals, const Context& context = {}) const;
+  CsrMatrix encode_sparse(MatrixView<float> signals, const Context& context = {}) const;
 
  private:
   using Model::Model;

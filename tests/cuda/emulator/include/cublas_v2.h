@@ -27,3 +27,8 @@ cublasStatus_t cublasSgemm_64(cublasHandle_t handle, cublasOperation_t transa,
                               std::int64_t k, const float* alpha, const float* a, std::int64_t lda,
                               const float* b, std::int64_t ldb, const float* beta, float* c,
                               std::int64_t ldc);
+cublasStatus_t cublasDgemm_64(cublasHandle_t handle, cublasOperation_t transa,
+                              cublasOperation_t transb, std::int64_t m, std::int64_t n,
+                              std::int64_t k, const double* alpha, const double* a,
+                              std::int64_t lda, const double* b, std::int64_t ldb,
+                              const double* beta, double* c, std::int64_t ldc);

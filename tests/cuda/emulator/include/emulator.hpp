@@ -15,8 +15,9 @@ struct Counts {
   int allocations = 0;
   std::size_t uploaded_bytes = 0;
   std::size_t downloaded_bytes = 0;
-  std::size_t mapped_bytes = 0;  ///< Allocated on the host for kernels to use.
-  std::int64_t exchanges = 0;    ///< Shuffles, votes and reductions, once for each warp.
+  std::size_t unpinned_bytes = 0;  ///< Of either.
+  std::size_t mapped_bytes = 0;    ///< Allocated on the host for kernels to use.
+  std::int64_t exchanges = 0;      ///< Shuffles, votes and reductions, once for each warp.
   std::int64_t warp_barriers = 0;
 };
 
