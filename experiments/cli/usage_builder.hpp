@@ -67,8 +67,9 @@ class Usage {
     return *this;
   }
 
-  Usage& metric(Metric& field, const std::string& help) {
-    return choice("--metric", field, {metric_names().begin(), metric_names().end()}, help);
+  template <class Field>
+  Usage& metric(Field& field, const std::string& help) {
+    return choice<Field>("--metric", field, {metric_names().begin(), metric_names().end()}, help);
   }
 
   /// A metric, or "asymmetric".

@@ -167,21 +167,44 @@ Archive decode_archive(std::string_view bytes, const std::string& name) {
   return archive;
 }
 
+bool has_member(const Path& path, const std::string& name) {
+  // Opening a pipe would take its bytes.
+  if (std::error_code absent; !is_regular_file(path, absent)) return false;
+  const ZipHandle zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard);
+  return zip && zip_name_locate(zip.get(), name.c_str(), 0) >= 0;
+}
+
+void encode_archive(const StreamedArchive& archive, const ByteSink& put, Alignment alignment) {
+  std::string directory;
+  std::size_t written = 0;
+  for (const auto& [name, give] : archive) {
+    uLong crc = 0;
+    std::size_t size = 0;
+    give([&](std::string_view piece) {
+      if (!piece.empty())
+        crc = crc32_z(crc, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+      size += piece.size();
+    });
+    const auto [header, entry] = member_records(name, size, crc, written, alignment);
+    directory += entry;
+    put(header);
+    give(put);
+    written += header.size() + size;
+  }
+  put(directory + end_records(archive.size(), written, directory.size()));
+}
+
 std::string encode_archive(const Archive& archive, Alignment alignment) {
   constexpr std::size_t records = 256;  // More than those of a member, or those at the end.
   std::size_t size = records;
-  for (const auto& [name, contents] : archive) size += records + 2 * name.size() + contents.size();
+  StreamedArchive members;
+  for (const auto& member : archive) {
+    size += records + 2 * member.first.size() + member.second.size();
+    members[member.first] = [&member](const ByteSink& put) { put(member.second); };
+  }
   std::string bytes;
   bytes.reserve(size);
-  std::string directory;
-  for (const auto& [name, contents] : archive) {
-    const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(contents.data()), contents.size());
-    const auto [header, entry] =
-        member_records(name, contents.size(), crc, bytes.size(), alignment);
-    bytes.append(header).append(contents);
-    directory += entry;
-  }
-  bytes += directory + end_records(archive.size(), bytes.size(), directory.size());
+  encode_archive(members, [&](std::string_view piece) { bytes += piece; }, alignment);
   return bytes;
 }
 

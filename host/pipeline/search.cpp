@@ -85,10 +85,17 @@ EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
   for (const std::string& source : inputs.paths) {
     try {
       Matrix<float> vectors;
-      const Bits codes =
-          encode_files(model, name, {&source, 1}, run, inputs.keeps_vectors ? &vectors : nullptr)
-              .codes;
-      add_rows(encoded.entries, codes, std::move(vectors), source);
+      std::vector<Word> all;
+      Index rows = 0;
+      encode_files(
+          model, name, {&source, 1}, run,
+          [&](const Bits& block) {
+            all.insert(all.end(), block.words().values().begin(), block.words().values().end());
+            rows += block.rows();
+          },
+          inputs.keeps_vectors ? &vectors : nullptr);
+      add_rows(encoded.entries, {{rows, words_for(model.bits()), std::move(all)}, model.bits()},
+               std::move(vectors), source);
     } catch (const InputError& error) {
       encoded.skipped.push_back({source, error.what()});
     }

@@ -4,6 +4,7 @@
 #include "cuda/solver_checks.hpp"
 #include "cuda_backend.hpp"
 #include "emulator.hpp"
+#include "learn/dictionary/sparse_coding.hpp"
 
 namespace taskdict {
 
@@ -24,10 +25,11 @@ class Machine : public SolverTest {
     DeviceMatrix<> sums(*backend, 1, atoms.rows());
     DeviceMatrix<> gradient(*backend, atoms.rows(), atoms.cols());
     DeviceMatrix<> slopes(*backend, x.rows(), x.cols());
+    const DeviceMatrix<> points(*backend, Matrix<float>(2, 6));
+    DeviceMatrix<> pairs(*backend, 1, PointPairs::columns);
     waits_before_the_step = machine().counts.waits;
     backend->quantise(x.view(), atoms.view(), 0, codes.view());
-    DeviceMatrix<> pairs(*backend, 1, PointPairs::columns);
-    backend->count_pairs(DeviceMatrix<>(*backend, Matrix<float>(2, 6)).view(), pairs.view());
+    backend->count_pairs(points.view(), pairs.view());
     backend->code(x.view(), atoms.view(), {.lambda = 0.8}, Start::warm, codes.view());
     backend->pool(codes.view(), segments, Activation::atan, sums.view());
     backend->back_propagate({x.view(), atoms.view(), 0.1, codes.view(), segments, Activation::atan},

@@ -12,8 +12,6 @@ namespace taskdict {
 namespace {
 
 constexpr std::string_view preprocess_stage = "preprocess";
-// Rows. Several of a device's batches, so that setting up the kernel for each block costs little.
-constexpr Index preprocessing_block = 8192;
 
 // Leaving one sample out of a class of one or two leaves an output that points away from the class.
 bool has_tiny_classes(const TargetSet& targets) {
@@ -165,31 +163,39 @@ TrainedBinaryModel with_new_predictor(BinaryModel model, ConstView features,
   return {std::move(model), {}, std::move(codes)};
 }
 
-Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features,
-                     Matrix<float>* vectors) {
-  if (features.cols != model.dimension()) {
+// Projecting each atom back costs as much as projecting a sample.
+FeatureEncoder::FeatureEncoder(Backend& backend, const BinaryModel& model, Index rows,
+                               bool gives_vectors)
+    : backend_(backend),
+      model_(model),
+      rest_(rows > model.bits() && !gives_vectors ? affine_rest(model.preprocessor) : std::nullopt),
+      encoder_(backend, model.encoder, rest_ ? &*rest_ : nullptr) {}
+
+Bits FeatureEncoder::encode(ConstView features, Matrix<float>* vectors) const {
+  if (features.cols != model_.dimension()) {
     throw input_error("the features have {} columns, but the model was trained on {}",
-                      features.cols, model.dimension());
+                      features.cols, model_.dimension());
   }
-  const PreprocessOptions& options = model.options.preprocess;
-  // Projecting each atom back costs as much as projecting a sample.
-  const std::optional<AffineMap> rest = features.rows > model.bits() && vectors == nullptr
-                                            ? affine_rest(model.preprocessor)
-                                            : std::nullopt;
-  const DeviceEncoder encoder(backend, model.encoder, rest ? &*rest : nullptr);
-  Bits codes(features.rows, model.bits());
-  for (Index first = 0; first < features.rows; first += preprocessing_block) {
-    Matrix<float> block(
-        features.slice(first, std::min(preprocessing_block, features.rows - first)));
-    block = rest ? centre_features(model.preprocessor, options, std::move(block))
-                 : preprocess(backend, model.preprocessor, options, std::move(block));
-    encoder.encode(block, codes, first);
+  const PreprocessOptions& options = model_.options.preprocess;
+  Bits codes(features.rows, model_.bits());
+  if (vectors != nullptr)
+    *vectors = {features.rows, search_vectors({0, model_.encoder.dictionary.atoms.cols()}).cols()};
+  for (Index first = 0; first < features.rows; first += block_rows) {
+    Matrix<float> block(features.slice(first, std::min(block_rows, features.rows - first)));
+    block = rest_ ? centre_features(model_.preprocessor, options, std::move(block))
+                  : preprocess(backend_, model_.preprocessor, options, std::move(block));
+    encoder_.encode(block, codes, first);
     if (vectors == nullptr) continue;
     block = search_vectors(std::move(block));
-    if (first == 0) *vectors = {features.rows, block.cols()};
     std::ranges::copy(block.values(), vectors->view().row(first));
   }
   return codes;
+}
+
+Bits encode_features(Backend& backend, const BinaryModel& model, ConstView features,
+                     Matrix<float>* vectors) {
+  return FeatureEncoder(backend, model, features.rows, vectors != nullptr)
+      .encode(features, vectors);
 }
 
 StoredModel to_stored(const BinaryModel& model) {
