@@ -1,8 +1,8 @@
+#include "count_pairs.cuh"
 #include "launch.cuh"
 #include "operations.hpp"
 #include "pool.cuh"
 #include "sum_parts.cuh"
-#include "count_pairs.cuh"
 
 namespace taskdict::gpu {
 
@@ -18,7 +18,8 @@ void pool(const Stream& stream, ConstView codes, const Segments& segments, Activ
 }
 
 void count_pairs(const Stream& stream, ConstView points, View statistics) {
-  const Launch launch(stream, "count_pairs", kernels::count_pairs, blocks_for_rows(statistics.rows));
+  const Launch launch(stream, "count_pairs", kernels::count_pairs,
+                      blocks_for_rows(statistics.rows));
   launch(points, statistics);
 }
 

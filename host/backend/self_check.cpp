@@ -175,6 +175,14 @@ void search_codes(Backend& backend, Results& results) {
       nearest_codes(backend, {weights, scales.data()}, codes, 5).rows.cast<float>());
 }
 
+// So few pairs that none lies within rounding of a bin's edge.
+void describe_points(Backend& backend, Results& results) {
+  Random random(6);
+  DeviceMatrix<> statistics(backend, 3, PointPairs::columns);
+  backend.count_pairs(DeviceMatrix<>(backend, unit_rows(40, 6, random)).view(), statistics.view());
+  results.emplace_back("point pairs", statistics.download());
+}
+
 Results take_steps(Backend& backend) {
   Results results;
   take_a_shape_step(backend, results);
@@ -182,6 +190,7 @@ Results take_steps(Backend& backend) {
   take_filter_and_network_steps(backend, results);
   take_a_binary_step(backend, results);
   search_codes(backend, results);
+  describe_points(backend, results);
   return results;
 }
 

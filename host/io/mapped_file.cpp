@@ -18,4 +18,8 @@ MappedBytes map_file(const Path& path) {
           {static_cast<const char*>(start), size}};
 }
 
+void drop_pages(std::string_view mapped) {
+  madvise(const_cast<char*>(mapped.data()), mapped.size(), MADV_DONTNEED);
+}
+
 }  // namespace taskdict

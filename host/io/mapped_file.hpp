@@ -15,4 +15,7 @@ struct MappedBytes {
 /// reason.
 MappedBytes map_file(const Path& path);
 
+/// Takes a whole mapping out of the process's memory, until it is read again.
+void drop_pages(std::string_view mapped);
+
 }  // namespace taskdict

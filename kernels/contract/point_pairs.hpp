@@ -5,8 +5,8 @@
 namespace taskdict {
 
 struct PointPairs {
-  /// A pair lies in ring ⌊min(8d, 2 + 4d, 6 + 2d, 11)⌋: these end at 1/8, 1/4, 3/8, 1/2, and then in
-  /// steps of 1/4 up to 2, at 5/2 and never.
+  /// A pair lies in ring ⌊min(8d, 2 + 4d, 6 + 2d, 11)⌋: these end at 1/8, 1/4, 3/8, 1/2, and then
+  /// in steps of 1/4 up to 2, at 5/2 and never.
   static constexpr int rings = 12;
   /// |n·u|, |m·u| and |n·m| each fall into one of five equal bins.
   static constexpr int angles = 3;

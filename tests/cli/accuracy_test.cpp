@@ -27,7 +27,7 @@ TEST_F(Accuracy, OnShrec11) {
   REQUIRE_SHARED_DATA();
   const auto metrics =
       ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/shrec11-500\" --set "
-          "run.methods=supervised --set hash.bits=64");
+          "run.methods=supervised --set hash.bits=64 --set split.random=true");
   EXPECT_GE(mean_of(metrics, "supervised"), 0.99);
   EXPECT_GE(mean_of(metrics, "supervised", "map", "hamming"),
             0.97 * mean_of(metrics, "supervised"));
@@ -44,14 +44,18 @@ TEST_F(Accuracy, OnTheRobustnessBenchmark) {
 
 TEST_F(Accuracy, OnModelsInManyPieces) {
   REQUIRE_SHARED_DATA();
-  const auto metrics = ask("run shapes --data \"$SHARED/data/princeton\" --set split.count=2 --set run.methods=d2,unsupervised,supervised");
+  const auto metrics =
+      ask("run shapes --data \"$SHARED/data/princeton\" --set split.count=2 --set "
+          "run.methods=d2,unsupervised,supervised");
   EXPECT_NEAR(mean_of(metrics, "d2"), 0.26, 0.02);
   EXPECT_GE(mean_of(metrics, "supervised"), 0.58);
 }
 
 TEST_F(Accuracy, OnLidar) {
   REQUIRE_SHARED_DATA();
-  const auto metrics = ask("run shapes --data \"$SHARED/data/city-lidar\" --set split.count=2 --set run.methods=unsupervised,supervised");
+  const auto metrics =
+      ask("run shapes --data \"$SHARED/data/city-lidar\" --set split.count=2 --set "
+          "run.methods=unsupervised,supervised");
   EXPECT_GE(mean_of(metrics, "supervised"), std::max(0.94, mean_of(metrics, "unsupervised")));
 }
 

@@ -89,6 +89,8 @@ void add_meshes(Formats& formats) {
                      {ply("ascii", 5) + points + "5 0 1 2 3 4 7\n",
                       ply("binary_big_endian", 3) + corners + "\3" + packed({0, 1, 2}, big) + "ab"},
                      check_mesh});
+  formats.push_back(
+      {"a.xyz", {"//X,Y,Z\n" + points + points + points + points, "5\n" + points}, check_mesh});
   formats.push_back({"a.stl",
                      {"solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
                       "vertex 0 1 0\nendloop\nendfacet\nendsolid a\n",

@@ -1,8 +1,8 @@
 #include "geometry/points/points.hpp"
+#include <numeric>
 #include "geometry/mesh/vector3.hpp"
 #include "support/meshes.hpp"
 #include "support/support.hpp"
-#include <numeric>
 
 namespace taskdict {
 
@@ -31,7 +31,8 @@ TEST(Points, AreDrawnByAreaAndCountATriangleOnce) {
   const PointSample sample = sample_points(mesh);
   for (const Index count : {sample.keys, sample.points.rows()}) {
     double small = 0;
-    for (Index i = 0; i < count; ++i) small += sample.centre[0] + sample.radius * sample.points(i, 0) < 5 ? 1 : 0;
+    for (Index i = 0; i < count; ++i)
+      small += sample.centre[0] + sample.radius * sample.points(i, 0) < 5 ? 1 : 0;
     EXPECT_NEAR(small / static_cast<double>(count), 0.2, 0.005);
   }
 }
@@ -51,7 +52,9 @@ TEST(Points, OfAnyTangleAreFinite) {
     TriangleMesh mesh = tangle(Random(seed));
     add_part(mesh, sheet(1, 1), 1e-3, {});
     const PointSample sample = sample_points(mesh);
-    EXPECT_TRUE(std::ranges::all_of(sample.points.values(), [](float x) { return std::isfinite(x); })) << seed;
+    EXPECT_TRUE(std::ranges::all_of(sample.points.values(), [](float x) {
+      return std::isfinite(x);
+    })) << seed;
   }
 }
 

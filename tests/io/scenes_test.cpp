@@ -12,11 +12,12 @@ using Scenes = FileTest;
 const std::vector<Point> survey = {{4512345.125, 5812345.5, 3}, {4512346.25, 5812347, -1.5}};
 
 TEST_F(Clouds, AsPeopleSaveThem) {
-  for (const char* text : {"4512345.125 5812345.5 3\n4512346.25 5812347 -1.5",
-                           "2\n4512345.125 5812345.5 3 -1200 0 0 0\n\n4512346.25 5812347 -1.5 7 1 2 3\n",
-                           "Site 4\nid,Z,X,Y\n1,3,4512345.125,5812345.5\n2,nan,0,0\n3,-1.5,4512346.25,5812347\n",
-                           "//X;Y;Z\r\n4512345,125;5812345,5;3\r\n4512346,25;5812347;-1,5\r\n",
-                           "4512345.125, 5812345.5, 3\n4512346.25, 5812347, -1.5\n"}) {
+  for (const char* text :
+       {"4512345.125 5812345.5 3\n4512346.25 5812347 -1.5",
+        "2\n4512345.125 5812345.5 3 -1200 0 0 0\n\n4512346.25 5812347 -1.5 7 1 2 3\n",
+        "Site 4\nid,Z,X,Y\n1,3,4512345.125,5812345.5\n2,nan,0,0\n3,-1.5,4512346.25,5812347\n",
+        "//X;Y;Z\r\n4512345,125;5812345,5;3\r\n4512346,25;5812347;-1,5\r\n",
+        "4512345.125, 5812345.5, 3\n4512346.25, 5812347, -1.5\n"}) {
     const TriangleMesh cloud = mesh("a.XYZ", text);
     EXPECT_EQ(cloud.vertices, survey) << text;
     EXPECT_TRUE(cloud.is_cloud());
@@ -37,11 +38,14 @@ std::string two_triangles(const std::string& buffer) {
     "nodes": [{"translation": [10, 0, 0], "children": [1, 2]}, {"mesh": 0}, {"mesh": 0, "scale": [2, 3, 1]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
-    "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{)" + buffer + R"("byteLength": 36}]})";
+    "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{)" +
+         buffer + R"("byteLength": 36}]})";
 }
 
 void expect_both_places(const TriangleMesh& scene) {
-  EXPECT_THAT(scene.vertices, testing::UnorderedElementsAre(Point{10, 0, 0}, Point{11, 0, 0}, Point{10, 1, 0}, Point{10, 0, 0}, Point{12, 0, 0}, Point{10, 3, 0}));
+  EXPECT_THAT(scene.vertices,
+              testing::UnorderedElementsAre(Point{10, 0, 0}, Point{11, 0, 0}, Point{10, 1, 0},
+                                            Point{10, 0, 0}, Point{12, 0, 0}, Point{10, 3, 0}));
   EXPECT_EQ(scene.triangles.size(), 2);
 }
 
@@ -52,7 +56,8 @@ TEST_F(Scenes, OfGltf) {
   std::string json = two_triangles("");
   json.resize((json.size() + 3) / 4 * 4, ' ');
   const int size = static_cast<int>(json.size());
-  const std::string binary = "glTF" + packed({2, size + 64, size}) + "JSON" + json + packed({36}) + std::string("BIN\0", 4) + corners;
+  const std::string binary = "glTF" + packed({2, size + 64, size}) + "JSON" + json + packed({36}) +
+                             std::string("BIN\0", 4) + corners;
   expect_both_places(mesh("a.GLB", binary));
   EXPECT_REFUSED(mesh("a.glb", binary.substr(0, binary.size() - 9)), "a.glb");
   EXPECT_REFUSED(mesh("b.gltf", two_triangles(R"("uri": "absent.bin", )")), "b.gltf", "absent.bin");
@@ -60,8 +65,10 @@ TEST_F(Scenes, OfGltf) {
 
 TEST_F(Scenes, Of3mf) {
   const Archive package = {
-      {"_rels/.rels", R"(<Relationships><Relationship Target="/3D/3dmodel.model" Id="a" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)"},
-      {"3D/3dmodel.model", R"(<model unit="millimeter"><resources><object id="1" type="model"><mesh><vertices>
+      {"_rels/.rels",
+       R"(<Relationships><Relationship Target="/3D/3dmodel.model" Id="a" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)"},
+      {"3D/3dmodel.model",
+       R"(<model unit="millimeter"><resources><object id="1" type="model"><mesh><vertices>
         <vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>
         <triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object>
         <object id="2" type="model"><components><component objectid="1"/>

@@ -96,8 +96,14 @@ bool same_bits(const MeshDescription& a, const MeshDescription& b) {
 
 TriangleMesh box(const Point& sides) {
   TriangleMesh mesh;
-  for (int i = 0; i < 8; ++i) mesh.vertices.push_back({sides[0] * (i >> 2), sides[1] * (i >> 1 & 1), sides[2] * (i & 1)});
-  for (const auto& [a, b, c, d] : {std::array{0, 1, 3, 2}, {4, 6, 7, 5}, {0, 4, 5, 1}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 5, 7, 3}})
+  for (int i = 0; i < 8; ++i)
+    mesh.vertices.push_back({sides[0] * (i >> 2), sides[1] * (i >> 1 & 1), sides[2] * (i & 1)});
+  for (const auto& [a, b, c, d] : {std::array{0, 1, 3, 2},
+                                   {4, 6, 7, 5},
+                                   {0, 4, 5, 1},
+                                   {2, 3, 7, 6},
+                                   {0, 2, 6, 4},
+                                   {1, 5, 7, 3}})
     mesh.triangles.insert(mesh.triangles.end(), {{a, b, c}, {a, c, d}});
   return mesh;
 }
@@ -106,7 +112,8 @@ TriangleMesh quartered(TriangleMesh mesh, std::size_t count) {
   for (std::size_t t = 0; t < count; ++t) {
     const auto [a, b, c] = mesh.triangles[t];
     const int m = static_cast<int>(mesh.vertices.size());
-    for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}}) mesh.vertices.push_back(0.5 * (mesh.vertices[from] + mesh.vertices[to]));
+    for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}})
+      mesh.vertices.push_back(0.5 * (mesh.vertices[from] + mesh.vertices[to]));
     mesh.triangles[t] = {m, m + 1, m + 2};
     mesh.triangles.insert(mesh.triangles.end(), {{a, m, m + 2}, {b, m + 1, m}, {c, m + 2, m + 1}});
   }
@@ -116,9 +123,11 @@ TriangleMesh quartered(TriangleMesh mesh, std::size_t count) {
 TriangleMesh cracked(const TriangleMesh& mesh, double share) {
   TriangleMesh soup;
   for (const Triangle& corners : mesh.triangles) {
-    const Point centre = (1.0 / 3) * (mesh.vertices[corners[0]] + mesh.vertices[corners[1]] + mesh.vertices[corners[2]]);
+    const Point centre = (1.0 / 3) * (mesh.vertices[corners[0]] + mesh.vertices[corners[1]] +
+                                      mesh.vertices[corners[2]]);
     const int first = static_cast<int>(soup.vertices.size());
-    for (const int corner : corners) soup.vertices.push_back(mesh.vertices[corner] + share * (centre - mesh.vertices[corner]));
+    for (const int corner : corners)
+      soup.vertices.push_back(mesh.vertices[corner] + share * (centre - mesh.vertices[corner]));
     soup.triangles.push_back({first, first + 1, first + 2});
   }
   return soup;

@@ -18,10 +18,14 @@ constexpr int angle_bins = PointPairs::bins;
 constexpr int ring_slots = 16;  // The last takes the pairs that are not counted.
 
 /// `columns` is 6 × n, with n a multiple of the lanes. Writes each pair's counter and distance.
-HWY_INLINE void place_pairs(ConstView columns, const float* key, std::int32_t* counters, float* distances) {
+HWY_INLINE void place_pairs(ConstView columns, const float* key, std::int32_t* counters,
+                            float* distances) {
   const auto all = [](float value) HWY_ATTR { return hn::Set(floats, value); };
-  const auto bin = [&](Floats scaled) HWY_ATTR { return hn::Floor(hn::Min(hn::Abs(scaled), all(angle_bins - 1))); };
-  const auto dot = [](Floats a, Floats b, Floats c, Floats x, Floats y, Floats z) HWY_ATTR { return hn::MulAdd(a, x, hn::MulAdd(b, y, hn::Mul(c, z))); };
+  const auto bin = [&](Floats scaled) HWY_ATTR {
+    return hn::Floor(hn::Min(hn::Abs(scaled), all(angle_bins - 1)));
+  };
+  const auto dot = [](Floats a, Floats b, Floats c, Floats x, Floats y, Floats z)
+                       HWY_ATTR { return hn::MulAdd(a, x, hn::MulAdd(b, y, hn::Mul(c, z))); };
   const hn::RebindToSigned<decltype(floats)> integers;
   const Floats n[] = {all(key[3]), all(key[4]), all(key[5])};
   for (Index i = 0; i < columns.cols; i += float_lanes) {
@@ -32,28 +36,38 @@ HWY_INLINE void place_pairs(ConstView columns, const float* key, std::int32_t* c
     const Floats d = hn::Sqrt(dot(x, y, z, x, y, z));
     const Floats scale = hn::Div(all(angle_bins), hn::Max(d, all(1e-30F)));
     Floats counter = bin(hn::Mul(scale, dot(n[0], n[1], n[2], x, y, z)));
-    counter = hn::MulAdd(counter, all(angle_bins), bin(hn::Mul(scale, dot(load(3), load(4), load(5), x, y, z))));
-    counter = hn::MulAdd(counter, all(angle_bins), bin(hn::Mul(all(angle_bins), dot(n[0], n[1], n[2], load(3), load(4), load(5)))));
-    const Floats ring = hn::Floor(hn::Min(hn::Min(hn::Mul(all(8), d), hn::MulAdd(all(4), d, all(2))), hn::Min(hn::MulAdd(all(2), d, all(6)), all(11))));
-    counter = hn::MulAdd(counter, all(ring_slots), hn::IfThenElse(hn::Gt(d, all(0)), ring, all(ring_slots - 1)));
+    counter = hn::MulAdd(counter, all(angle_bins),
+                         bin(hn::Mul(scale, dot(load(3), load(4), load(5), x, y, z))));
+    counter =
+        hn::MulAdd(counter, all(angle_bins),
+                   bin(hn::Mul(all(angle_bins), dot(n[0], n[1], n[2], load(3), load(4), load(5)))));
+    const Floats ring =
+        hn::Floor(hn::Min(hn::Min(hn::Mul(all(8), d), hn::MulAdd(all(4), d, all(2))),
+                          hn::Min(hn::MulAdd(all(2), d, all(6)), all(11))));
+    counter = hn::MulAdd(counter, all(ring_slots),
+                         hn::IfThenElse(hn::Gt(d, all(0)), ring, all(ring_slots - 1)));
     hn::StoreU(hn::ConvertTo(integers, counter), integers, counters + i);
     hn::StoreU(d, floats, distances + i);
   }
 }
 
-HWY_INLINE void sum_ball(ConstView columns, const float* key, const float* distances, float radius, float* moments) {
+HWY_INLINE void sum_ball(ConstView columns, const float* key, const float* distances, float radius,
+                         float* moments) {
   Floats sums[PointPairs::moments];
   for (Floats& sum : sums) sum = hn::Zero(floats);
   for (Index i = 0; i < columns.cols; i += float_lanes) {
     const auto inside = hn::Lt(hn::LoadU(floats, distances + i), hn::Set(floats, radius));
     Floats offset[3];
-    for (int a = 0; a < 3; ++a) offset[a] = hn::IfThenElseZero(inside, hn::Sub(hn::LoadU(floats, columns.row(a) + i), hn::Set(floats, key[a])));
+    for (int a = 0; a < 3; ++a)
+      offset[a] = hn::IfThenElseZero(
+          inside, hn::Sub(hn::LoadU(floats, columns.row(a) + i), hn::Set(floats, key[a])));
     for (int a = 0, k = 3; a < 3; ++a) {
       sums[a] = hn::Add(sums[a], offset[a]);
       for (int b = a; b < 3; ++b, ++k) sums[k] = hn::MulAdd(offset[a], offset[b], sums[k]);
     }
   }
-  for (int k = 0; k < PointPairs::moments; ++k) moments[k] = hn::GetLane(hn::SumOfLanes(floats, sums[k]));
+  for (int k = 0; k < PointPairs::moments; ++k)
+    moments[k] = hn::GetLane(hn::SumOfLanes(floats, sums[k]));
 }
 
 HWY_INLINE void write_margins(std::span<const std::int32_t> counters, float* counts) {
@@ -61,7 +75,9 @@ HWY_INLINE void write_margins(std::span<const std::int32_t> counters, float* cou
   for (const std::int32_t counter : counters) ++joint[counter];
   std::uint16_t margins[PointPairs::angles * angle_bins][ring_slots] = {};
   for (int cell = 0; cell < angle_bins * angle_bins * angle_bins; ++cell) {
-    for (const int margin : {cell / (angle_bins * angle_bins), angle_bins + cell / angle_bins % angle_bins, 2 * angle_bins + cell % angle_bins}) {
+    for (const int margin :
+         {cell / (angle_bins * angle_bins), angle_bins + cell / angle_bins % angle_bins,
+          2 * angle_bins + cell % angle_bins}) {
       for (int r = 0; r < ring_slots; ++r) margins[margin][r] += joint[cell * ring_slots + r];
     }
   }

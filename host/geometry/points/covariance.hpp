@@ -6,7 +6,8 @@
 namespace taskdict {
 
 /// The principal axes of a 3 × 3 covariance, as columns, with the least variance first.
-inline Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal_axes(const Eigen::Matrix3d& covariance, int wanted = Eigen::ComputeEigenvectors) {
+inline Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal_axes(
+    const Eigen::Matrix3d& covariance, int wanted = Eigen::ComputeEigenvectors) {
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
   solver.computeDirect(covariance, wanted);
   return solver;

@@ -12,7 +12,8 @@ class PointTree {
   explicit PointTree(std::span<const Point> points) : points_(points), tree_(3, *this, {16}) {}
 
   /// Fills `found`, for which there must be enough points.
-  void nearest(const Point& point, std::span<int> found, std::span<double> squared_distances) const {
+  void nearest(const Point& point, std::span<int> found,
+               std::span<double> squared_distances) const {
     tree_.knnSearch(point.data(), found.size(), found.data(), squared_distances.data());
   }
 
@@ -27,11 +28,15 @@ class PointTree {
   std::size_t kdtree_get_point_count() const { return points_.size(); }
   double kdtree_get_pt(std::size_t i, std::size_t axis) const { return points_[i][axis]; }
   template <class Box>
-  bool kdtree_get_bbox(Box& /*box*/) const { return false; }
+  bool kdtree_get_bbox(Box& /*box*/) const {
+    return false;
+  }
 
  private:
   std::span<const Point> points_;
-  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, PointTree, double, int>, PointTree, 3, int> tree_;
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, PointTree, double, int>,
+                                      PointTree, 3, int>
+      tree_;
 };
 
 }  // namespace taskdict

@@ -66,8 +66,7 @@ bool OpenMatrix::open_sparse() {
 
 void OpenMatrix::release_pages() const {
   constexpr std::size_t small_file = 64 << 20;
-  if (mapped_.size() > small_file)
-    madvise(const_cast<char*>(mapped_.data()), mapped_.size(), MADV_DONTNEED);
+  if (mapped_.size() > small_file) drop_pages(mapped_);
 }
 
 RawMatrix OpenMatrix::raw_rows(Index first, Index count, Matrix<float>& storage) const {

@@ -1,7 +1,7 @@
 // Point clouds. In text a line is a point:
-// 
+//
 //   x y z [normal, intensity or colour]
-// 
+//
 // A .pts file may give the number of points before each scan, and any may start with a header.
 #include "io/array/headings.hpp"
 #include "io/array/npy.hpp"
@@ -16,14 +16,16 @@ namespace {
 void split_at(std::string_view line, std::string_view marks, std::vector<std::string_view>& cells) {
   cells.clear();
   for (std::size_t start = 0; (start = line.find_first_not_of(marks, start)) != line.npos;) {
-    start += cells.emplace_back(line.substr(start, line.find_first_of(marks, start) - start)).size();
+    start +=
+        cells.emplace_back(line.substr(start, line.find_first_of(marks, start) - start)).size();
   }
 }
 
 /// Commas mark decimals where spaces or semicolons separate the numbers.
 void split_point(std::string_view line, std::vector<std::string_view>& cells) {
   split_at(line, " \t;", cells);
-  if (cells.size() < 3 || cells[0].ends_with(',') || cells[1] == ",") split_at(line, " \t;,", cells);
+  if (cells.size() < 3 || cells[0].ends_with(',') || cells[1] == ",")
+    split_at(line, " \t;,", cells);
 }
 
 std::optional<double> coordinate_in(std::string_view cell) {
@@ -34,7 +36,8 @@ std::optional<double> coordinate_in(std::string_view cell) {
 }
 
 /// Takes the columns from a header that has x, y and z, such as CloudCompare's //X,Y,Z.
-void find_coordinates(std::span<const std::string_view> header, std::array<std::size_t, 3>& columns) {
+void find_coordinates(std::span<const std::string_view> header,
+                      std::array<std::size_t, 3>& columns) {
   std::array<std::size_t, 3> found{};
   for (int axis = 0; axis < 3; ++axis) {
     const auto is_axis = [&](std::string_view cell) {
@@ -57,12 +60,14 @@ bool is_cloud_shape(Index rows, Index cols) {
 TriangleMesh decode_cloud_array(std::string bytes, const std::string& name) {
   const Matrix<double> rows = decode_npy<double>(bytes, name);
   if (!is_cloud_shape(rows.rows(), rows.cols())) {
-    throw input_error("{}: is {} x {}, but a point cloud has {} rows or more, of x y z or of those and a normal",
-                      name, rows.rows(), rows.cols(), fewest_cloud_points);
+    throw input_error(
+        "{}: is {} x {}, but a point cloud has {} rows or more, of x y z or of those and a normal",
+        name, rows.rows(), rows.cols(), fewest_cloud_points);
   }
   TriangleMesh cloud;
   for (Index i = 0; i < rows.rows(); ++i) {
-    if (const Point point = {rows(i, 0), rows(i, 1), rows(i, 2)}; is_finite(point)) cloud.vertices.push_back(point);
+    if (const Point point = {rows(i, 0), rows(i, 1), rows(i, 2)}; is_finite(point))
+      cloud.vertices.push_back(point);
   }
   return cloud;
 }
@@ -105,7 +110,8 @@ TriangleMesh decode_point_list(std::string bytes, const std::string& name) {
   }
   if (listed == 0) throw input_error("{}: not a point cloud: no line is x y z", name);
   if (promised > 0 && promised != listed)
-    throw input_error("{}: states {} points, and has {}; it is cut short or damaged", name, promised, listed);
+    throw input_error("{}: states {} points, and has {}; it is cut short or damaged", name,
+                      promised, listed);
   return cloud;
 }
 

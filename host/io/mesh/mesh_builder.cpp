@@ -91,7 +91,8 @@ MeshBuilder::MeshBuilder(const Scanner& scanner, Index vertex_count, Index first
 }
 
 void MeshBuilder::add_vertex(const Point& point) {
-  if (!is_finite(point)) undefined_[vertices_so_far()] = scanner_.located("a coordinate is not finite");
+  if (!is_finite(point))
+    undefined_[vertices_so_far()] = scanner_.located("a coordinate is not finite");
   mesh_.vertices.push_back(point);
 }
 
@@ -117,7 +118,8 @@ TriangleMesh MeshBuilder::finish() {
   for (std::size_t i = 0; i < corners_.size() && !undefined_.empty(); ++i) {
     if (undefined_.contains(corners_[i])) throw InputError(undefined_.at(corners_[i]));
   }
-  if (corners_.empty()) std::erase_if(mesh_.vertices, [](const Point& point) { return !is_finite(point); });
+  if (corners_.empty())
+    std::erase_if(mesh_.vertices, [](const Point& point) { return !is_finite(point); });
   for (Point& point : mesh_.vertices) point = is_finite(point) ? point : Point();
   mesh_.stored_faces = std::ssize(face_starts_) - 1;
   mesh_.triangles.reserve(triangle_count_);

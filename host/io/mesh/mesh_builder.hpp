@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include <cmath>
 #include <map>
 #include "core/bytes.hpp"
 #include "io/mesh/mesh.hpp"
 #include "io/scanner.hpp"
-#include <cmath>
 
 namespace taskdict {
 

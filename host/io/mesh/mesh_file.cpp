@@ -91,7 +91,8 @@ TriangleMesh read_tosca_pair(const Path& vert_file, const Path& tri_file) {
 }
 
 bool is_mesh_file(const Path& path) {
-  return decoder_for(path) != nullptr || is_half_of_pair(path) || is_scene_file(path) || extension_of(path) == ".mat";
+  return decoder_for(path) != nullptr || is_half_of_pair(path) || is_scene_file(path) ||
+         extension_of(path) == ".mat";
 }
 
 bool may_hold_matrix(const Path& path) {
@@ -118,7 +119,8 @@ TriangleMesh read_mesh(const Path& path) {
   const Decoder decode = decoder_for(path);
   if (decode == nullptr) {
     throw input_error(
-        "{}: not a mesh file: the name must end in .off, .obj, .ply, .stl, .gltf, .glb or .3mf; in .xyz, .pts or .npy for "
+        "{}: not a mesh file: the name must end in .off, .obj, .ply, .stl, .gltf, .glb or .3mf; in "
+        ".xyz, .pts or .npy for "
         "a point cloud; or in TOSCA's .vert, .tri or .mat",
         path.string());
   }
@@ -133,7 +135,8 @@ std::string read_shape_bytes(const Path& path) {
 
 std::uint64_t surface_hash(const TriangleMesh& mesh) {
   std::uint64_t sum = 0;
-  for (std::size_t i = 0; mesh.is_cloud() && i < mesh.vertices.size(); ++i) sum += Fingerprint().add<double>(mesh.vertices[i]).value();
+  for (std::size_t i = 0; mesh.is_cloud() && i < mesh.vertices.size(); ++i)
+    sum += Fingerprint().add<double>(mesh.vertices[i]).value();
   for (const Triangle& triangle : mesh.triangles) {
     std::array<std::array<float, 3>, 3> corners{};
     for (int i = 0; i < 9; ++i)

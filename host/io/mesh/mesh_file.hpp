@@ -14,8 +14,8 @@ bool may_hold_matrix(const Path& path);
 /// As `is_mesh_file`, but false for such a file that holds other things.
 bool holds_mesh(const Path& path);
 
-/// Reads OFF, OBJ, PLY, STL, a scene, a point cloud, a MAT file, or the pair that a .vert or .tri file belongs to. The
-/// vertices of an STL file are its distinct positions.
+/// Reads OFF, OBJ, PLY, STL, a scene, a point cloud, a MAT file, or the pair that a .vert or .tri
+/// file belongs to. The vertices of an STL file are its distinct positions.
 TriangleMesh read_mesh(const Path& path);
 
 /// The contents of the file, or of both files of a pair, for a fingerprint.

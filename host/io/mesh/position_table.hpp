@@ -30,7 +30,8 @@ class PositionTable {
   int& slot_of(const Point& point) {
     std::uint64_t hash = 0;
     for (const double coordinate : point) {
-      hash = (hash ^ std::bit_cast<std::uint64_t>(coordinate + 0.0)) * 0x9E3779B97F4A7C15;  // −0 is 0.
+      hash =
+          (hash ^ std::bit_cast<std::uint64_t>(coordinate + 0.0)) * 0x9E3779B97F4A7C15;  // −0 is 0.
       hash ^= hash >> 32;
     }
     for (hash *= 0x9E3779B97F4A7C15, hash >>= 32;; ++hash) {

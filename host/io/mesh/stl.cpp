@@ -6,8 +6,8 @@
 //            which a few programs take for the number of bytes that follow
 
 #include "io/mesh/mesh_builder.hpp"
-#include "io/text.hpp"
 #include "io/mesh/position_table.hpp"
+#include "io/text.hpp"
 
 namespace taskdict {
 namespace {
