@@ -14,7 +14,7 @@ taskdict_library(io
   FOLDERS io io/array io/dataset io/matlab io/mesh io/store
   PUBLIC taskdict_core nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::assimp PkgConfig::libzip PkgConfig::matio PkgConfig::utf8proc PkgConfig::xxhash ZLIB::ZLIB
-          ${LIBCSV})
+          pugixml::pugixml ${LIBCSV})
 target_include_directories(taskdict_io SYSTEM PRIVATE ${UTFCPP_INCLUDE})
 target_compile_definitions(taskdict_io PRIVATE ZLIB_CONST)
 

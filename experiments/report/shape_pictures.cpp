@@ -177,7 +177,8 @@ std::string ratio_text(const ExampleShapes& examples, ShapeMethod method,
 
 /// Figures 2 and 3, of three meshes.
 Section atoms_section(Backend& backend, const TestedShapes& tested, const ExampleShapes& examples,
-                      const std::array<Index, 3>& triplet) {
+                      const std::array<Index, 3>& triplet,
+                      const std::array<DescriptorSet, 3>& shapes) {
   // A Shape has lost the vertices of no area, so the files are described again.
   std::array<TriangleMesh, 3> meshes;
   std::array<MeshDescription, 3> descriptions;
@@ -194,8 +195,6 @@ Section atoms_section(Backend& backend, const TestedShapes& tested, const Exampl
                  "another. A good atom looks alike on the first two, and different on the third. "
                  "The atoms are those that weigh most in the three bags."}}};
   for (const auto& [method, model] : tested.models) {
-    const std::array shapes = {tested.load(triplet[0]), tested.load(triplet[1]),
-                               tested.load(triplet[2])};
     const std::vector<Index> atoms =
         heaviest_atoms(encode_shapes(backend, model, pointers_to(shapes)).cast<double>());
     Gallery gallery = {"Atoms: " + method_name(method), "", {}, "|code| = 0", "the atom's largest"};
@@ -217,9 +216,8 @@ Section atoms_section(Backend& backend, const TestedShapes& tested, const Exampl
 
 /// Figure 4.
 Section triplet_section(Backend& backend, const TestedShapes& tested, const ExampleShapes& examples,
-                        const std::array<Index, 3>& triplet) {
-  const std::array shapes = {tested.load(triplet[0]), tested.load(triplet[1]),
-                             tested.load(triplet[2])};
+                        const std::array<Index, 3>& triplet,
+                        const std::array<DescriptorSet, 3>& shapes) {
   Section section = {"From descriptors to bags", {}};
   section.blocks.emplace_back(Paragraph{fmt::format(
       "The anchor is the first query, {}. The positive, {}, is the next shape of its class, and "
@@ -285,17 +283,18 @@ std::vector<Section> illustrate_shapes(Backend& backend, const TestedShapes& tes
   sections.push_back(matches_section(examples));
 
   const auto triplet = examples.triplet();
-  const auto is_coded = [&](Index shape) { return tested.load(shape).descriptors.rows() > 1; };
+  const auto is_coded = [](const DescriptorSet& shape) { return shape.descriptors.rows() > 1; };
   const auto has_atoms = [](const auto& entry) { return entry.second.dictionary.rows() > 0; };
-  if (!triplet || !std::ranges::all_of(*triplet, is_coded) ||
-      !std::ranges::all_of(tested.models, has_atoms))
-    return sections;
+  if (!triplet || !std::ranges::all_of(tested.models, has_atoms)) return sections;
+  const std::array shapes = {tested.load((*triplet)[0]), tested.load((*triplet)[1]),
+                             tested.load((*triplet)[2])};
+  if (!std::ranges::all_of(shapes, is_coded)) return sections;
   const auto is_mesh = [&](Index shape) { return is_mesh_file(examples.entry(shape).path); };
   if (!tested.models.empty() && tested.models.begin()->second.whitening.mean.size() == 0 &&
       std::ranges::all_of(*triplet, is_mesh)) {
-    sections.push_back(atoms_section(backend, tested, examples, *triplet));
+    sections.push_back(atoms_section(backend, tested, examples, *triplet, shapes));
   }
-  sections.push_back(triplet_section(backend, tested, examples, *triplet));
+  sections.push_back(triplet_section(backend, tested, examples, *triplet, shapes));
   return sections;
 }
 

@@ -338,7 +338,7 @@ Duplicates find_duplicates(const MappedIndex& index, const std::string& name,
   // learnt to bring different shapes close, and only the same numbers are taken for the same shape.
   const bool is_plain = model && model->metric.share_of({ViewKind::points}) == 1 &&
                         model->metric.projection.rows() == 0;
-  Duplicates found = {{}, distance.value_or(is_plain ? 0.1 : 1e-3)};
+  Duplicates found = {{}, distance.value_or(is_plain ? 0.12 : 1e-3)};
 
   // A few neighbours of each are enough to connect a group.
   constexpr Index neighbours = 8;

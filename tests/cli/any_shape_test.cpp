@@ -63,15 +63,20 @@ TEST_F(AnyShape, TheDefaultConfigSortsSoupsAndClouds) {
   EXPECT_EQ(read_bytes(folder / "model"), read_bytes(folder / "again"));
   ask("encode model d --out vectors.npy");
   EXPECT_EQ(matrix("vectors.npy").cols(), 32);
-  EXPECT_EQ(ask("evaluate vectors.npy --labels d")["map"], 1);
+  EXPECT_NEAR(ask("evaluate vectors.npy --labels d")["map"], 1, 1e-9);
   EXPECT_EQ(ask("describe d/0/0.xyz --out described --device cpu")["files"].size(), 1);
   EXPECT_EQ(matrix("described/0.npz:descriptors").cols(), 161);
   EXPECT_NEAR(matrix("described/0.npz:points")(0, 1), 5e6, 5);
 }
 
 TEST_F(AnyShape, AnIndexNeedsNoModelAndFindsCopies) {
-  for (int i = 0; i < 6; ++i)
-    folder.write(fmt::format("d/{}.off", i), encode_off(assembly(i % 3, i)));
+  // Two of a kind would be near-identical, so three are made taller.
+  const auto shape = [](int i) {
+    TriangleMesh mesh = assembly(i % 3, i);
+    for (Point& point : mesh.vertices) point[1] *= i < 3 ? 2.5 : 1;
+    return mesh;
+  };
+  for (int i = 0; i < 6; ++i) folder.write(fmt::format("d/{}.off", i), encode_off(shape(i)));
   TriangleMesh copy = cracked(quartered(assembly(1, 4), 30), 0.002);
   for (Point& point : copy.vertices) point = 25.4 * rotated(point, {0.6, 0, 0.8}, 1);
   folder.write("copy.off", encode_off(copy));

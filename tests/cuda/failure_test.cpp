@@ -2,6 +2,7 @@
 #include <regex>
 #include <set>
 
+#include "backend/code_search.hpp"
 #include "cuda/machine_fixture.hpp"
 
 namespace taskdict {
@@ -53,6 +54,9 @@ class Failure : public Machine {
     copy.copy_from(upload(signals));
     backend->multiply({nullptr, copy.rows(), 0}, {nullptr, 0, copy.cols()}, {}, copy.view());
     code(signals, dictionary, {.solver = Solver::fista, .iterations = 1});
+    const Matrix<std::uint8_t> codes(3, 1);
+    const std::vector<float> scales(3);
+    nearest_codes(*backend, {Matrix<int>(1, 9), scales.data()}, codes, 2);
   }
 
   /// Without H, and in two blocks.

@@ -157,7 +157,8 @@ RC_GTEST_PROP(Delaunay, AnyTangleIsDescribed, (std::uint64_t seed)) {
 /// The largest relative error of the eigenvalues after the first.
 double spectrum_error(const TriangleMesh& mesh, LaplacianKind kind,
                       const std::vector<double>& exact) {
-  const SpectrumOptions spectrum = {.eigenpairs = std::ssize(exact) + 1, .laplacian = kind};
+  const SpectrumOptions spectrum = {
+      .eigenpairs = std::ssize(exact) + 1, .laplacian = kind, .remesh = false};
   const auto found = describe(mesh, {.scale = 1, .spectrum = spectrum, .descriptor = {}});
   double error = 0;
   for (std::size_t i = 0; i < exact.size(); ++i) {
@@ -178,6 +179,7 @@ TEST(Delaunay, RecoversTheSpectrumOfABadlyCutSquare) {
 TEST(Delaunay, HasCacheEntriesOfItsOwn) {
   const ScratchFolder cache;
   DescribeOptions options = brief_options();
+  options.spectrum.remesh = false;
   const MeshDescription plain = describe(potato(2), options, cache.path());
   options.spectrum.laplacian = LaplacianKind::delaunay;
   const MeshDescription flipped = describe(potato(2), options, cache.path());

@@ -88,9 +88,11 @@ TEST(Describe, ScaleSetsAreasAndEigenvalues) {
 TEST(Describe, UselessScalesAndSpectraStillGiveUnitRows) {
   TriangleMesh two = potato(1);
   add_part(two, potato(1), 1, {9, 0, 0});
+  EXPECT_THAT([&] { describe(two, {.spectrum = {.eigenpairs = 4}, .descriptor = {}}); },
+              IsRefusedWith("too many pieces"));
   for (const DescriptorKind kind : all_kinds) {
     for (const double area : {1e-90, 1e-3, 1.0, 1e90}) {
-      for (const Index eigenpairs : {1, 2, 3, 200}) {
+      for (const Index eigenpairs : {5, 6, 200}) {
         const DescribeOptions options = {
             .area = area, .spectrum = {.eigenpairs = eigenpairs}, .descriptor = {.kind = kind}};
         EXPECT_TRUE(has_unit_rows(describe(two, options))) << area << ", " << eigenpairs;

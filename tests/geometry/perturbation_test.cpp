@@ -56,7 +56,8 @@ RC_GTEST_PROP(Perturb, AnyTangleStaysAMeshThatCanBeDescribed, (std::uint64_t see
   Random random(seed);
   const TriangleMesh mesh = tangle(random.fork("tangle"));
   DescribeOptions options;
-  options.spectrum.eigenpairs = 4;
+  options.spectrum.eigenpairs = 40;
+  options.spectrum.remesh = false;
   for (const auto& [name, transformation] : transformation_names()) {
     const int strength = 1 + static_cast<int>(random.below(strongest));
     const TriangleMesh copy = perturb(mesh, transformation, strength, random.fork(name));

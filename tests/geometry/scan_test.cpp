@@ -93,6 +93,7 @@ TEST_P(Scan, TheZeroEigenvalueOfASmallPartThatIsKeptChangesLittle) {
 }
 
 TEST_P(Scan, FewerVerticesThanEigenpairsGiveAsManyAsThereAre) {
+  options.spectrum.remesh = false;
   const TriangleMesh triangle = {{{0, 0, 0}, {5, 0, 0}, {1, 1, 0}}, {{0, 1, 2}}};
   for (const TriangleMesh& mesh : {triangle, potato(0), potato(1)}) {
     const MeshDescription found = describe(mesh, options);
@@ -107,7 +108,7 @@ TEST_P(Scan, FewerVerticesThanEigenpairsGiveAsManyAsThereAre) {
 
 TEST(MeshReport, ReportsEachRepairOfAScan) {
   EXPECT_THAT(
-      inspect_mesh(blemished(potato(3))).repairs,
+      inspect_mesh(blemished(potato(3)), Mending::seams).repairs,
       testing::ElementsAre("1 unreferenced vertex left out", "1 nearly coincident vertex welded",
                            "1 zero-area triangle left out", "1 repeated triangle left out",
                            "1 stray component left out", "3 sliver triangles thickened",
@@ -172,12 +173,12 @@ TEST(Seams, EachEdgeOfAThinShellJoinsItsOwnSide) {
                                    "2 components described together"));
 }
 
-TEST(Seams, WhatACleanMeshKeepsApartStaysApart) {
+TEST(Seams, WithoutRemeshingWhatACleanMeshKeepsApartStaysApart) {
   const auto components = [](const TriangleMesh& part, const Point& place, const Point& step) {
     TriangleMesh mesh;
     add_part(mesh, part, 1, place);
     add_part(mesh, part, 1, place + step);
-    return inspect_mesh(mesh).components;
+    return inspect_mesh(mesh, Mending::seams).components;
   };
   EXPECT_EQ(components(sheet(4, 4), {}, {4 + 1e-5, 0, 0}), 1);
   EXPECT_EQ(components(sheet(4, 4), {}, {4 + 1e-3, 0, 0}), 2) << "a narrow slit";

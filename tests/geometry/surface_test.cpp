@@ -38,13 +38,14 @@ TEST(MeshReport, CleanMeshNeedsNoRepair) {
   EXPECT_THAT(found.repairs, IsEmpty());
 }
 
-TEST(MeshReport, PartsThatTouchStayApart) {
+TEST(MeshReport, WithoutRemeshingPartsThatTouchStayApart) {
   TriangleMesh closed = icosphere(1);
   add_part(closed, icosphere(1), 1, {0, 0, 0});
-  EXPECT_THAT(inspect_mesh(closed).repairs, ElementsAre("2 components described together"));
+  EXPECT_THAT(inspect_mesh(closed, Mending::seams).repairs,
+              ElementsAre("2 components described together"));
   TriangleMesh open = sheet(2, 2);
   add_part(open, sheet(2, 2), 1, {2, 2, 0});
-  EXPECT_EQ(inspect_mesh(open).components, 2);
+  EXPECT_EQ(inspect_mesh(open, Mending::seams).components, 2);
 }
 
 TEST(MeshReport, PointsAndLinesAreNoSurface) {
@@ -95,7 +96,8 @@ TEST_F(Blemish, Slivers) {
   cut(0, 0.5);
   cut(300, 0);
   cut(600, 1e-12);
-  EXPECT_THAT(inspect_mesh(mesh).repairs, ElementsAre("5 sliver triangles thickened"));
+  EXPECT_THAT(inspect_mesh(mesh, Mending::seams).repairs,
+              ElementsAre("5 sliver triangles thickened"));
   EXPECT_LT(change(), 2e-3);
 }
 

@@ -11,7 +11,7 @@ TEST_F(MeshFile, GoesByTheExtensionInAnyCase) {
   EXPECT_TRUE(is_mesh_file("a.b/Scan.STL"));
   EXPECT_FALSE(is_mesh_file("a.off/scan.npz"));
   EXPECT_EQ(mesh("tête à tête.OBJ", "v 1 2 3").vertices, (std::vector<Point>{{1, 2, 3}}));
-  EXPECT_REFUSED(mesh("a.wrl", "v 1 2 3"), "a.wrl", ".off, .obj, .ply or .stl");
+  EXPECT_REFUSED(mesh("a.wrl", "v 1 2 3"), "a.wrl", ".off, .obj, .ply, .stl");
   EXPECT_REFUSED(mesh("a.off", ""), "a.off", "empty");
   EXPECT_REFUSED(read_mesh(folder / "none.off"), "none.off", "No such file");
 }

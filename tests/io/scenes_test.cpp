@@ -75,6 +75,20 @@ TEST_F(Scenes, Of3mf) {
         <component objectid="1" transform="2 0 0 0 3 0 0 0 1 0 0 0"/></components></object></resources>
         <build><item objectid="2" transform="1 0 0 0 1 0 0 0 1 10 0 0"/></build></model>)"}};
   expect_both_places(mesh("a.3mf", encode_archive(package)));
+
+  // As slicers save it: the root only places what lies in another model.
+  Archive split = package;
+  split["3D/Objects/part.model"] = package.at("3D/3dmodel.model");
+  split["3D/3dmodel.model"] = R"(<model><resources><object id="1"><components>
+    <component p:path="/3D/Objects/part.model" objectid="2"/></components></object></resources>
+    <build><item objectid="1" transform="1 0 0 0 1 0 0 0 1 10 0 0"/></build></model>)";
+  expect_both_places(mesh("b.3mf", encode_archive(split)));
+  split.erase("3D/Objects/part.model");
+  EXPECT_REFUSED(mesh("c.3mf", encode_archive(split)), "c.3mf", "part.model", "missing");
+  split["3D/3dmodel.model"] =
+      R"(<model><resources><object id="1"><components><component objectid="1"/>
+    </components></object></resources><build><item objectid="1"/></build></model>)";
+  EXPECT_REFUSED(mesh("d.3mf", encode_archive(split)), "d.3mf", "contain each other");
 }
 
 }  // namespace

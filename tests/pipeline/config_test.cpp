@@ -127,8 +127,13 @@ TEST(JobConfig, TheDefaultsAreThoseOfTheShippedFilesAndOfTheManual) {
     JobConfig config;
     config.task = task;
     JobConfig shipped = load_config(source_folder / "configs" / (name + ".toml"), {});
-    EXPECT_EQ(std::exchange(shipped.shapes.weighting, Weighting::none) == Weighting::learnt,
-              task == Task::shapes);
+    if (task == Task::shapes) {  // The keys' own defaults are the paper's method.
+      EXPECT_EQ(std::exchange(shipped.shapes.weighting, Weighting::none), Weighting::learnt);
+      EXPECT_TRUE(std::exchange(shipped.shapes.metric, {}).learn);
+      EXPECT_EQ(std::exchange(shipped.shapes.describe.descriptor.kind, DescriptorKind::sihks),
+                DescriptorKind::automatic);
+      shipped.shape_protocol.methods = config.shape_protocol.methods;
+    }
     EXPECT_EQ(to_toml(shipped), to_toml(config));
     const std::string page = read_bytes(source_folder / "docs/config.md");
     const KeyTable settings = bind_keys(config);

@@ -13,11 +13,12 @@ TEST(Loading, NormalisesOwnDescriptorsUnlessAskedAndNeedsNoAreas) {
   write_archive(folder / "own.npz", {{"descriptors.npy", encode_npy(descriptors)}});
   const ShapeRef file = {{folder / "own.npz", "", ""}};
   ShapeLoader loader;
-  const DescriptorSet shape = loader.load(file).shape;
+  const auto backend = make_cpu_backend();
+  const DescriptorSet shape = loader.load({&file, 1}, {*backend}).at(0).shape;
   EXPECT_EQ(shape.descriptors, Matrix<float>(2, 2, {0.6F, 0.8F, 0, 0}));
   EXPECT_THAT(shape.weights, testing::ElementsAre(0.5, 0.5));
   loader.options.normalise_files = false;
-  EXPECT_EQ(loader.load(file).shape.descriptors, descriptors);
+  EXPECT_EQ(loader.load({&file, 1}, {*backend}).at(0).shape.descriptors, descriptors);
 }
 
 TEST(Loading, NamesWhatIsWrongWithADescriptorFile) {

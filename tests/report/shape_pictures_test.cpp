@@ -131,8 +131,11 @@ TEST(ShapePictures, AtomsColourEveryVertexOfTheFileThatIsOnTheSurface) {
     tested.shapes.push_back({folder / fmt::format("{}.off", i), "name", i < 2 ? "a" : "b"});
     write_bytes(tested.shapes[i].path, encode_off(mesh));
   }
-  tested.load = [&](Index i) { return ShapeLoader{model.options}.load({tested.shapes[i]}).shape; };
-  const MeshDescription description = ShapeLoader{model.options}.describe({tested.shapes[0]});
+  const auto backend = make_cpu_backend();
+  const ShapeLoader loader = {model.options};
+  const std::vector<ShapeRef> shapes = {{tested.shapes[0]}, {tested.shapes[1]}, {tested.shapes[2]}};
+  tested.load = [&](Index i) { return loader.load({&shapes[i], 1}, {*backend}).at(0).shape; };
+  const MeshDescription description = loader.describe({shapes.data(), 1}, {*backend}).at(0);
   model.dictionary = description.descriptors.select_rows(std::array<Index, 2>{1, 4});
   tested.models[ShapeMethod::vq] = model;
 

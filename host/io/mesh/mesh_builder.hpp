@@ -66,6 +66,7 @@ TriangleMesh decode_ply(std::string bytes, const std::string& name);
 TriangleMesh decode_stl(std::string bytes, const std::string& name);
 
 /// .xyz and .pts.
+TriangleMesh decode_3mf(std::string bytes, const std::string& name);
 TriangleMesh decode_point_list(std::string bytes, const std::string& name);
 /// Whether a .npy file has the shape of a cloud: at least `fewest_cloud_points` rows of 3 or 6.
 bool has_cloud_array(const Path& path);

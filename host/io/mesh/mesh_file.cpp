@@ -41,6 +41,7 @@ Decoder decoder_for(const Path& path) {
   if (extension == ".off") return decode_off;
   if (extension == ".ply") return decode_ply;
   if (extension == ".stl") return decode_stl;
+  if (extension == ".3mf") return decode_3mf;
   if (extension == ".xyz" || extension == ".pts") return decode_point_list;
   if (extension == ".npy") return decode_cloud_array;
   return nullptr;
@@ -48,7 +49,7 @@ Decoder decoder_for(const Path& path) {
 
 bool is_scene_file(const Path& path) {
   const std::string extension = extension_of(path);
-  return extension == ".gltf" || extension == ".glb" || extension == ".3mf";
+  return extension == ".gltf" || extension == ".glb";
 }
 
 bool is_half_of_pair(const Path& path) {

@@ -1,4 +1,4 @@
-// Scene formats, through Assimp. It trusts its input, so it runs in a child process.
+// glTF, through Assimp. It trusts its input, so it runs in a child process.
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <assimp/Importer.hpp>

@@ -137,8 +137,9 @@ void ShapeInputs::check_sizes(const ShapeOptions& options) const {
   if (options.scaling != Scaling::collection || sorted.empty()) return;
   std::ranges::sort(sorted);
   const double scale = options.describe.scale;
-  const double usual =
-      scale > 0 ? options.describe.area / (scale * scale) : sorted[sorted.size() / 2];
+  // A scale that these very meshes gave has followed the odd ones.
+  const bool is_own = scale == 0 || scale == with_scale(options).describe.scale;
+  const double usual = is_own ? sorted[sorted.size() / 2] : options.describe.area / (scale * scale);
   Words odd;
   for (Index i = 0; i < size(); ++i) {
     const double area = checks_[i].report.area;

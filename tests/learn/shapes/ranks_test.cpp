@@ -78,7 +78,12 @@ TEST_F(ShapeRanks, LearnTheModelOfOneRank) {
       const std::unique_ptr<Backend> backend = make_cpu_backend();
       const TrainingSet set = share_of(ranks);
       BagModel model = train_shape_model(set, options, Random(1), {*backend, quiet, ranks}).model;
-      add_hash(set, model, Random(1), {*backend, quiet, ranks});
+      std::vector<DescribedShape> described;
+      std::vector<const DescribedShape*> shapes;
+      described.reserve(set.shapes.size());
+      for (const DescriptorSet* shape : set.shapes)
+        shapes.push_back(&described.emplace_back(DescribedShape{*shape}));
+      add_hash(shapes, set.labels, model, Random(1), {*backend, quiet, ranks});
       return std::vector{training_bags(set, model, {*backend, quiet, ranks}),
                          model.dictionary,
                          model.filters,
