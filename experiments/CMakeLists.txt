@@ -7,6 +7,9 @@ foreach(library datasets baselines protocols report)
   target_include_directories(taskdict_${library} PUBLIC .)
 endforeach()
 
+target_sources(taskdict_api PRIVATE library/experiment.cpp)
+target_link_libraries(taskdict_api PRIVATE taskdict_runner)
+
 add_executable(taskdict)
 taskdict_sources(taskdict cli)
 target_link_libraries(taskdict PRIVATE taskdict_datasets taskdict_runner CLI11::CLI11)

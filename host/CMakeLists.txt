@@ -35,7 +35,7 @@ taskdict_library(learn
   PUBLIC taskdict_backend taskdict_geometry taskdict_search)
 
 taskdict_library(pipeline
-  FOLDERS pipeline pipeline/attributes pipeline/config pipeline/shapes
+  FOLDERS pipeline pipeline/attributes pipeline/config pipeline/search pipeline/shapes
   PUBLIC taskdict_learn tomlplusplus::tomlplusplus)
 taskdict_optimise_lightly(taskdict_pipeline)
 

@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 from .bench import Bench
 from .binary import encoding_rows, training_rows
 from .coding import cold_rows, patch_rows, step_rows
-from .eigenpairs import eigenpair_rows
+from .eigenpairs import eigenpair_rows, point_rows
 from .embeddings import command_rows, embedding_rows, largest_rows, online_rows, streaming_rows
 from .growth import growth_rows
 from .hamming import hamming_rows
@@ -45,6 +45,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     "steps": step_rows,
     "unsupervised": learning_rows,
     "eigenpairs": eigenpair_rows,
+    "points": point_rows,
     "ranks": rank_rows,
     "encoding": encoding_rows,
     "hamming": hamming_rows,

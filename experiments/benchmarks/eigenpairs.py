@@ -1,4 +1,4 @@
-"""The row of the Laplacian's eigenpairs, and its growth with the vertices."""
+"""The rows of one mesh: its point descriptors, its eigenpairs, and their growth with its size."""
 
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
@@ -67,6 +67,13 @@ def eigenpair_rows(bench: Bench) -> None:
     )
     job = f"{problem.pairs} eigenpairs, {len(problem.areas):,} vertices"
     bench.record(job, race, problem.work(), {EIGSH: Target(2, 5)})
+
+
+def point_rows(bench: Bench) -> None:
+    """From the mesh in memory: the sample, its normals, and about 50 operations for each pair."""
+    mesh = labelled_meshes(bench)[0][0]
+    race = bench.race(lambda machine: Trial(bench.programs.job("points", machine, mesh=mesh)), [])
+    bench.record("Point descriptors of a mesh", race, Work(50 * 512 * 2048, 4 * 512 * 161), {})
 
 
 def subdivide(points: Array, triangles: Array) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/row_names.hpp"
-#include "pipeline/search.hpp"
+#include "pipeline/search/query.hpp"
 #include "runner/trials.hpp"
 
 namespace taskdict {

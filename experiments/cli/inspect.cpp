@@ -49,7 +49,7 @@ Json inspect_model(const StoredModel& stored, const Path& path) {
 }
 
 Json inspect_index(const Path& path) {
-  const SearchIndex index = read_index(path);
+  const IndexContents index = read_index(path);
   const Entries& entries = index.entries;
   return {{"kind", "index"},
           {"format_version", index.version},

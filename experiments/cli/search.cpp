@@ -5,6 +5,7 @@
 #include "pipeline/config/shape_protocol.hpp"
 #include "pipeline/config/toml.hpp"
 #include "pipeline/evaluation.hpp"
+#include "pipeline/search/indexing.hpp"
 #include "report/matches_page.hpp"
 #include "report/text.hpp"
 

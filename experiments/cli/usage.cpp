@@ -1,4 +1,5 @@
 // The commands, their flags and their help.
+#include "cli/completion.hpp"
 #include "cli/usage_builder.hpp"
 #include "core/error.hpp"
 #include "core/key_table.hpp"
@@ -185,6 +186,12 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   program.footer(
       "taskdict COMMAND --help shows a command's flags and an example.\n"
       "Exit status: 0, 2 for bad usage or input, 1 for anything else.");
+  if (const char *line = std::getenv("COMP_LINE"), *cursor = std::getenv("COMP_POINT");
+      line != nullptr && cursor != nullptr) {
+    const std::string typed = std::string(line).substr(0, std::strtoul(cursor, nullptr, 10));
+    for (const std::string& word : completions(program, typed)) fmt::print("{}\n", word);
+    return std::nullopt;
+  }
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -8,7 +8,9 @@
 #include "learn/dictionary/model.hpp"
 #include "learn/shapes/model.hpp"
 #include "pipeline/config/config.hpp"
+#include "pipeline/shapes/loading.hpp"
 #include "taskdict/model.hpp"
+#include "taskdict/shapes.hpp"
 
 namespace taskdict::v1 {
 
@@ -40,6 +42,9 @@ JobConfig resolved_for_coder(const Config& config);
 
 /// Numbered as the program numbers those of a file. There must be one for each of the `samples`.
 TargetSet numbered(const Targets& targets, Index samples, const std::string& name);
+
+/// The shapes must outlive the result.
+std::vector<ShapeRef> shape_refs(const std::vector<Shape>& shapes);
 
 /// The names of each sample's labels.
 LabelSets named(const TargetSet& targets);

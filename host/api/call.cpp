@@ -30,6 +30,10 @@ std::shared_ptr<Backend> Call::open(Device device) {
   return lender.lend(device, [this](const std::string& warning) { warn(warning); });
 }
 
+void Call::note(std::string_view line) {
+  if (context_.note) context_.note(std::string(line));
+}
+
 void Call::warn(std::string_view warning) {
   const std::string message(warning);
   if (context_.warn) return context_.warn(message);

@@ -21,6 +21,7 @@ class Call final : public Monitor {
 
   void begin(std::string_view stage, Index steps) override;
   void advance(std::string_view state) override;
+  void note(std::string_view line) override;
   void warn(std::string_view warning) override;
 
  private:

@@ -14,16 +14,8 @@ namespace {
 ShapeInputs inputs_of(const std::vector<Shape>& shapes, const Labels& labels,
                       const Context& context, const Run& run, LabelCase label_case,
                       const ShapeInputs::Objection& objection = {}) {
-  std::vector<ShapeRef> refs(shapes.size());
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    const auto* file = std::get_if<Path>(&shapes[i]);
-    refs[i].path = file != nullptr ? *file : Path(fmt::format("shapes[{}]", i));
-    if (!labels.empty()) refs[i].label = labels[i];
-    if (const auto* mesh = std::get_if<Mesh>(&shapes[i]))
-      refs[i].memory = MeshView{mesh->vertices, mesh->triangles};
-    if (const auto* given = std::get_if<Description>(&shapes[i]))
-      refs[i].memory = DescriptorView{given->descriptors, given->areas, given->settings};
-  }
+  std::vector<ShapeRef> refs = shape_refs(shapes);
+  for (std::size_t i = 0; i < labels.size(); ++i) refs[i].label = labels[i];
   name_within_common_folder(refs);
   settle_labels(refs, label_case, "labels");
   return {std::move(refs), {.cache = context.cache}, run, objection};
@@ -45,6 +37,19 @@ Matrix<T> as_rows(const std::vector<std::array<Entry, 3>>& triples) {
 }
 
 }  // namespace
+
+std::vector<ShapeRef> shape_refs(const std::vector<Shape>& shapes) {
+  std::vector<ShapeRef> refs(shapes.size());
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const auto* file = std::get_if<Path>(&shapes[i]);
+    refs[i].path = file != nullptr ? *file : Path(fmt::format("shapes[{}]", i));
+    if (const auto* mesh = std::get_if<Mesh>(&shapes[i]))
+      refs[i].memory = MeshView{mesh->vertices, mesh->triangles};
+    if (const auto* given = std::get_if<Description>(&shapes[i]))
+      refs[i].memory = DescriptorView{given->descriptors, given->areas, given->settings};
+  }
+  return refs;
+}
 
 LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& context,
                            const std::string& part) {
@@ -70,6 +75,18 @@ LabelledShapes list_shapes(const std::filesystem::path& folder, const Context& c
 Mesh read_mesh(const std::filesystem::path& file) {
   const TriangleMesh mesh = taskdict::read_mesh(file);
   return {as_rows<double>(mesh.vertices), as_rows<Index>(mesh.triangles)};
+}
+
+Mesh perturb(const Shape& mesh, const std::string& transformation, int strength, Index seed) {
+  Transformation chosen{};
+  KeyTable keys;
+  keys.bind("transformation", chosen, transformation_names());
+  keys.set("transformation", transformation);
+  const std::vector<Shape> shapes = {mesh};
+  ShapeRef source = shape_refs(shapes).front();
+  source.name = source.path.filename();
+  const TriangleMesh copy = transformed_copy(source, chosen, strength, seed);
+  return {as_rows<double>(copy.vertices), as_rows<Index>(copy.triangles)};
 }
 
 std::vector<Description> describe(const std::vector<Shape>& meshes, const Config& config,

@@ -48,6 +48,22 @@ inline auto fields(RetrievalScores& scores) {
                   scores.map, scores.queries);
 }
 
+inline auto fields(SearchOptions& options) {
+  return std::tie(options.matches, options.metric, options.rerank);
+}
+inline auto fields(Matches& matches) {
+  return std::tie(matches.queries, matches.ids, matches.distances);
+}
+inline auto fields(ResultOptions& options) {
+  return std::tie(options.folder, options.overwrite, options.resume, options.skip_bad);
+}
+inline auto fields(ResultRow& row) {
+  return std::tie(row.method, row.setting, row.metric, row.values);
+}
+inline auto fields(Results& results) {
+  return std::tie(results.folder, results.rows, results.text);
+}
+
 template <class T>
 concept Record = requires(T& record) { python::fields(record); };
 

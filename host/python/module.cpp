@@ -40,7 +40,11 @@ Context make_context(Device device, int threads, const std::filesystem::path& ca
   if (!progress.is_none()) {
     context.progress = [progress](const std::string& stage, Index done, Index total) {
       const py::gil_scoped_acquire lock;
-      progress(stage, done, total);
+      progress(readable(stage.c_str()), done, total);
+    };
+    context.note = [progress](const std::string& line) {
+      const py::gil_scoped_acquire lock;
+      progress.attr("note")(readable(line.c_str()));
     };
   }
   if (checks_signals) context.should_stop = signal_check();
@@ -98,6 +102,44 @@ void bind_models(py::module_& module) {
       .def_static("from_dictionary", &SparseCoder::from_dictionary, Unlocked());
 }
 
+template <class Items>
+void bind_index_calls(py::class_<SearchIndex>& index) {
+  index
+      .def_static(
+          "build",
+          [](const Model* model, const Items& items, const Labels& names, const Labels& labels,
+             bool keeps_vectors, const Context& context) {
+            const Samples samples = {items, names, labels};
+            return model == nullptr ? SearchIndex::build(samples, context)
+                                    : SearchIndex::build(*model, samples, keeps_vectors, context);
+          },
+          Unlocked())
+      .def(
+          "extended",
+          [](const SearchIndex& self, const Items& items, const Labels& names, const Labels& labels,
+             bool replaces, const Context& context) {
+            return self.with({items, names, labels}, replaces, context);
+          },
+          Unlocked())
+      .def(
+          "query",
+          [](const SearchIndex& self, const Items& items, const SearchOptions& options,
+             const Context& context) { return self.query({items}, options, context); },
+          Unlocked());
+}
+
+void bind_index(py::module_& module) {
+  py::class_<SearchIndex> index(module, "SearchIndex");
+  index.def_static("load", &SearchIndex::load, Unlocked())
+      .def("save", &SearchIndex::save, Unlocked())
+      .def("duplicates", &SearchIndex::duplicates, Unlocked())
+      .def("size", &SearchIndex::size)
+      .def("names", &SearchIndex::names)
+      .def("labels", &SearchIndex::labels);
+  bind_index_calls<Features>(index);
+  bind_index_calls<std::vector<Shape>>(index);
+}
+
 template <class T>
 using Coding = Matrix<T> (*)(MatrixView<T>, MatrixView<T>, const Penalty&, const Context&);
 
@@ -107,6 +149,8 @@ void bind_functions(py::module_& module) {
       .def("list_shapes", &list_shapes, Unlocked())
       .def("read_mesh", &read_mesh, Unlocked())
       .def("describe", &describe, Unlocked())
+      .def("perturb", &perturb, Unlocked())
+      .def("run_experiment", &run_experiment, Unlocked())
       .def("exact_codes", Coding<float>(&exact_codes), Unlocked())
       .def("exact_codes", Coding<double>(&exact_codes), Unlocked())
       .def("exact_sparse_codes", &exact_sparse_codes, Unlocked())
@@ -135,6 +179,7 @@ void bind(py::module_& module) {
   py::class_<Context>(module, "Context").def(py::init(&make_context));
   bind_errors(module);
   bind_models(module);
+  bind_index(module);
   bind_functions(module);
 }
 

@@ -138,10 +138,27 @@ Archive members_under(const CheckedMembers& members, std::string_view prefix) {
   return archive;
 }
 
+CheckedMembers in_memory(const IndexContents& index) {
+  const auto bytes = std::make_shared<const std::string>(encode_index(index));
+  return CheckedMembers({bytes, *bytes});
+}
+
 CheckedMembers map_index(const Path& path) {
   if (CheckedMembers members(map_file(path)); !members.unchecked().empty()) return members;
-  const auto converted = std::make_shared<const std::string>(encode_index(read_index(path)));
-  return CheckedMembers({converted, *converted});
+  return in_memory(read_index(path));
+}
+
+IndexContents decode_index(Archive archive, const std::string& path) {
+  IndexContents index;
+  decode_container(archive, path, index_format, [&](const Header& header) {
+    index.entries = decode_entries(archive, header);
+    index.version = header.at("version");
+  });
+  for (auto& [name, bytes] : archive) {
+    if (!name.starts_with(model_prefix)) continue;
+    index.model[name.substr(model_prefix.size())] = std::move(bytes);
+  }
+  return index;
 }
 
 }  // namespace
@@ -206,7 +223,7 @@ bool is_index_file(const Path& path) {
   return is_container(path, index_format);
 }
 
-std::string encode_index(const SearchIndex& index) {
+std::string encode_index(const IndexContents& index) {
   const auto& [names, labels, codes, vectors, scales] = index.entries;
   Archive archive;
   for (std::size_t first = 0;; first += lines_a_group) {
@@ -232,23 +249,20 @@ std::string encode_index(const SearchIndex& index) {
   return encode_checked(archive);
 }
 
-SearchIndex read_index(const Path& path) {
+IndexContents read_index(const Path& path) {
   Archive archive =
       with_error_context(path, [&] { return members_under(CheckedMembers(map_file(path)), ""); });
   if (archive.empty()) archive = read_container(path, index_format);
-  SearchIndex index;
-  decode_container(archive, path, index_format, [&](const Header& header) {
-    index.entries = decode_entries(archive, header);
-    index.version = header.at("version");
-  });
-  for (auto& [name, bytes] : archive) {
-    if (!name.starts_with(model_prefix)) continue;
-    index.model[name.substr(model_prefix.size())] = std::move(bytes);
-  }
-  return index;
+  return decode_index(std::move(archive), path);
 }
 
-MappedIndex::MappedIndex(const Path& path) : path_(path), members_(map_index(path)) {
+MappedIndex::MappedIndex(const Path& path) : MappedIndex(path, map_index(path)) {}
+
+MappedIndex::MappedIndex(const IndexContents& contents, const std::string& name)
+    : MappedIndex(name, in_memory(contents)) {}
+
+MappedIndex::MappedIndex(std::string path, CheckedMembers members)
+    : path_(std::move(path)), members_(std::move(members)) {
   const Archive archive = {{"index.json", with_error_context(path_, [&] {
                               return std::string(members_.read("index.json"));
                             })}};
@@ -259,6 +273,11 @@ MappedIndex::MappedIndex(const Path& path) : path_(path), members_(map_index(pat
     if (size_ < 1 || bits_ < 0 || columns_ < 0)
       throw input_error("it is damaged: its sizes are not valid");
   });
+}
+
+IndexContents MappedIndex::contents() const {
+  return decode_index(with_error_context(path_, [&] { return members_under(members_, ""); }),
+                      path_);
 }
 
 Archive MappedIndex::model() const {

@@ -43,7 +43,7 @@ Merger merge_entries(Entries& collection, const Entries& more, bool replaces);
 /// Raise it with any change of layout or meaning, and keep reading the earlier ones.
 inline constexpr int index_format_version = 2;
 
-struct SearchIndex {
+struct IndexContents {
   Archive model;  ///< The members of the model file, as they were, whatever its version.
   Entries entries;
   int version = index_format_version;  ///< Of the file that it was read from.
@@ -53,15 +53,20 @@ struct SearchIndex {
 bool is_index_file(const Path& path);
 
 /// Equal indexes give equal files.
-std::string encode_index(const SearchIndex& index);
+std::string encode_index(const IndexContents& index);
 /// Throws InputError for a file that is cut short, changed in any byte, or of a newer version.
-SearchIndex read_index(const Path& path);
+IndexContents read_index(const Path& path);
 
 /// A memory-mapped index, of which only what is asked for is read and checked. A file of version 1
 /// is read whole. For one thread at a time; its InputErrors name the file.
 class MappedIndex {
  public:
   explicit MappedIndex(const Path& path);
+  /// One that has no file. Errors call it `name`.
+  MappedIndex(const IndexContents& contents, const std::string& name);
+
+  /// All of it, checked.
+  IndexContents contents() const;
 
   Index size() const { return size_; }
   Index bits() const { return bits_; }
@@ -80,6 +85,8 @@ class MappedIndex {
   ConstView vectors(std::span<const Index> rows) const;
 
  private:
+  MappedIndex(std::string path, CheckedMembers members);
+
   std::string line(const std::string& member, Index column, Index entry) const;
   template <class T>
   MatrixView<T> array(const std::string& member, Index columns, Index first, Index count) const;

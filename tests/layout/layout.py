@@ -10,7 +10,7 @@ from pathlib import Path
 
 # A subject may include those of any later layer, and none of its own.
 LAYERS = [
-    {"cli", "python", "benchmarks", "examples"},
+    {"cli", "python", "benchmarks", "examples", "library"},
     {"runner", "api"},
     {"protocols", "baselines", "report", "datasets"},
     {"pipeline"},

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata, resources
 from pathlib import Path
@@ -14,7 +15,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import taskdict
-from taskdict import AttributeLearner, InputError, ShapeLearner, exact_codes
+from taskdict import AttributeLearner, InputError, ShapeLearner, _calls, exact_codes
 
 
 def test_is_an_installed_typed_package():
@@ -96,7 +97,25 @@ def test_prints_progress_only_when_asked(described, capfd):
     learner = ShapeLearner(method="vq", settings={"dictionary.iterations": 1}).fit(described[0])
     assert capfd.readouterr() == ("", "")
     learner.set_params(verbose=True, threads=2).transform(described[0])
-    assert "encoding: 8 of 8\n" in capfd.readouterr().err
+    assert "encoding:" in capfd.readouterr().err
+
+
+def test_a_long_call_shows_a_bar_in_a_terminal_and_in_a_notebook(monkeypatch, capsys):
+    assert _calls.progress(None) is None
+    with monkeypatch.context() as terminal:
+        terminal.setattr(sys.stderr, "isatty", lambda: True)
+        assert _calls.progress(None) is not None
+        assert _calls.progress(False) is None
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    progress = _calls.progress(None)
+    progress("short", 0, 4)
+    progress.note("a choice")
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(time, "monotonic", lambda: progress.due)
+    progress("long", 3, 4)
+    progress("next", 0, 9)
+    shown = capsys.readouterr().err
+    assert all(text in shown for text in ("long:  75%", "next:   0%", "0/9", "a choice\n"))
 
 
 def test_threads_change_no_bit_and_may_call_at_once(blobs):

@@ -115,7 +115,7 @@ class IndexFile : public testing::Test {
   ScratchFolder folder;
   Path path = folder / "my.index";
   Random random{3};
-  SearchIndex stored{{{"model.json", "{}"}}, random_entries({"a", "b", "c"}, 12, 2, random)};
+  IndexContents stored{{{"model.json", "{}"}}, random_entries({"a", "b", "c"}, 12, 2, random)};
 };
 
 TEST_F(IndexFile, KeepsAnyNamesAndEveryBit) {
@@ -124,7 +124,7 @@ TEST_F(IndexFile, KeepsAnyNamesAndEveryBit) {
     stored.entries = random_entries(names, bits, has_vectors ? 3 : 0, random);
     if (bits % 2 == 1) stored.entries.scales.assign(names.size(), 0.5F);
     write_bytes(path, encode_index(stored));
-    const SearchIndex read = read_index(path);
+    const IndexContents read = read_index(path);
     RC_ASSERT(read.entries == stored.entries && read.model == stored.model);
     RC_ASSERT(read_in_place(path) == stored.entries && MappedIndex(path).model() == stored.model);
   }));
@@ -176,7 +176,7 @@ TEST_F(IndexFile, LosesNothingToWritersThatHoldItsLock) {
     Random own(writer);
     for (int i = 0; i < 10; ++i) {
       const FileLock lock(path);
-      SearchIndex held = read_index(path);
+      IndexContents held = read_index(path);
       merge_entries(held.entries, random_entries({fmt::format("{} {}", writer, i)}, 12, 2, own),
                     false);
       write_bytes(path, encode_index(held));

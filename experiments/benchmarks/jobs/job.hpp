@@ -46,6 +46,7 @@ Figures take_steps(const Job& job);
 Figures encode_collection(const Job& job);
 Figures learn_atoms(const Job& job);
 Figures solve_eigenproblem(const Job& job);
+Figures describe_by_points(const Job& job);
 
 Figures code_sparsely(const Job& job);
 Figures learn_in_batches(const Job& job);

@@ -23,6 +23,7 @@ void run_job(std::span<char*> words) {
                                                                {"bags", encode_collection},
                                                                {"learn", learn_atoms},
                                                                {"eigenpairs", solve_eigenproblem},
+                                                               {"points", describe_by_points},
                                                                {"bits", encode_bits},
                                                                {"search", search_codes},
                                                                {"weighted", search_by_weights},

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "geometry/mesh/surface.hpp"
+#include "geometry/points/points.hpp"
 #include "geometry/spectral/eigensolver.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "job.hpp"
@@ -154,6 +155,17 @@ Figures solve_eigenproblem(const Job& job) {
   job.save("areas", Matrix<double>(1, std::ssize(laplacian.areas), laplacian.areas));
   job.save("stiffness", list_entries(laplacian.stiffness));
   return figures;
+}
+
+Figures describe_by_points(const Job& job) {
+  Backend& backend = job.backend();
+  const TriangleMesh mesh = read_mesh(job.text("mesh"));
+  return job.median_time([&] {
+    const PointSample sample = sample_points(mesh);
+    DeviceMatrix<> pairs(backend, sample.keys, PointPairs::columns);
+    backend.count_pairs(DeviceMatrix<>(backend, sample.points).view(), pairs.view());
+    point_descriptors(sample, pairs.download());
+  });
 }
 
 }  // namespace taskdict::benchmarks

@@ -57,6 +57,7 @@ HWY_INLINE void sum_ball(ConstView columns, const float* key, const float* dista
   for (Floats& sum : sums) sum = hn::Zero(floats);
   for (Index i = 0; i < columns.cols; i += float_lanes) {
     const auto inside = hn::Lt(hn::LoadU(floats, distances + i), hn::Set(floats, radius));
+    if (hn::AllFalse(floats, inside)) continue;  // Near points follow each other.
     Floats offset[3];
     for (int a = 0; a < 3; ++a)
       offset[a] = hn::IfThenElseZero(

@@ -171,6 +171,13 @@ void require_copyable(std::span<const ShapeRef> shapes, const CopyPlan& plan,
   }
 }
 
+TriangleMesh transformed_copy(const ShapeRef& shape, Transformation transformation, int strength,
+                              Index seed) {
+  const TriangleMesh mesh = shape.is_mesh() ? mesh_of(shape) : TriangleMesh();
+  if (mesh.is_cloud()) throw input_error("{}: only a mesh can be transformed", shape.path.string());
+  return seeded_copy(mesh, shape.name, transformation, strength, seed);
+}
+
 std::vector<int> labels_of(std::span<const ShapeRef> shapes) {
   Words names;
   for (const ShapeRef& shape : shapes) names.push_back(shape.label);

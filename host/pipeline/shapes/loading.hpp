@@ -56,6 +56,10 @@ std::vector<ShapeRef> with_copies(std::span<const ShapeRef> shapes, const CopyPl
 void require_copyable(std::span<const ShapeRef> shapes, const CopyPlan& plan,
                       std::string_view section);
 
+/// Throws InputError unless the shape is a mesh.
+TriangleMesh transformed_copy(const ShapeRef& shape, Transformation transformation, int strength,
+                              Index seed);
+
 /// Numbered from 0.
 std::vector<int> labels_of(std::span<const ShapeRef> shapes);
 

@@ -6,14 +6,19 @@ from typing import TYPE_CHECKING
 from taskdict._codes import code_gradients, exact_codes, exact_sparse_codes
 from taskdict._core import InputError
 from taskdict._core import version as _version
-from taskdict._meshes import Description, describe, list_shapes, read_mesh
+from taskdict._experiment import Results, run
+from taskdict._index import Index, Matches
+from taskdict._meshes import Description, describe, list_shapes, perturb, read_mesh
 from taskdict._retrieval import retrieval_scores
 
 __version__ = _version()
 __all__ = [
     "AttributeLearner",
     "Description",
+    "Index",
     "InputError",
+    "Matches",
+    "Results",
     "ShapeLearner",
     "SparseCoder",
     "code_gradients",
@@ -21,8 +26,10 @@ __all__ = [
     "exact_codes",
     "exact_sparse_codes",
     "list_shapes",
+    "perturb",
     "read_mesh",
     "retrieval_scores",
+    "run",
 ]
 
 # scikit-learn is slow to import, so the estimators are loaded when they are first used.

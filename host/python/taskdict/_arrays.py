@@ -49,6 +49,16 @@ def table_numbers(table: Any) -> NDArray[np.float64]:
     return numbers
 
 
+def plain_features(X: Any) -> tuple[NDArray[Any], list[str]]:
+    """Rows in float32 or float64, and the names of their columns if they have any."""
+    names = list(getattr(X, "columns", []))
+    if any(isinstance(name, str) for name in names):
+        return table_numbers(X), [str(name) for name in names]
+    rows = real(X.toarray() if hasattr(X, "toarray") else X, "X")
+    is_narrow = rows.dtype in (np.float16, np.float32)
+    return matrix(rows, "X", np.float32 if is_narrow else np.float64), []
+
+
 def indices(values: ArrayLike, name: str) -> NDArray[np.int64]:
     given = real(values, name)
     with np.errstate(invalid="ignore"):

@@ -13,6 +13,7 @@ from numbers import Integral, Real
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 import numpy as np
+from tqdm import tqdm
 
 from taskdict import _core
 from taskdict._core import InputError
@@ -40,22 +41,46 @@ def warn(message: str) -> None:
 
 
 class Progress:
-    """Prints a line when a stage begins or ends, and every two seconds in between."""
+    """One bar for all the stages of a call. It goes when the call lets go of it."""
 
-    def __init__(self) -> None:
-        self.due = 0.0
+    def __init__(self, delay: float) -> None:
+        self.due = time.monotonic() + delay
+        self.bar: tqdm | None = None
+        self.notes: list[str] = []
 
     def __call__(self, stage: str, done: int, total: int) -> None:
-        if done in (0, total) or time.monotonic() >= self.due:
-            print(f"{stage}: {done}" + (f" of {total}" if total >= 0 else ""), file=sys.stderr)
-            self.due = time.monotonic() + 2
+        if time.monotonic() < self.due:
+            return
+        steps = total if total >= 0 else None
+        if self.bar is None:
+            self.bar = tqdm(desc=stage, initial=done, total=steps, leave=False)
+        elif done == 0:
+            self.bar.desc, self.bar.total, self.bar.initial = stage, steps, 0
+            self.bar.reset()
+        self.bar.update(done - self.bar.n)
+        while self.notes:
+            tqdm.write(self.notes.pop(0), sys.stderr)
+
+    def note(self, line: str) -> None:
+        if time.monotonic() < self.due:
+            self.notes.append(line)
+        else:
+            tqdm.write(line, sys.stderr)
+
+
+def progress(verbose: bool | None) -> Progress | None:
+    """Unless told, only for a call that takes over a second, in a terminal or a notebook."""
+    if verbose is not None:
+        return Progress(0) if verbose else None
+    is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return Progress(1) if is_watched else None
 
 
 def context(
     device: Device = "cpu",
     threads: int | None = None,
     cache: File | None = None,
-    verbose: bool = False,
+    verbose: bool | None = None,
 ) -> _core.Context:
     if threads is not None and not (isinstance(threads, Integral) and 1 <= int(threads) <= 1024):
         raise InputError(f"threads must be None or a whole number from 1 to 1024, not {threads!r}")
@@ -64,7 +89,7 @@ def context(
         int(threads or 0),
         "" if cache is None else os.fspath(cache),
         warn,
-        Progress() if verbose else None,
+        progress(verbose),
         threading.current_thread() is threading.main_thread(),
     )
 

@@ -68,6 +68,10 @@ def plain_shape(shape: Shape, name: str) -> File | _Mesh | _Description:
 
 
 def plain_shapes(shapes: Iterable[Shape]) -> _Shapes:
+    if hasattr(shapes, "toarray"):  # Ready vectors, as are those of a DataFrame.
+        shapes = shapes.toarray()
+    if hasattr(shapes, "columns"):
+        shapes = np.asarray(shapes)
     if isinstance(shapes, str | bytes) or not isinstance(shapes, Iterable):
         raise TypeError(
             f"expected a list of shapes, not a {type(shapes).__name__}; put one shape in a list, "
@@ -91,6 +95,20 @@ def read_mesh(file: File) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     return _core.read_mesh(os.fspath(file))
 
 
+def perturb(
+    mesh: Mesh,
+    transformation: Literal["topology", "partiality", "triangulation", "noise", "holes", "scale"],
+    strength: int = 3,
+    *,
+    random_state: int = 0,
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """The vertices and triangles of a transformed copy, at a strength from 1 to 5.
+
+    Of a file, it is the copy that `taskdict perturb` makes with that seed.
+    """
+    return _core.perturb(plain_shape(mesh, "mesh"), transformation, strength, random_state)
+
+
 def describe(
     meshes: Iterable[Mesh | NDArray[Any]],
     *,
@@ -99,7 +117,7 @@ def describe(
     cache: File | None = None,
     device: Device = "auto",
     threads: int | None = None,
-    verbose: bool = False,
+    verbose: bool | None = None,
 ) -> list[Description]:
     """The descriptors of each mesh, by the config keys under `mesh` and `descriptor`.
 

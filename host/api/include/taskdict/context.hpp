@@ -30,6 +30,8 @@ struct Context {
   std::function<void(const std::string& stage, Index done, Index total)> progress = {};
   /// Asked very often, on the calling thread.
   std::function<bool()> should_stop = {};
+  /// Hears how an input was understood, and what validation chose. Called on the calling thread.
+  std::function<void(const std::string& line)> note = {};
 };
 
 /// Such as "0.1.0".

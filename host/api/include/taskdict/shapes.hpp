@@ -35,6 +35,11 @@ TASKDICT_API LabelledShapes list_shapes(const std::filesystem::path& folder,
 /// Polygons are cut into triangles.
 TASKDICT_API Mesh read_mesh(const std::filesystem::path& file);
 
+/// A copy under one of "topology", "partiality", "triangulation", "noise", "holes" and "scale", at
+/// a strength from 1 to 5. Of a file, it is the copy that the program makes.
+TASKDICT_API Mesh perturb(const Shape& mesh, const std::string& transformation, int strength = 3,
+                          Index seed = 0);
+
 /// The descriptors of each mesh, by the keys under `mesh` and `descriptor`.
 TASKDICT_API std::vector<Description> describe(const std::vector<Shape>& meshes,
                                                const Config& config = {},

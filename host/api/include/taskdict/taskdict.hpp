@@ -3,7 +3,9 @@
 
 #include "taskdict/attributes.hpp"
 #include "taskdict/coding.hpp"
+#include "taskdict/experiment.hpp"
 #include "taskdict/retrieval.hpp"
+#include "taskdict/search.hpp"
 #include "taskdict/shapes.hpp"
 
 // The inner namespace keeps the public names apart from those of the library's own code.
