@@ -111,7 +111,7 @@ def test_scores_as_the_program_does(program, figures, described):
         ((CORNERS[:, :2], SIDES), "vertices is 4 x 2"),
         ((CORNERS * np.nan, SIDES), "vertices: row 1, column 1 .* is NaN"),
         ((CORNERS * 0, SIDES), "no surface"),
-        (np.ones((4, 3)), "have 3 entries, but those of shapes.0. have 2"),
+        (np.ones((4, 4)), "have 4 entries, but those of shapes.0. have 2"),
         (np.ones((0, 2)), "has no rows"),
         (Description(np.ones((4, 2)), np.ones(3)), "3 areas for 4 rows"),
         (Description(np.ones((1, 2)), np.array([np.inf])), "areas: row 1"),
