@@ -51,7 +51,7 @@ class CodeWriter {
       sparse_.emplace(file, atoms);
     } else {
       dense_.emplace(file, atoms);
-      rows_ = {block_count(1 << 18, atoms), atoms};
+      rows_ = {block_count(1 << 19, atoms), atoms};
     }
   }
 
@@ -59,7 +59,7 @@ class CodeWriter {
     if (sparse_) return sparse_->append(codes);
     for (Index first = 0; first < codes.rows(); first += rows_.rows()) {
       const View some = rows_.view().slice(0, std::min(rows_.rows(), codes.rows() - first));
-      codes.expand(some, first);
+      expand_rows(codes, first, some);
       dense_->append(some);
     }
   }
@@ -120,7 +120,7 @@ CodingSummary code_files(const SparseModel& model, const std::string& name,
   const Index entries =
       model.dimension() +
       (model.options.solver == Solver::exact ? model.dimension() : model.dictionary.rows);
-  const Index block = block_count(1 << 23, entries);
+  const Index block = std::min<Index>(block_count(1 << 23, entries), 1 << 16);
   Index blocks = 0;
   for (const OpenMatrix& input : inputs) blocks += block_count(input.rows(), block);
   run.monitor.begin("coding", blocks);
@@ -138,11 +138,11 @@ CodingSummary code_files(const SparseModel& model, const std::string& name,
       const Stopwatch solving;
       const CsrMatrix codes = coder.sparse_codes(signals);
       summary.solve_seconds += solving.seconds();
-      require_finite_codes(codes.values, input.source());
+      writer.append(codes);
       summary.residual = std::max(summary.residual, check.residual(signals, codes));
+      if (!std::isfinite(summary.residual)) require_finite_codes(codes.values, input.source());
       summary.rows += codes.rows();
       summary.nonzeros += codes.nonzeros();
-      writer.append(codes);
       input.release_pages();
       run.monitor.advance("");
     }

@@ -1,6 +1,8 @@
 // Matrices that are written a block of rows at a time. `finish` gives the whole file.
 #pragma once
 
+#include <fcntl.h>
+
 #include "contract/csr_matrix.hpp"
 #include "core/spool.hpp"
 #include "io/array/npy.hpp"
@@ -18,6 +20,8 @@ class DenseWriter {
   void append(MatrixView<T> block) {
     spool_.append(bytes_of(std::span(block.data, block.size())));
     rows_ += block.rows;
+    // The disk starts now, so that little is left to wait for at the end.
+    sync_file_range(spool_.descriptor(), 0, spool_.size(), SYNC_FILE_RANGE_WRITE);
   }
 
   const Spool& finish() {

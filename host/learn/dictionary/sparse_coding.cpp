@@ -1,9 +1,10 @@
 #include "learn/dictionary/sparse_coding.hpp"
 
-#include <Eigen/Core>
+#include <cfloat>
 #include <cmath>
 #include <numeric>
 
+#include "backend/cpu/simd.hpp"
 #include "core/parallel.hpp"
 #include "learn/dictionary/online.hpp"
 #include "learn/dictionary/unsupervised.hpp"
@@ -11,6 +12,16 @@
 #include "linalg/vectors.hpp"
 
 namespace taskdict {
+namespace {
+
+// With rows and columns of zeros, up to whole vectors.
+Matrix<double> padded_doubles(ConstView matrix) {
+  Matrix<double> wide(cpu::padded(matrix.rows), cpu::padded(matrix.cols));
+  for (Index i = 0; i < matrix.rows; ++i) std::copy_n(matrix.row(i), matrix.cols, &wide(i, 0));
+  return wide;
+}
+
+}  // namespace
 
 Matrix<float> HostCoder::dense_codes(ConstView signals) {
   if (!shares_host_memory(backend_)) return expanded(sparse_codes(signals));
@@ -19,18 +30,20 @@ Matrix<float> HostCoder::dense_codes(ConstView signals) {
   return codes;
 }
 
+void expand_rows(const CsrMatrix& sparse, Index first, View dense) {
+  parallel_blocks(dense.rows, block_count(1 << 16, dense.cols), [&](Index row, Index count) {
+    sparse.expand(dense.slice(row, count), first + row);
+  });
+}
+
 Matrix<float> expanded(const CsrMatrix& sparse) {
   Matrix<float> dense(sparse.rows(), sparse.cols);
-  parallel_blocks(dense.rows(), 1024, [&](Index first, Index count) {
-    sparse.expand(dense.view().slice(first, count), first);
-  });
+  expand_rows(sparse, 0, dense.view());
   return dense;
 }
 
 OptimalityCheck::OptimalityCheck(ConstView dictionary, const CodingOptions& options)
-    : dictionary_(dictionary.rows, dictionary.cols,
-                  {dictionary.data, dictionary.data + dictionary.size()}),
-      options_(options) {}
+    : dictionary_(padded_doubles(dictionary)), options_(options) {}
 
 double OptimalityCheck::residual(ConstView signals, const CsrMatrix& codes) const {
   constexpr Index block = 256;
@@ -44,22 +57,26 @@ double OptimalityCheck::residual(ConstView signals, const CsrMatrix& codes) cons
 double OptimalityCheck::residual_of_block(ConstView signals, const CsrMatrix& codes,
                                           Index first) const {
   const Index* starts = &codes.starts[first];
-  Matrix<double> errors(signals.rows, signals.cols, {signals.data, signals.data + signals.size()});
+  const cpu::Simd& simd = cpu::simd();
+  Matrix<double> errors = padded_doubles(signals);
+  const std::vector<double> weights(codes.values.begin() + starts[0],
+                                    codes.values.begin() + starts[signals.rows]);
+  const double least = options_.nonnegative ? 0 : -FLT_MAX;
+  if (!std::ranges::all_of(weights,
+                           [&](double weight) { return weight >= least && weight <= FLT_MAX; }))
+    return HUGE_VAL;
   for (Index i = 0; i < signals.rows; ++i) {
-    double* __restrict error = errors.row(i).data();
-    for (Index at = starts[i]; at < starts[i + 1]; ++at) {
-      const double weight = codes.values[at];
-      if (!std::isfinite(weight) || (options_.nonnegative && weight < 0)) return HUGE_VAL;
-      const double* __restrict atom = dictionary_.row(codes.columns[at]).data();
-      for (Index j = 0; j < signals.cols; ++j) error[j] -= weight * atom[j];
-    }
+    simd.subtract(&errors(i, 0), {dictionary_.data(), errors.cols(), errors.cols()},
+                  {codes.columns.data() + starts[i], codes.columns.data() + starts[i + 1]},
+                  weights.data() + (starts[i] - starts[0]), &errors(i, 0));
   }
   constexpr Index atoms_at_once = 1024;
   double largest = 0;
   for (Index atom = 0; atom < dictionary_.rows(); atom += atoms_at_once) {
     const Index count = std::min(atoms_at_once, dictionary_.rows() - atom);
+    // Keeping the zeros of a new matrix saves BLAS from writing them again.
     Matrix<double> slopes =
-        product_of(errors, dictionary_.view().slice(atom, count), {.b = Transpose::yes});
+        product_of(errors, dictionary_.view().slice(atom, count), {.b = Transpose::yes, .keep = 1});
     for (Index i = 0; i < signals.rows; ++i) {
       for (Index at = starts[i]; at < starts[i + 1]; ++at) {
         const Index column = codes.columns[at] - atom;
@@ -69,9 +86,10 @@ double OptimalityCheck::residual_of_block(ConstView signals, const CsrMatrix& co
         largest = std::max(largest, std::abs(slope - std::copysign(options_.lambda, weight)));
       }
     }
-    const Eigen::Map<const Eigen::ArrayXd> others(slopes.data(), slopes.size());
-    const double steepest = options_.nonnegative ? others.maxCoeff() : others.abs().maxCoeff();
-    largest = std::max(largest, steepest - options_.lambda);
+    const int steepest =
+        simd.largest_above(slopes.data(), slopes.size(), !options_.nonnegative, options_.lambda);
+    if (steepest >= 0)
+      largest = std::max(largest, std::abs(slopes.data()[steepest]) - options_.lambda);
   }
   return largest;
 }

@@ -29,13 +29,14 @@ class HostCoder {
   std::unique_ptr<Coder> coder_;
 };
 
+/// `CsrMatrix::expand` on all threads.
+void expand_rows(const CsrMatrix& sparse, Index first, View dense);
 Matrix<float> expanded(const CsrMatrix& sparse);
 
 /// How far codes are from solving the elastic net, whichever solver made them.
 ///
 /// At the optimum, an atom's slope d · (x − Dᵀz) − λ₂z is λ·sign(z) on the support, and within ±λ
-/// off it (below λ, for non-negative codes). This computes every slope in float64, and shares
-/// nothing with the solvers.
+/// off it (below λ, for non-negative codes). This computes every slope afresh, in float64.
 class OptimalityCheck {
  public:
   OptimalityCheck(ConstView dictionary, const CodingOptions& options);
