@@ -14,6 +14,7 @@ namespace {
 constexpr std::array ridges = {1.0, 3.0, 10.0, 0.3, 0.1, 0.01};
 constexpr std::array kernel_gammas = {1.0, 0.5, 0.25, 0.125, 2.0, 4.0, 8.0};
 constexpr std::array correlation_powers = {1.0, 0.5, 0.0, 2.0};
+constexpr std::array alternations = {2.0, 1.0, 5.0};
 constexpr std::array novelties = {3.0, 10.0, 1.0, 0.3};
 
 }  // namespace
@@ -99,6 +100,31 @@ Hash Baselines::designed(Index bits, Random random) {
     return on.validation_score(on.predict_attributes(table(on, setting), ridges.front()));
   });
   return class_attributes(table(*this, novelty));
+}
+
+Hash Baselines::classemes() {
+  Matrix<float> identity(labels_.cols(), labels_.cols());
+  for (Index c = 0; c < identity.rows(); ++c) identity(c, c) = 1;
+  return class_attributes(identity);
+}
+
+// From the signs of rotated principal components, the codes and their classifiers are fitted in
+// turn.
+Hash Baselines::dbc(Index bits, Random random) {
+  const auto table = [&](Baselines& on, double rounds) {
+    const auto& [samples, targets] = on.training_;
+    const Hash start =
+        quantise(samples, first_directions(on.least_squares().components(), bits), bits, random, 0);
+    const Matrix<float> predicted = on.least_squares().left_out(on.labels_, ridges.front());
+    Matrix<float> codes = discriminative_attributes(hash_outputs(start, samples), targets);
+    for (int round = 1; round < rounds; ++round)
+      codes = discriminative_attributes(product_of(predicted, codes), targets);
+    return codes;
+  };
+  const double rounds = choose(alternations, [&](Baselines& on, double setting) {
+    return on.validation_score(on.predict_attributes(table(on, setting), ridges.front()));
+  });
+  return class_attributes(table(*this, rounds));
 }
 
 Hash Baselines::class_attributes(ConstView table) {

@@ -39,6 +39,8 @@ class Baselines {
   Hash itq(Index bits, Random random);
   Hash cca_itq(Index bits, Random random);
   Hash designed(Index bits, Random random);
+  Hash classemes();
+  Hash dbc(Index bits, Random random);
   /// A bit for each column of `table`, which has a row for each name: whether a linear predictor
   /// of that attribute is above its mean.
   Hash class_attributes(ConstView table);

@@ -119,4 +119,30 @@ Matrix<float> designed_attributes(const Matrix<double>& laplacian, Index count, 
   return table;
 }
 
+Matrix<float> discriminative_attributes(const Matrix<float>& outputs, const TargetSet& targets) {
+  const Index classes = std::ssize(targets.names);
+  Matrix<float> table(classes, outputs.cols());
+  std::vector<double> counts(classes, 1e-9);
+  for (const std::vector<int>& labels : targets.labels) {
+    for (const int label : labels) ++counts[label];
+  }
+  parallel_for(outputs.cols(), [&](Index k) {
+    // The share of each class that has the bit, and to break ties its mean output.
+    std::vector<std::pair<double, double>> means(classes);
+    for (Index i = 0; i < outputs.rows(); ++i) {
+      for (const int label : targets.labels[i]) {
+        means[label].first += outputs(i, k) > 0 ? 1 : 0;
+        means[label].second += outputs(i, k);
+      }
+    }
+    std::vector<Index> order = numbers_between(0, classes);
+    std::ranges::stable_sort(order, {}, [&](Index c) {
+      return std::pair(means[c].first / counts[c], means[c].second / counts[c]);
+    });
+    for (Index place = 0; place < classes; ++place)
+      table(order[place], k) = place < classes / 2 ? -1 : 1;
+  });
+  return table;
+}
+
 }  // namespace taskdict

@@ -20,4 +20,9 @@ Matrix<double> proximity_laplacian(ConstView samples, const TargetSet& targets);
 Matrix<float> designed_attributes(const Matrix<double>& laplacian, Index count, double novelty,
                                   Random random);
 
+/// The step on the codes of Rastegari et al. (2012), from the real `outputs` of their classifiers.
+/// A bit differs least within classes and most between them if it is +1 for the half of the classes
+/// that have it most often, and −1 for the others.
+Matrix<float> discriminative_attributes(const Matrix<float>& outputs, const TargetSet& targets);
+
 }  // namespace taskdict

@@ -37,7 +37,7 @@ Matrix<float> polar_factor(const Matrix<float>& wide) {
 
 }  // namespace
 
-Bits hash_samples(const Hash& hash, ConstView samples) {
+Matrix<float> hash_outputs(const Hash& hash, ConstView samples) {
   Matrix<float> outputs = product_of(samples, hash.directions, {.b = Transpose::yes});
   parallel_for(outputs.rows(), [&](Index i) {
     for (Index k = 0; k < std::ssize(hash.waves); ++k) {
@@ -45,7 +45,11 @@ Bits hash_samples(const Hash& hash, ConstView samples) {
       outputs(i, k) = static_cast<float>(std::cos(outputs(i, k) + phase) + level);
     }
   });
-  return positive_entries(outputs);
+  return outputs;
+}
+
+Bits hash_samples(const Hash& hash, ConstView samples) {
+  return positive_entries(hash_outputs(hash, samples));
 }
 
 Matrix<float> normal_matrix(Index rows, Index cols, double deviation, Random& random) {

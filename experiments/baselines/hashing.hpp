@@ -21,6 +21,8 @@ struct Hash {
   Bits left_out = {};
 };
 
+/// The real numbers whose signs are the bits.
+Matrix<float> hash_outputs(const Hash& hash, ConstView samples);
 Bits hash_samples(const Hash& hash, ConstView samples);
 
 /// Independent normal entries of this standard deviation.

@@ -19,16 +19,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .bench import Bench
-from .binary import encoding_rows, training_rows
+from .binary import encoding_rows, narrow_rows, training_rows
 from .coding import cold_rows, patch_rows, step_rows
 from .eigenpairs import eigenpair_rows, point_rows
 from .embeddings import command_rows, embedding_rows, largest_rows, online_rows, streaming_rows
 from .growth import growth_rows
-from .hamming import hamming_rows
 from .learning import learning_rows
 from .network import network_rows
 from .programs import BenchmarkError, Programs
 from .ranks import rank_rows
+from .search import asymmetric_rows, hamming_rows, query_rows
 from .sizes import FULL, QUICK
 from .tables import markdown
 
@@ -49,10 +49,13 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     "ranks": rank_rows,
     "encoding": encoding_rows,
     "hamming": hamming_rows,
+    "asymmetric": asymmetric_rows,
+    "query": query_rows,
+    "narrow": narrow_rows,
     "growth": growth_rows,
     "training": training_rows,
 }
-CPU_ONLY = ("eigenpairs", "ranks", "hamming")
+CPU_ONLY = ("eigenpairs", "ranks", "hamming", "asymmetric", "query")
 PACKAGES = ("numpy", "scipy", "scikit-learn", "spams-bin", "celer", "faiss-cpu", "torch")
 
 

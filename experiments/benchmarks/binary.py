@@ -1,5 +1,6 @@
 """The rows of the binary dictionary, on generated features."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ PRODUCT = "Product AᵀX"
 GREEDY = "PyTorch greedy"
 PAPER = "attributes-paper"
 LEAST_LEAD = 5  # Of the accuracy over chance, in standard errors.
+NARROW_COLUMNS = 128
+NARROW_CLASSES = 100
 MOST_MEMORY = 3  # In sizes of the features.
 
 
@@ -142,3 +145,32 @@ def training_rows(bench: Bench) -> None:
         small, large = training_row(bench, config, rows // 10), training_row(bench, config, rows)
         sizes = f"{rows // 10:,} → {rows:,} samples"
         bench.report.growth.append(Growth(f"Binary training, {config}.toml", sizes, small, large))
+
+
+def narrow_rows(bench: Bench) -> None:
+    """Many samples of few features, as embeddings are, with the default number of bits."""
+    programs, folder = bench.programs, bench.cache / "narrow"
+    rows, columns = bench.sizes.features, min(NARROW_COLUMNS, bench.sizes.columns)
+    classes = min(NARROW_CLASSES, bench.sizes.classes)
+    features, labels = class_features(rows + bench.sizes.held_out, columns, classes, 0)
+    folder.mkdir(exist_ok=True)
+    np.save(folder / "features.npy", features[:rows])
+    np.savetxt(folder / "labels.txt", labels[:rows], fmt="%d")
+    np.save(folder / "held-out.npy", features[rows:])
+    model, answers = programs.out / "model", programs.out / "answers.txt"
+
+    def judge() -> Quality:
+        files = (model, folder / "held-out.npy", "--out", answers)
+        programs.taskdict("predict", *files, *machine_flags(bench.machine))
+        accuracy = np.mean(np.loadtxt(answers, int) == labels[rows:])
+        return Quality(f"accuracy {100 * accuracy:.1f}%", bool(accuracy > 1.5 / classes))
+
+    def embedding(kind: str, machine: Machine) -> Trial:
+        files = (bench.configs / "attributes.toml", "--data", folder, "--out", model)
+        flags = (f"--set=embedding.kind={kind}", *machine_flags(machine))
+        return Trial(programs.whole_command("train", *files, *flags), judge)
+
+    peer = Peer("Our kernel embedding", partial(embedding, "kernel"))
+    race = bench.race(partial(embedding, "polynomial"), [peer], 1, [bench.machine.threads])
+    work = Work(2 * rows * columns * classes, 4 * rows * columns)
+    bench.record(f"Binary training on {rows:,} × {columns}", race, work, {peer.name: Target(4)})

@@ -98,8 +98,8 @@ Outcome encode(const Arguments& arguments, const Run& run) {
 
 Outcome predict(const Arguments& arguments, const Run& run) {
   const BinaryModel model = to_binary_model(read_model(arguments.model), arguments.model);
-  const Index rows =
-      write_predictions(model, arguments.model, arguments.inputs, arguments.out, run);
+  const auto write = arguments.probabilities ? write_probabilities : write_predictions;
+  const Index rows = write(model, arguments.model, arguments.inputs, arguments.out, run);
   return {{{"out", arguments.out.path}, {"rows", rows}, {"device", run.backend.name()}},
           fmt::format("Wrote {} predictions to {}\n", rows, arguments.out.path)};
 }

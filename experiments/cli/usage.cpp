@@ -52,6 +52,7 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
       .required("model", "FILE", a.model, "An attribute model from train or run")
       .required("features", "FILE", a.inputs, "Matrices with one sample a row")
       .required("--out", "FILE", a.out.path, "Gets a line for each sample")
+      .flag("--probabilities", a.probabilities, "Write a CSV table with each label's probability")
       .device()
       .overwrites();
   Usage(program, a, commands::evaluate, "evaluate", "Score vectors by leave-one-out retrieval",

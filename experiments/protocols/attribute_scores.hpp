@@ -7,7 +7,8 @@
 
 namespace taskdict {
 
-/// Samples as a method sees them: `bits`, or for the real features `values`.
+/// Samples as a method sees them: `bits`, of which the real features have none, and the `values`
+/// with which they query.
 struct Encoded {
   Bits bits;
   Matrix<float> values;
@@ -30,7 +31,18 @@ struct Representation {
   std::function<Classifier(const EncodedSet& training, const EncodedSet& validation,
                            Index clusters)>
       refit;
+  /// From real queries to codes, as `DistancesFrom` has them; the queries must outlive the result.
+  /// Without this, codes are ranked by Hamming distance.
+  std::function<DistancesFrom(const Encoded& queries, const Encoded& database)> compare = {};
 };
+
+/// Σⱼ tables(query)(j, byte j of a code), times that code's scale if there are any.
+DistancesFrom table_distances(std::function<Matrix<float>(Index query)> tables, const Bits& codes,
+                              std::vector<float> scales = {});
+
+/// Likewise −(w_K + Σₖ wₖzₖ), for a row w of `weights`.
+DistancesFrom weighted_distances(Matrix<float> weights, const Bits& codes,
+                                 std::vector<float> scales = {});
 
 /// A representation on one split, with all that does not depend on which novel samples have labels.
 struct Assessment {

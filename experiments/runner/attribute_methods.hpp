@@ -8,7 +8,12 @@
 namespace taskdict {
 
 Representation represent(Backend& backend, const std::shared_ptr<const TrainedBinaryModel>& trained,
-                         Random random);
+                         CodeRanking ranking, Random random);
+
+/// The learner's answer alone: a bit for each name, of which those that it predicts are set.
+Representation represent_by_class(Backend& backend,
+                                  const std::shared_ptr<const TrainedBinaryModel>& trained,
+                                  const PredictorOptions& options, Random random);
 
 /// The rows of `data.attributes` for these classes. Throws InputError if one has none.
 Matrix<float> manual_attributes(const TargetSet& all, const Words& classes, const Path& folder,
@@ -20,10 +25,11 @@ class BaselineBench {
   BaselineBench(const FeatureSet& set, Path folder, const JobConfig& config, const Split& known,
                 Random random, const Run& run);
 
-  /// The manual attributes have their own number of bits, and the real features none.
+  /// The manual attributes and classemes have their own number of bits, and the real features none.
   Representation represent(FeatureMethod method, Index bits);
 
  private:
+  Representation represent_by_quantiser(Index bits);
   Hash fit_hash(FeatureMethod method, Index bits);
 
   const TargetSet& all_;

@@ -24,7 +24,8 @@ bool fixes_size(const JobConfig& config) {
 }
 
 bool takes_learners_size(FeatureMethod method) {
-  return method != FeatureMethod::features && method != FeatureMethod::manual_attributes;
+  return method != FeatureMethod::features && method != FeatureMethod::manual_attributes &&
+         method != FeatureMethod::classemes;
 }
 
 Random training_random(const JobConfig& config, Index split) {
@@ -122,7 +123,7 @@ bool AttributeTrials::uses(FeatureMethod method, const std::string& key) const {
   };
   if (key == "run.methods") return false;
   if (is_in({"data.attribute"})) return method == FeatureMethod::manual_attributes;
-  if (method == FeatureMethod::attributes) return true;
+  if (method == FeatureMethod::attributes || method == FeatureMethod::predicted_class) return true;
   if (is_in({"dictionary.min_atoms", "dictionary.max_atoms"})) return takes_learners_size(method);
   if (is_in({"dictionary.", "embedding.", "objective.", "relatedness."}))
     return finds_size_ && takes_learners_size(method);
@@ -144,7 +145,8 @@ FeatureOutcome AttributeTrials::run(const JobConfig& config, FeatureMethod metho
                                                   : nullptr,
               {}};
     Representation representation =
-        learnt.trained ? represent(run_.backend, learnt.trained, training_random(config, split))
+        learnt.trained ? represent(run_.backend, learnt.trained, config.feature_protocol.ranking,
+                                   training_random(config, split))
                        : fit_baseline(config, method, rows.known, split, checkpoint);
     train_seconds = stopwatch.lap();
     learnt.assessment = assess(std::move(representation), set, rows, config);
@@ -174,6 +176,10 @@ Representation AttributeTrials::fit_baseline(const JobConfig& config, FeatureMet
                                              const Split& known, Index split,
                                              Checkpoint& checkpoint) {
   const std::pair place(known_keys(config), split);
+  if (method == FeatureMethod::predicted_class) {
+    return represent_by_class(run_.backend, train(config, known, split, checkpoint),
+                              config.attributes.predictor, training_random(config, split));
+  }
   Index bits = config.attributes.objective.max_atoms;
   if (takes_learners_size(method) && !fixes_size(config)) {
     if (!atoms_.contains(place)) train(config, known, split, checkpoint);

@@ -12,6 +12,9 @@ constexpr std::size_t most_lines = 12;
 std::string metric_title(const std::string& metric) {
   static const std::map<std::string, std::string> titles = {
       {"map", "mAP"},
+      {"known_map", "mAP, known"},
+      {"unseen_map", "mAP, unseen"},
+      {"mixed_map", "mAP, mixed"},
       {"nn", "Nearest neighbour"},
       {"first_tier", "First tier"},
       {"second_tier", "Second tier"},

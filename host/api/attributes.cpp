@@ -1,6 +1,7 @@
 #include "taskdict/attributes.hpp"
 
 #include "api/arguments.hpp"
+#include "learn/predict/probabilities.hpp"
 #include "pipeline/attributes/encoding.hpp"
 #include "pipeline/attributes/training.hpp"
 #include "search/packing.hpp"
@@ -85,6 +86,15 @@ Targets AttributeModel::predict(const Features& features, const Context& context
   Labels labels;
   for (const int label : answers.classes()) labels.push_back(answers.names[label]);
   return labels;
+}
+
+Matrix<float> AttributeModel::probabilities(const Features& features,
+                                            const Context& context) const {
+  const BinaryModel& model = state().attributes();
+  require_probabilities(model, the_model);
+  return with_run(context, [&](const Run& run) {
+    return taskdict::probabilities(model.predictor, bits_of(model, features, run));
+  });
 }
 
 Targets AttributeModel::outcomes() const {

@@ -92,6 +92,7 @@ void bind_models(py::module_& module) {
       .def("encode_bits", &ShapeModel::encode_bits, Unlocked());
   bind_model<AttributeModel>(module, "AttributeModel")
       .def("predict", &AttributeModel::predict, Unlocked())
+      .def("probabilities", &AttributeModel::probabilities, Unlocked())
       .def("outcomes", &AttributeModel::outcomes)
       .def_static("fit_encode", &AttributeModel::fit_encode, Unlocked())
       .def("columns", &AttributeModel::columns)

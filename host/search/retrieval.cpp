@@ -288,4 +288,34 @@ Retrieval hamming_retrieval(const Bits& queries, const TargetSet& query_targets,
   });
 }
 
+// Only the relevant samples are sorted. Each of the others ties with some of those, or lies
+// between.
+Retrieval distance_retrieval(const DistancesFrom& distances, const TargetSet& query_targets,
+                             const TargetSet& database_targets, Index shared_labels) {
+  const LabelIndex index(database_targets);
+  return mean_scores(query_targets.size(), database_targets.size(), [&](Index query) {
+    const std::vector<int> shared = index.shared_with(query_targets.labels[query]);
+    const std::vector<float> all = distances(query);
+    std::vector<float> levels;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (shared[i] >= shared_labels && !std::isnan(all[i])) levels.push_back(all[i]);
+    }
+    std::ranges::sort(levels);
+    levels.erase(std::ranges::unique(levels).begin(), levels.end());
+    levels.push_back(INFINITY);
+    std::vector<Tie> ties(2 * levels.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (std::isnan(all[i])) continue;
+      // A search without branches, which would be mispredicted half of the time.
+      std::size_t level = 0;
+      for (std::size_t left = levels.size(); left > 1; left -= left / 2)
+        level += levels[level + left / 2 - 1] < all[i] ? left / 2 : 0;
+      Tie& tie = ties[2 * level + (levels[level] == all[i] ? 1 : 0)];
+      ++tie.size;
+      tie.hits += shared[i] >= shared_labels ? 1 : 0;
+    }
+    return ties;
+  });
+}
+
 }  // namespace taskdict

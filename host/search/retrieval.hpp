@@ -85,4 +85,12 @@ Retrieval hamming_retrieval(const Bits& queries, const TargetSet& query_targets,
                             const Bits& database, const TargetSet& database_targets,
                             Index shared_labels);
 
+/// The distance from a query to each sample of a database, or NaN for one that is left out of its
+/// ranking. Several threads call it at once.
+using DistancesFrom = std::function<std::vector<float>(Index query)>;
+
+/// Likewise by any distances.
+Retrieval distance_retrieval(const DistancesFrom& distances, const TargetSet& query_targets,
+                             const TargetSet& database_targets, Index shared_labels);
+
 }  // namespace taskdict

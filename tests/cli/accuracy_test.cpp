@@ -70,6 +70,16 @@ TEST_F(Accuracy, OnAwa) {
   EXPECT_GE(mean_of(metrics, "attributes", "accuracy", "novel"), 0.44);
 }
 
+TEST_F(Accuracy, OnUnseenClassesOfBanking77) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics =
+      ask("run \"$CONFIGS/banking77.toml\" --data \"$SHARED/data/banking77\" --set split.count=1 "
+          "--set run.methods=attributes,itq");
+  EXPECT_GE(mean_of(metrics, "attributes", "known_map"), 0.89);
+  EXPECT_GE(mean_of(metrics, "attributes", "unseen_map"),
+            mean_of(metrics, "itq", "unseen_map") + 0.02);
+}
+
 TEST_F(Accuracy, OfThePapersObjectiveOnAwa) {
   REQUIRE_SHARED_DATA();
   const std::string command = "run \"$CONFIGS/awa-paper.toml\" --data \"$SHARED/data/awa\"";

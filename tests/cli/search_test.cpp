@@ -212,6 +212,23 @@ TEST_F(SearchingRows, VersionOneRanksAsymmetricallyOnRequestAndOnceExtended) {
   EXPECT_EQ(ask("query old rows.csv -k 1")["results"], before["results"]);
 }
 
+TEST_F(SearchingRows, PredictWritesProbabilitiesUnderTheirLabels) {
+  ask("predict model data --out classes.txt");
+  ask("predict model data --probabilities --out chances.csv");
+  EXPECT_THAT(contents("chances.csv"), testing::StartsWith("class0,class1,class2\n"));
+  const Matrix<double> chances = matrix("chances.csv");
+  std::string likeliest;
+  for (Index i = 0; i < chances.rows(); ++i) {
+    EXPECT_NEAR(chances(i, 0) + chances(i, 1) + chances(i, 2), 1, 1e-5);
+    likeliest +=
+        fmt::format("class{}\n", std::ranges::max_element(chances.row(i)) - chances.row(i).begin());
+  }
+  EXPECT_EQ(likeliest, contents("classes.txt"));
+  ask(train + "--out clusters --set classifier.clusters=2");
+  EXPECT_THAT(refusal("predict clusters data --probabilities --out x"),
+              Says("clusters: ", "no probabilities"));
+}
+
 TEST_F(SearchingRows, AddsAtOnceLoseNothing) {
   shell(fmt::format("(for f in a b c; do '{}' index model $f.npy --out index --add & done; wait)",
                     TASKDICT_PROGRAM));

@@ -3,9 +3,9 @@
 
 namespace taskdict {
 
-using CodeRanking = BackendTest;
+using RankingCodes = BackendTest;
 
-TEST_F(CodeRanking, PutsTheLowerOfEqualRowsFirst) {
+TEST_F(RankingCodes, PutsTheLowerOfEqualRowsFirst) {
   using testing::ElementsAre;
   const Matrix<std::uint8_t> codes(5, 1, {0b111, 0b010, 0b000, 0b100, 0b001});
   const Neighbours<float> by_bits = nearest_codes(*backend, Matrix<std::uint8_t>(1, 1), codes, 3);
@@ -19,7 +19,7 @@ TEST_F(CodeRanking, PutsTheLowerOfEqualRowsFirst) {
   EXPECT_THAT(weighed.distances.values(), ElementsAre(-4, -4, -3, 1));
 }
 
-TEST_F(CodeRanking, AgreesWithBruteForceAtAwkwardSizes) {
+TEST_F(RankingCodes, AgreesWithBruteForceAtAwkwardSizes) {
   for (const auto [queries, rows, bytes, count] :
        std::vector<std::array<Index, 4>>{{0, 9, 4, 2},
                                          {2, 0, 4, 2},
@@ -37,13 +37,13 @@ TEST_F(CodeRanking, AgreesWithBruteForceAtAwkwardSizes) {
   }
 }
 
-TEST_F(CodeRanking, MergesBlocksOfTheCollection) {
+TEST_F(RankingCodes, MergesBlocksOfTheCollection) {
   const RankingProblem problem(2, 100, 4, 0.1, 2, random);
   for (const Index count : {7, 45})
     EXPECT_TRUE(problem.is_solved_by(*backend, count, 120)) << count;
 }
 
-TEST_F(CodeRanking, RefusesOtherWidthsAndNegativeCounts) {
+TEST_F(RankingCodes, RefusesOtherWidthsAndNegativeCounts) {
   const RankingProblem problem(1, 3, 2, 0.5, 1, random);
   EXPECT_THROW(nearest_codes(*backend, Matrix<std::uint8_t>(1, 1), problem.codes, 1),
                std::invalid_argument);

@@ -137,3 +137,15 @@ def test_data_frames_are_read_by_name_and_in_float64(blobs):
     assert learner.score(table.iloc[:, ::-1].assign(remark="text"), classes) > 0.95
     with pytest.raises(InputError, match="lacks 1 of the columns"):
         learner.predict(table.drop(columns="x3"))
+
+
+def test_probabilities_follow_the_order_of_the_classes() -> None:
+    random = np.random.default_rng(0)
+    y = np.tile([10, 9, 100], 30)
+    X = random.standard_normal((90, 4)) + 4 * (y[:, None] == [10, 9, 100, 0])
+    learner = AttributeLearner(max_atoms=8).fit(X, y)
+    probabilities = learner.predict_proba(X)
+    assert np.allclose(probabilities.sum(axis=1), 1)
+    assert np.array_equal(learner.classes_[probabilities.argmax(axis=1)], learner.predict(X))
+    assert probabilities[y == 100, 2].mean() > 0.9
+    assert not hasattr(AttributeLearner(regression=True), "predict_proba")

@@ -4,6 +4,7 @@
 #include "backend/cpu/cpu_backend.hpp"
 #include "baselines/samples.hpp"
 #include "io/array/npy.hpp"
+#include "learn/attributes/asymmetric.hpp"
 #include "report/atom_examples.hpp"
 #include "runner/attribute_trials.hpp"
 
@@ -58,11 +59,59 @@ TEST_F(FeatureTrials, EveryMethodServesKnownAndNovelClasses) {
   for (const auto& [name, method] : feature_method_names()) {
     const FeatureOutcome outcome = trials.run(plain, method, 0);
     EXPECT_GT(score(outcome, "", "accuracy"), 0.9) << name;
-    EXPECT_GT(score(outcome, "novel", "accuracy"), 0.9) << name;
-    EXPECT_GT(score(outcome, "novel", "clustering_accuracy"), 0.75) << name;
+    EXPECT_GT(score(outcome, "", "known_map"), 0.7) << name;
+    // The predicted class tells unseen ones apart only by luck.
+    if (method != FeatureMethod::predicted_class) {
+      EXPECT_GT(score(outcome, "novel", "accuracy"), 0.9) << name;
+      EXPECT_GT(score(outcome, "novel", "clustering_accuracy"), 0.75) << name;
+      EXPECT_GT(score(outcome, "", "unseen_map"), 0.75) << name;
+    }
+    EXPECT_LE(score(outcome, "", "mixed_map"), score(outcome, "", "unseen_map")) << name;
     if (method == FeatureMethod::features) continue;
     EXPECT_GT(score(outcome, "", "map"), 0.7) << name;
-    EXPECT_EQ(score(outcome, "", "atoms"), name == "manual-attributes" ? 20 : 24) << name;
+    EXPECT_EQ(score(outcome, "", "atoms"), name == "manual-attributes"                        ? 20
+                                           : name == "classemes" || name == "predicted-class" ? 6
+                                                                                              : 24)
+        << name;
+  }
+}
+
+TEST_F(FeatureTrials, RetrievalOfHeldOutClassesIsThatOfBruteForce) {
+  Random random(4);
+  folder.write("features.npy",
+               encode_npy(around(random_matrix(8, 10, random), 480, random).samples));
+  for (const std::string ranking : {"hamming", "asymmetric"}) {
+    const JobConfig held = config({"data.novel_classes=c6, c7", "retrieval.ranking=" + ranking});
+    const auto [known, novel] = trials.plan(held)[0];
+    const FeatureOutcome outcome = trials.run(held, FeatureMethod::attributes, 0);
+    const BinaryModel& model = outcome.trained->model;
+    // The rows as queries, and below them as entries.
+    Matrix<float> queries;
+    Matrix<float> entries =
+        encode_features(*backend, model, trials.data(held).features, &queries).unpacked();
+    if (ranking == "hamming") {
+      queries = entries;
+    } else {
+      const Matrix<float> ones(480, 1, std::vector(480, 1.0F));
+      const auto& [atoms, offset] = model.encoder.dictionary;
+      entries = search_vectors(product_of(side_by_side(entries, ones), stacked(atoms, offset)));
+    }
+    const auto map = [&](std::vector<Index> asking, const std::vector<Index>& gallery) {
+      for (Index& row : asking) row += 480;
+      return gallery_retrieval(stacked(entries, queries).cast<double>(), asking, gallery,
+                               Metric::l2,
+                               [](Index query, Index row) {
+                                 return query % 480 == row     ? Relevance::excluded
+                                        : query % 8 == row % 8 ? Relevance::relevant
+                                                               : Relevance::irrelevant;
+                               })
+          .scores.map;
+    };
+    std::vector<Index> all = known.test;
+    all.insert(all.end(), novel.test.begin(), novel.test.end());
+    EXPECT_NEAR(score(outcome, "", "known_map"), map(known.test, known.test), 1e-3) << ranking;
+    EXPECT_NEAR(score(outcome, "", "unseen_map"), map(novel.test, novel.test), 1e-3) << ranking;
+    EXPECT_NEAR(score(outcome, "", "mixed_map"), map(novel.test, all), 1e-3) << ranking;
   }
 }
 

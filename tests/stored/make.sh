@@ -98,6 +98,14 @@ keep index1_attributes \
   "taskdict train $features --out model && taskdict index model $rows --out index && rm model" \
   "taskdict query index $rows -k 2 --device cpu >out/matches.txt"
 
+keep model2_attributes_polynomial "taskdict train $features --out model" "$bits
+taskdict predict model $rows --probabilities --device cpu --out out/table.csv
+tr , ' ' <out/table.csv >out/probabilities.txt && rm out/table.csv"
+keep index2_attributes \
+  "taskdict train $features --out model && taskdict index model $rows --vectors --out index && rm model" \
+  "taskdict query index $rows -k 1 --device cpu >out/by_codes.txt
+taskdict query index $rows -k 2 --rerank 36 --device cpu >out/by_vectors.txt"
+
 guided="train $features --out model --set objective.gamma=0.1 --set objective.beta=0.01"
 keep checkpoint1_attributes "interrupt model.checkpoint dictionary $guided" \
   "taskdict $guided --resume 2>log

@@ -72,6 +72,10 @@ const StoredModel::Values& migration_table() {
       {"encoder.steps", Index{200}},
       {"encoder.rate", 0.001},
       {"hash.bits", Index{0}},
+      {"embedding.kind", "kernel"s},
+      {"embedding.terms", Index{0}},
+      {"embedding.feature_share", 0.0},
+      {"retrieval.ranking", "hamming"s},
   };
   return table;
 }

@@ -22,6 +22,10 @@ void bind_preprocessing(KeyTable& settings, PreprocessOptions& options) {
 
   EmbeddingOptions& embedding = options.embedding;
   settings.bind("embedding.enabled", embedding.enabled);
+  settings.bind("embedding.kind", embedding.kind,
+                {{"polynomial", EmbeddingKind::polynomial}, {"kernel", EmbeddingKind::kernel}});
+  settings.bind("embedding.terms", embedding.terms, 0, 30'000);
+  settings.bind("embedding.feature_share", embedding.feature_share, {0, 0.99});
   settings.bind("embedding.landmarks", embedding.landmarks, 1, 30'000);
   settings.bind("embedding.bandwidth", embedding.bandwidth, Interval());
   settings.bind("embedding.ridge", embedding.ridge, Interval());

@@ -38,8 +38,8 @@ TrainedBinaryModel train_attribute_model(const FeatureRows& set, std::span<const
                                          const Path& folder, AttributeOptions options,
                                          Random random, const Run& run);
 
-/// For classes that the dictionary has not seen, from their codes.
-Predictor fit_new_predictor(const BinaryDictionary& dictionary, const Bits& codes,
+/// For classes that the dictionary has not seen, from their codes and their search `vectors`.
+Predictor fit_new_predictor(const BinaryEncoder& encoder, const Bits& codes, ConstView vectors,
                             const TargetSet& targets, const PredictorOptions& options,
                             Random random);
 

@@ -75,6 +75,19 @@ void shrink_towards_labels(const Matrix<float>& samples, const Members& members,
   }
 }
 
+// The coordinates of the real codes, scaled to fit the centred `points` of the binary ones.
+Matrix<double> unrounded_points(const PrincipalAxes& axes, const Matrix<double>& points,
+                                ConstView real_codes) {
+  Matrix<double> real =
+      axes.along(Matrix<float>(real_codes).cast<double>().transposed()).transposed();
+  subtract_from_rows(real, column_means(real));
+  const double factor =
+      std::inner_product(real.data(), real.data() + real.size(), points.data(), 0.0) /
+      (squared_norm(real.values()) + 1e-300);
+  for (double& entry : real.values()) entry *= factor;
+  return real;
+}
+
 }  // namespace
 
 LinearMap nearest_centre(const Matrix<double>& centres) {
@@ -118,12 +131,15 @@ LinearMap fit_class_means(const CodedSamples& coded, const TargetSet& targets) {
   return map;
 }
 
-LinearMap fit_discriminant(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets) {
+LinearMap fit_discriminant(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets,
+                           ConstView real_codes) {
   // Plain distances count for as much as this many samples of each class.
   constexpr double prior_samples = 40;
   const Members members = members_by_class(targets.classes());
   Matrix<double> points = axes.coordinates<double>(codes);
-  const Matrix<double> means = means_of(points, members, RowPartition(points.rows()));
+  Matrix<double> means = means_of(points, members, RowPartition(points.rows()));
+  const Matrix<double> unrounded =
+      real_codes.rows > 0 ? unrounded_points(axes, points, real_codes) : Matrix<double>();
   for (Index c = 0; c < means.rows(); ++c) {
     for (const Index i : members[c])
       std::ranges::transform(points.row(i), means.row(c), points.row(i).begin(), std::minus());
@@ -134,6 +150,7 @@ LinearMap fit_discriminant(const PrincipalAxes& axes, const Bits& codes, const T
       prior_samples * means.rows() / spare * squared_norm(points.values()) / points.cols();
   for (Index j = 0; j < scatter.rows(); ++j) scatter(j, j) += ridge + 1e-6;
 
+  if (unrounded.rows() > 0) means = means_of(unrounded, members, RowPartition(points.rows()));
   LinearMap map{means.transposed(), {1, means.rows()}};
   solve_in_place(scatter.view(), map.weights.view());
   for (Index c = 0; c < means.rows(); ++c) {

@@ -23,7 +23,8 @@ LinearMap fit_class_means(const CodedSamples& coded, const TargetSet& targets);
 
 /// The class whose mean reconstruction is nearest, with less weight on directions in which classes
 /// spread. That is linear discriminant analysis, which few samples a class shrink to plain
-/// distances.
-LinearMap fit_discriminant(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets);
+/// distances. The means are those of the `real_codes` of `CodedSamples`, if there are any.
+LinearMap fit_discriminant(const PrincipalAxes& axes, const Bits& codes, const TargetSet& targets,
+                           ConstView real_codes = {});
 
 }  // namespace taskdict

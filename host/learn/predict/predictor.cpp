@@ -25,7 +25,7 @@ LinearMap supervised_map(const CodedSamples& coded, const TargetSet& targets,
       targets.kind == TargetKind::classes ? options.kind : PredictorKind::ridge;
   if (kind == PredictorKind::means) {
     if (coded.samples.cols() > 0) return fit_class_means(coded, targets);
-    return fit_discriminant({coded.codes, coded.atoms}, coded.codes, targets);
+    return fit_discriminant({coded.codes, coded.atoms}, coded.codes, targets, coded.real_codes);
   }
   const auto fit = kind == PredictorKind::svm ? fit_margin : fit_ridge;
   return fit({coded.codes, coded.atoms}, coded.codes, targets, options.regularisation, random);
@@ -72,6 +72,14 @@ TargetSet predict(const Predictor& predictor, const Bits& codes) {
     });
   }
   return answers;
+}
+
+Matrix<float> predictor_outputs(const Predictor& predictor, const Bits& codes) {
+  Matrix<float> outputs(codes.rows(), predictor.biases.cols());
+  parallel_for(codes.rows(), [&](Index i) {
+    std::ranges::copy(outputs_of(predictor, codes, i), outputs.row(i).begin());
+  });
+  return outputs;
 }
 
 }  // namespace taskdict

@@ -29,8 +29,9 @@ struct PredictorOptions {
 struct Predictor {
   TargetKind kind = TargetKind::none;  ///< `none` predicts nothing, and has no columns.
   std::vector<std::string> names;
-  Matrix<float> weights;  ///< K × outputs
-  Matrix<float> biases;   ///< 1 × outputs
+  Matrix<float> weights;   ///< K × outputs
+  Matrix<float> biases;    ///< 1 × outputs
+  double temperature = 0;  ///< T of `probabilities`; 0 if it has none.
 };
 
 /// The training samples as the dictionary sees them.
@@ -43,6 +44,9 @@ struct CodedSamples {
   bool predict_labels = false;
   /// Each has only its share of the `samples`, but all the codes and targets.
   Communicator& ranks = alone();
+  /// N × K, or empty: the real coefficients that the codes round, up to a factor and an offset.
+  /// Where there are no `samples`, they give better class means than the codes.
+  ConstView real_codes = {};
 };
 
 /// Every name in `targets` has a sample.
@@ -52,5 +56,8 @@ Predictor fit_predictor(const CodedSamples& coded, const TargetSet& targets,
 /// With the predictor's names: the class of the largest output; the labels whose output is above ½,
 /// or else the one with the largest; or the score.
 TargetSet predict(const Predictor& predictor, const Bits& codes);
+
+/// The outputs: samples × names.
+Matrix<float> predictor_outputs(const Predictor& predictor, const Bits& codes);
 
 }  // namespace taskdict

@@ -116,9 +116,9 @@ bool targets_vary(const TargetSet& targets) {
   return targets.kind == TargetKind::scores ? vary(targets.scores) : vary(targets.labels);
 }
 
-void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
-                   std::span<const Index> firsts, const EmbeddingOptions& options, Random random,
-                   const Run& run, const RowPartition& share) {
+void fit_kernel_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
+                          std::span<const Index> firsts, const EmbeddingOptions& options,
+                          Random random, const Run& run, const RowPartition& share) {
   fit_directions(run.backend, fitted, options, random.fork("principal"), share.ranks());
   const Matrix<float> components = split_off_components(fitted.preprocessor, fitted.training);
   const Matrix<float> predictions =
@@ -131,7 +131,8 @@ void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
   fitted.training = side_by_side(predictions, components);
 }
 
-Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples) {
+Matrix<float> embed_by_kernel(Backend& backend, const Preprocessor& preprocessor,
+                              Matrix<float> samples) {
   const auto& arrays = preprocessor.arrays;
   const Matrix<float> components = split_off_components(preprocessor, samples);
   const Matrix<float> predictions =

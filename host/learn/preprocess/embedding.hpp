@@ -1,4 +1,5 @@
-// A sample becomes its predicted targets, and beside them its leading principal components.
+// The kernel embedding: a sample becomes the targets that landmarks predict for it, and beside them
+// a few principal components.
 #pragma once
 
 #include "core/row_partition.hpp"
@@ -12,10 +13,11 @@ bool targets_vary(const TargetSet& targets);
 /// Adds the embedding's arrays and those of the last centring, and replaces `fitted.training`
 /// (centred, of unit mean square norm) by its leave-one-out embedding before that centring. A
 /// sample's copies, which `firsts` gives as `first_copies` does, are left out with it.
-void fit_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
-                   std::span<const Index> firsts, const EmbeddingOptions& options, Random random,
-                   const Run& run, const RowPartition& share);
+void fit_kernel_embedding(FittedPreprocessor& fitted, const TargetSet& targets,
+                          std::span<const Index> firsts, const EmbeddingOptions& options,
+                          Random random, const Run& run, const RowPartition& share);
 
-Matrix<float> embed(Backend& backend, const Preprocessor& preprocessor, Matrix<float> samples);
+Matrix<float> embed_by_kernel(Backend& backend, const Preprocessor& preprocessor,
+                              Matrix<float> samples);
 
 }  // namespace taskdict

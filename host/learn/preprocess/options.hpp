@@ -16,17 +16,30 @@ enum class Normalisation {
   automatic,    ///< `standardise` if the columns seem to be in different units, and else `none`.
 };
 
-/// Kernel ridge regression onto the centred targets, which goes beyond the paper.
+enum class EmbeddingKind {
+  polynomial,  ///< On products of the principal components, beside those components.
+  kernel,      ///< On training samples as landmarks, which the model then holds.
+};
+
+/// Ridge regression onto the centred targets, which goes beyond the paper.
 struct EmbeddingOptions {
-  bool enabled = true;     ///< Without targets there is none in any case.
+  bool enabled = true;  ///< Without targets there is none in any case.
+  EmbeddingKind kind = EmbeddingKind::polynomial;
+  double ridge = 0;  ///< 0 chooses it by leave-one-out error.
+  /// The strongest directions are whitened, with a ridge like `whitening_ridge`. 0 is off.
+  double damping = 30;
+
+  // Of the polynomial.
+  Index terms = 0;  ///< Its products; 0 goes by the number of samples.
+  double feature_share =
+      0;             ///< Of the variance, beside the outputs; 0 chooses it on held-out classes.
+  Index bits = 256;  ///< The most that will code the embedding; 0 for no bound.
+
+  // Of the kernel.
   Index landmarks = 5000;  ///< With no more samples than this, the regression is exact.
   double bandwidth = 0;    ///< σ in 1 / (1 + ‖x − x′‖² / 2σ²); 0 chooses it by leave-one-out error.
-  double ridge = 0;        ///< Likewise.
   Index principal = 16;  ///< Principal directions of the features, beside the targets' directions,
   double principal_share = 0.02;  ///< with this share of the total variance.
-  /// The kernel sees the strongest directions whitened, with a ridge like `whitening_ridge`. 0 is
-  /// off.
-  double damping = 30;
 };
 
 struct PreprocessOptions {

@@ -9,6 +9,8 @@
 #include "core/row_partition.hpp"
 #include "learn/preprocess/columns.hpp"
 #include "learn/preprocess/embedding.hpp"
+#include "learn/preprocess/monomials.hpp"
+#include "learn/preprocess/polynomial.hpp"
 #include "learn/preprocess/principal.hpp"
 #include "learn/preprocess/units.hpp"
 
@@ -71,6 +73,22 @@ Index check_embedding(ArrayCheck& check, const EmbeddingOptions& options, Index 
   return targets + check.expect(array_name::principal, any, columns).rows();
 }
 
+Index check_polynomial(ArrayCheck& check, Index columns) {
+  constexpr Index any = ArrayCheck::any;
+  const Index components = check.expect(array_name::principal, any, columns).rows();
+  check.expect(array_name::factors, 2, components);
+  check.expect(array_name::choices, 1, 3);
+  const Matrix<float>& constants = check.expect(array_name::constants, 1, polynomial_constants);
+  const Matrix<float>& monomials = check.expect(array_name::monomials, any, 3);
+  if (constants(0, input_floor) <= 0 || constants(0, feature_floor) <= 0 ||
+      !are_monomials(monomials, components))
+    throw input_error(
+        "the preprocessor's array 'constants' or 'monomials' has an entry that is out of range");
+  const Index targets = check.expect(array_name::weights, columns + monomials.rows(), any).cols();
+  check.expect(array_name::biases, 1, targets);
+  return targets + components;
+}
+
 // Throws InputError if there is too little to fit, or an option is out of range.
 void check_preprocessing(Index samples, Index columns, const TargetSet& targets,
                          const PreprocessOptions& options) {
@@ -91,6 +109,8 @@ void check_preprocessing(Index samples, Index columns, const TargetSet& targets,
   if (embedding.bandwidth != 0) check_range("embedding.bandwidth", embedding.bandwidth, 1e-6, 1e6);
   if (embedding.damping != 0) check_range("embedding.damping", embedding.damping, 1e-3);
   check_range("embedding.ridge", embedding.ridge, 0);
+  check_range("embedding.terms", static_cast<double>(embedding.terms), 0);
+  check_range("embedding.feature_share", embedding.feature_share, 0, 0.99);
   check_range("embedding.principal", static_cast<double>(embedding.principal), 0);
   if (!(embedding.principal_share >= 0 && embedding.principal_share < 1)) {
     throw input_error("embedding.principal_share: {} is not at least 0 and less than 1",
@@ -153,9 +173,11 @@ FittedPreprocessor fit_preprocessor(Matrix<float> features, const TargetSet& tar
                      needs_it || options.normalisation == Normalisation::standardise, share);
   if (needs_projection(options, fitted.training.cols()))
     fit_projection(fitted, options, random.fork("projection"), run, share);
-  if (embeds) {
-    fit_embedding(fitted, targets, firsts, options.embedding, random, run, share);
+  if (embeds && options.embedding.kind == EmbeddingKind::kernel) {
+    fit_kernel_embedding(fitted, targets, firsts, options.embedding, random, run, share);
   } else {
+    if (embeds)
+      fit_polynomial_embedding(fitted, targets, firsts, options.embedding, random, run, share);
     fit_last_centring(fitted, run.ranks);
   }
   const auto& arrays = fitted.preprocessor.arrays;
@@ -186,14 +208,16 @@ Matrix<float> preprocess(Backend& backend, const Preprocessor& preprocessor,
     features = project(backend, std::move(features), arrays.at(array_name::projection));
   }
   if (arrays.contains(array_name::landmarks))
-    features = embed(backend, preprocessor, std::move(features));
+    features = embed_by_kernel(backend, preprocessor, std::move(features));
+  if (arrays.contains(array_name::monomials))
+    features = embed_by_polynomial(backend, preprocessor, std::move(features));
   centre(features, arrays.at(array_name::output_mean), arrays.at(array_name::output_spread));
   return features;
 }
 
 std::optional<AffineMap> affine_rest(const Preprocessor& preprocessor) {
   const auto& arrays = preprocessor.arrays;
-  if (!arrays.contains(array_name::projection) || arrays.contains(array_name::landmarks))
+  if (!arrays.contains(array_name::projection) || arrays.contains(array_name::weights))
     return std::nullopt;
   AffineMap map{arrays.at(array_name::projection), arrays.at(array_name::output_mean)};
   for (Index k = 0; k < map.linear.rows(); ++k) {
@@ -214,8 +238,10 @@ Dimensions dimensions_of(const Preprocessor& preprocessor, const PreprocessOptio
   if (needs_projection(options, input)) {
     columns = check.expect(array_name::projection, ArrayCheck::any, input).rows();
   }
-  if (options.embedding.enabled && preprocessor.arrays.contains(array_name::landmarks)) {
-    columns = check_embedding(check, options.embedding, columns);
+  if (options.embedding.enabled && preprocessor.arrays.contains(array_name::weights)) {
+    columns = options.embedding.kind == EmbeddingKind::kernel
+                  ? check_embedding(check, options.embedding, columns)
+                  : check_polynomial(check, columns);
   }
   check.expect(array_name::output_mean, 1, columns);
   check.expect(array_name::output_spread, 1, columns);

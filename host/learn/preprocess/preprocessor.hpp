@@ -28,7 +28,12 @@ inline constexpr const char* principal = "principal";
 inline constexpr const char* damping = "damping";
 inline constexpr const char* landmarks = "landmarks";
 inline constexpr const char* smoothing = "smoothing";
+inline constexpr const char* factors = "factors";
+inline constexpr const char* constants = "constants";
+inline constexpr const char* monomials = "monomials";
+inline constexpr const char* choices = "choices";
 inline constexpr const char* weights = "weights";
+inline constexpr const char* biases = "biases";
 inline constexpr const char* output_mean = "output_mean";
 inline constexpr const char* output_spread = "output_spread";
 

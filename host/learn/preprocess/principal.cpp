@@ -113,21 +113,6 @@ std::optional<Matrix<float>> whitening_triangle(Matrix<double> covariance, doubl
   return covariance.cast<float>();
 }
 
-Components components_of(Backend& backend, Matrix<float>& samples, Index most, Random random,
-                         const RowPartition& share) {
-  const Index order = std::min(share.total(), samples.cols());
-  if (order <= largest_decomposed || 2 * most > order)
-    return principal_components(samples, most, share.ranks());
-  if (share.total() < samples.cols())
-    return leading_components(backend, samples, most, random, share.ranks());
-  // Taken as samples, the D rows of C have its eigenvectors, with the variances λ² / D.
-  Components components = leading_components(
-      backend, covariance_of(backend, samples, share).cast<float>(), most, random);
-  for (double& variance : components.variances)
-    variance = std::sqrt(variance * static_cast<double>(order));
-  return components;
-}
-
 }  // namespace
 
 Components principal_components(const Matrix<float>& samples, Index most, Communicator& ranks) {
@@ -168,6 +153,21 @@ Components leading_components(Backend& backend, const Matrix<float>& samples, In
       principal_components(times_samples(basis, Transpose::yes).transposed(), most, ranks);
   within.directions = product_of(within.directions, basis);
   return within;
+}
+
+Components components_of(Backend& backend, Matrix<float>& samples, Index most, Random random,
+                         const RowPartition& share) {
+  const Index order = std::min(share.total(), samples.cols());
+  if (order <= largest_decomposed || 2 * most > order)
+    return principal_components(samples, most, share.ranks());
+  if (share.total() < samples.cols())
+    return leading_components(backend, samples, most, random, share.ranks());
+  // Taken as samples, the D rows of C have its eigenvectors, with the variances λ² / D.
+  Components components = leading_components(
+      backend, covariance_of(backend, samples, share).cast<float>(), most, random);
+  for (double& variance : components.variances)
+    variance = std::sqrt(variance * static_cast<double>(order));
+  return components;
 }
 
 Matrix<float> whitened_directions(Components components, double ridge) {

@@ -28,6 +28,10 @@ Components principal_components(const Matrix<float>& samples, Index most,
 Components leading_components(Backend& backend, const Matrix<float>& samples, Index most,
                               Random random, Communicator& ranks = alone());
 
+/// The first `most`, by the cheaper of those ways. The samples are left as they are.
+Components components_of(Backend& backend, Matrix<float>& samples, Index most, Random random,
+                         const RowPartition& share);
+
 /// The directions, each divided by √(its variance + ridge · mean variance).
 Matrix<float> whitened_directions(Components components, double ridge);
 

@@ -125,7 +125,7 @@ ShapeHash learn_hash(Matrix<float> bags, std::span<const int> labels, Index bits
                                       .ridge = ridge_per_bit * static_cast<double>(bits),
                                       .min_atoms = bits,
                                       .max_atoms = bits};
-  auto [dictionary, usage, ridge] = make_encoder(
+  auto [dictionary, usage, ridge, class_offsets] = make_encoder(
       learn_dictionary(cloud, {}, nullptr, objective, random.fork("dictionary"), run.local()));
   for (Index j = 0; j < cloud.cols(); ++j) dictionary.offset(0, j) += static_cast<float>(centre[j]);
 

@@ -4,6 +4,7 @@
 #include "io/array/headings.hpp"
 #include "io/mesh/mesh_file.hpp"
 #include "io/text.hpp"
+#include "learn/predict/probabilities.hpp"
 #include "linalg/algebra.hpp"
 #include "pipeline/row_names.hpp"
 #include "search/packing.hpp"
@@ -123,11 +124,46 @@ Index write_predictions(const BinaryModel& model, const std::string& name,
   return rows;
 }
 
+Index write_probabilities(const BinaryModel& model, const std::string& name,
+                          std::span<const std::string> sources, const Output& output,
+                          const Run& run) {
+  require_probabilities(model, name);
+  check_output(output.path, output.overwrite);
+  Spool file(output.path);
+  std::string heading;
+  for (const std::string& label : model.predictor.names) heading += csv_cell(label) + ',';
+  heading.back() = '\n';
+  file.append(heading);
+  Index rows = 0;
+  encode_files(model, name, sources, run, [&](const Bits& codes) {
+    const Matrix<float> values = probabilities(model.predictor, codes);
+    std::string lines;
+    for (Index i = 0; i < values.rows(); ++i) {
+      for (const float value : values.row(i))
+        fmt::format_to(std::back_inserter(lines), "{:.6g},", value);
+      lines.back() = '\n';
+    }
+    file.append(lines);
+    rows += codes.rows();
+  });
+  write_output(output.path, file, output.overwrite);
+  return rows;
+}
+
 void require_predictor(const BinaryModel& model, const std::string& name) {
   if (model.predictor.kind != TargetKind::none) return;
   throw input_error(
       "{}: was trained without labels, scores or classifier.clusters, so it predicts nothing",
       name);
+}
+
+void require_probabilities(const BinaryModel& model, const std::string& name) {
+  require_predictor(model, name);
+  if (model.predictor.temperature > 0) return;
+  if (model.predictor.kind == TargetKind::scores || model.options.predictor.clusters > 0)
+    throw input_error("{}: predicts scores or clusters, which have no probabilities", name);
+  throw input_error("{}: is from an earlier release, and has no probabilities; train it again",
+                    name);
 }
 
 }  // namespace taskdict

@@ -33,7 +33,15 @@ Index write_codes(const BinaryModel& model, const std::string& name,
 Index write_predictions(const BinaryModel& model, const std::string& name,
                         std::span<const std::string> sources, const Output& output, const Run& run);
 
+/// Likewise a CSV table with a heading of the labels, and each row's probability of each.
+Index write_probabilities(const BinaryModel& model, const std::string& name,
+                          std::span<const std::string> sources, const Output& output,
+                          const Run& run);
+
 /// Throws InputError unless the model predicts something.
 void require_predictor(const BinaryModel& model, const std::string& name);
+
+/// Likewise unless it has probabilities.
+void require_probabilities(const BinaryModel& model, const std::string& name);
 
 }  // namespace taskdict

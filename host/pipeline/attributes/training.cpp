@@ -171,7 +171,7 @@ TrainedBinaryModel fit_attributes(const FeatureRows& set, std::span<const Index>
   TrainedBinaryModel trained = train_attribute_model(set, training, folder, options, random, run);
   if (options.preprocess.embedding.enabled && !trained.model.options.preprocess.embedding.enabled) {
     run.warn(
-        "most classes have fewer than 3 training samples, so the kernel embedding is left out");
+        "most classes have fewer than 3 different training samples, so the embedding is left out");
   }
   return trained;
 }

@@ -47,6 +47,20 @@ void warn_of_odd_classes(const TargetSet& targets, const std::string& source, co
 }
 
 void warn_of_settings(const AttributeOptions& options, const Run& run) {
+  const EmbeddingOptions& embedding = options.preprocess.embedding;
+  const EmbeddingOptions usual;
+  const auto of_kernel = [](const EmbeddingOptions& some) {
+    return std::tie(some.landmarks, some.bandwidth, some.principal, some.principal_share);
+  };
+  if (embedding.enabled && embedding.kind == EmbeddingKind::polynomial &&
+      of_kernel(embedding) != of_kernel(usual))
+    run.warn(
+        "embedding.landmarks, .bandwidth, .principal and .principal_share have no effect unless "
+        "embedding.kind is kernel");
+  if (embedding.enabled && embedding.kind == EmbeddingKind::kernel)
+    run.warn(
+        "with embedding.kind = kernel, a model holds training samples, which whoever gets it can "
+        "read");
   const RelatednessSource source = options.relatedness.source;
   const bool reads_file = source == RelatednessSource::hierarchy ||
                           source == RelatednessSource::matrix || source == RelatednessSource::pairs;

@@ -20,7 +20,13 @@ enum class FeatureMethod {
   sklsh,
   itq,
   cca_itq,
+  classemes,
+  dbc,
+  pq,
+  predicted_class,
 };
+
+enum class CodeRanking { asymmetric, hamming };
 
 const Names<FeatureMethod>& feature_method_names();
 
@@ -38,6 +44,7 @@ struct FeatureProtocol {
   /// `train` = 0 gives them no labelled samples.
   SplitSizes novel_sizes = {.train = 50, .validation = 0, .test = 200};
   Index shared_labels = 1;  ///< So many make a retrieved sample relevant.
+  CodeRanking ranking = CodeRanking::asymmetric;
   std::vector<FeatureMethod> methods = {FeatureMethod::attributes};
 };
 

@@ -84,7 +84,11 @@ const Names<FeatureMethod>& feature_method_names() {
       {"spectral-hashing", FeatureMethod::spectral_hashing},
       {"sklsh", FeatureMethod::sklsh},
       {"itq", FeatureMethod::itq},
-      {"cca-itq", FeatureMethod::cca_itq}};
+      {"cca-itq", FeatureMethod::cca_itq},
+      {"classemes", FeatureMethod::classemes},
+      {"dbc", FeatureMethod::dbc},
+      {"pq", FeatureMethod::pq},
+      {"predicted-class", FeatureMethod::predicted_class}};
   return names;
 }
 
@@ -111,6 +115,8 @@ void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
   settings.bind("split.novel_validation", protocol.novel_sizes.validation, {0, 1e9});
   settings.bind("split.novel_test", protocol.novel_sizes.test, {0, 1e9, true});
   settings.bind("retrieval.shared_labels", protocol.shared_labels, 1);
+  settings.bind("retrieval.ranking", protocol.ranking,
+                {{"asymmetric", CodeRanking::asymmetric}, {"hamming", CodeRanking::hamming}});
   settings.bind("run.methods", protocol.methods, feature_method_names());
 }
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import ClassifierTags, RegressorTags
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
@@ -150,15 +151,34 @@ class AttributeLearner(Estimator[_core.AttributeModel]):
         answers = self._fitted().predict(self._features(X, reset=False), self._context())
         if not self._names:
             return np.array(answers)
-        # The model composes accents, and answers in one of the spellings that it was given.
-        places = {name: place for place, name in enumerate(self._names)}
-        places = {unicodedata.normalize("NFC", name): at for name, at in places.items()} | places
+        places = self._places()
         if not self._is_multilabel:
             return self.classes_[[places[name] for name in answers]]
         indicators = np.zeros((len(answers), len(self._names)), dtype=int)
         for row, names in zip(indicators, answers, strict=True):
             row[[places[name] for name in ([names] if isinstance(names, str) else names)]] = 1
         return indicators
+
+    def _has_probabilities(self) -> bool:
+        return not self.regression and not (self.settings or {}).get("classifier.clusters")
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
+        """Each row's probability of each of `classes_`. Those of one class a row sum to 1."""
+        model = self._fitted()
+        given = model.probabilities(self._features(X, reset=False), self._context())
+        names, places = model.outcomes() or [], self._places()
+        names = names[0] if isinstance(names[0], list) else names
+        probabilities = np.zeros((len(given), len(self._names)))
+        probabilities[:, [places[name] for name in names]] = given
+        if not self._is_multilabel:
+            probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
+
+    def _places(self) -> dict[str, int]:
+        """In `classes_`. The model composes accents, and answers in one spelling that it got."""
+        places = {name: place for place, name in enumerate(self._names)}
+        return {unicodedata.normalize("NFC", name): at for name, at in places.items()} | places
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Accuracy, or R² for scores."""

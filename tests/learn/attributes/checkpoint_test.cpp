@@ -15,7 +15,7 @@ class Resuming : public testing::Test {
   Resuming() {
     options.objective.max_atoms = 8;
     options.objective.passes = 4;
-    options.preprocess.embedding.landmarks = 40;
+    options.preprocess.embedding.terms = 40;
   }
 
   std::string train(Checkpoint& checkpoint) {

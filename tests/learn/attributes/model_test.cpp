@@ -1,6 +1,8 @@
 #include "learn/attributes/model.hpp"
 #include "backend/cpu/cpu_backend.hpp"
 #include "core/parallel.hpp"
+#include "learn/attributes/asymmetric.hpp"
+#include "learn/predict/probabilities.hpp"
 #include "linalg/vectors.hpp"
 #include "support/planted.hpp"
 
@@ -105,6 +107,112 @@ TEST_F(AttributeModels, EncodeLongInputsInBlocksAsIfWhole) {
                            preprocess(*backend, model.preprocessor, options.preprocess, features)));
   EXPECT_THAT([&] { encode_features(*backend, model, Matrix<float>(0, 3)); },
               IsRefusedWith("3 columns", "trained on 20"));
+}
+
+// Many classes that overlap, of which the first is five times as common, in few bits.
+class OverlappingClasses : public AttributeModels {
+ protected:
+  OverlappingClasses() {
+    std::vector<Index> rows = numbers_between(0, 3000);
+    std::erase_if(rows, [](Index i) { return i % 12 != 0 && i / 12 % 5 != 0; });
+    const FeatureSet all = noisy_classes(3000, 12, 16, 0.45F, Random(5));
+    uneven = {all.features.select_rows(rows), all.targets.select(rows)};
+    options.objective.min_atoms = options.objective.max_atoms = 24;
+    options.preprocess.embedding.terms = 100;
+  }
+
+  BinaryModel trained() {
+    return train_attribute_model(uneven, numbers_between(0, 300), {}, options, Random(1),
+                                 {*backend})
+        .model;
+  }
+
+  FeatureSet uneven;
+  const std::vector<Index> others = numbers_between(300, 800);
+};
+
+TEST_F(OverlappingClasses, ACodeKeepsTheClassOfItsRealScores) {
+  BinaryModel model = trained();
+  const Matrix<float> samples = preprocess(*backend, model.preprocessor, options.preprocess,
+                                           uneven.features.select_rows(others));
+  TargetSet real = {TargetKind::classes, model.predictor.names};
+  for (Index i = 0; i < samples.rows(); ++i) {
+    std::vector<float> scores(12);
+    std::ranges::transform(model.encoder.class_offsets.values(), samples.row(i), scores.begin(),
+                           std::plus());
+    real.labels.push_back({static_cast<int>(std::ranges::max_element(scores) - scores.begin())});
+  }
+  const auto kept = [&] {
+    return accuracy(predict(model.predictor, encode_samples(*backend, model.encoder, samples)),
+                    real);
+  };
+  EXPECT_GT(kept(), 0.99);
+  model.encoder.class_offsets = {};
+  EXPECT_LT(kept(), 0.95);
+}
+
+TEST_F(OverlappingClasses, ProbabilitiesAreAsSureAsTheAnswersAreRight) {
+  for (const PredictorKind kind : {PredictorKind::means, PredictorKind::ridge}) {
+    options.predictor.kind = kind;
+    const BinaryModel model = to_binary_model(to_stored(trained()), "model");
+    const Bits codes = encode_features(*backend, model, uneven.features.select_rows(others));
+    const Matrix<float> chances = probabilities(model.predictor, codes);
+    const TargetSet answers = predict(model.predictor, codes);
+    double confidence = 0;
+    for (Index i = 0; i < chances.rows(); ++i) {
+      EXPECT_NEAR(std::reduce(chances.row(i).begin(), chances.row(i).end()), 1, 1e-5);
+      EXPECT_EQ(chances(i, answers.labels[i][0]), std::ranges::max(chances.row(i)));
+      confidence += chances(i, answers.labels[i][0]) / static_cast<double>(chances.rows());
+    }
+    EXPECT_NEAR(confidence, accuracy(answers, uneven.targets.select(others)), 0.08);
+  }
+}
+
+TEST(Temperature, IsTheOneThatTheLabelsWereDrawnWith) {
+  Random random(6);
+  const Matrix<float> outputs = random_matrix(3000, 3, random);
+  TargetSet classes = {TargetKind::classes, {"a", "b", "c"}};
+  TargetSet sets = {TargetKind::label_sets, {"a", "b", "c"}, std::vector<std::vector<int>>(3000)};
+  for (Index i = 0; i < 3000; ++i) {
+    std::vector<double> weights;
+    for (int c = 0; c < 3; ++c) {
+      weights.push_back(std::exp(outputs(i, c) / 0.4));
+      if (random.uniform() * (1 + std::exp((0.5 - outputs(i, c)) / 2)) < 1)
+        sets.labels[i].push_back(c);
+    }
+    classes.labels.push_back({static_cast<int>(random.weighted(weights))});
+  }
+  EXPECT_NEAR(best_temperature(outputs, classes), 0.4, 0.03);
+  EXPECT_NEAR(best_temperature(outputs, sets), 2, 0.2);
+}
+
+TEST(ReconstructionScales, AreTheInverseLengthsWhicheverCodesComeTogether) {
+  Random random(7);
+  const BinaryDictionary dictionary{random_matrix(85, 20, random), random_matrix(1, 20, random)};
+  const Bits codes = positive_entries(random_matrix(300, 85, random));
+  const std::vector<float> scales = reconstruction_scales(dictionary, codes);
+  const Matrix<float> sums = product_of(codes.unpacked(), dictionary.atoms, {.scale = -1});
+  for (Index i = 0; i < 300; i += 13) {
+    EXPECT_NEAR(scales[i] * std::sqrt(squared_distance(sums.row(i), dictionary.offset.row(0))), 1,
+                1e-4);
+    EXPECT_EQ(reconstruction_scales(dictionary, codes.select_rows({&i, 1})),
+              std::vector{scales[i]});
+  }
+}
+
+TEST_F(AttributeModels, LearnFromFewDistinctRowsWithManyCopies) {
+  for (const Index distinct : {6, 24}) {
+    for (const Index terms : {50, 600}) {
+      std::vector<Index> rows = numbers_between(0, 360);
+      for (Index& row : rows) row %= distinct;
+      const FeatureSet copies = {set.features.select_rows(rows), set.targets.select(rows)};
+      options.preprocess.embedding.terms = terms;
+      rows = numbers_between(0, 360);
+      const BinaryModel model =
+          train_attribute_model(copies, rows, {}, options, Random(1), {*backend}).model;
+      EXPECT_EQ(accuracy_on(*backend, model, copies, rows), 1) << distinct << " " << terms;
+    }
+  }
 }
 
 TEST_F(AttributeModels, ADamagedOneIsRefusedByName) {

@@ -80,6 +80,10 @@ TEST_F(AttributeRanks, AgreeUnderEveryPreprocessing) {
   steps.whiten = true;
   expect_one_model("whitened");
   steps = {};
+  expect_one_model("polynomial, solved for the samples", 1e-3);
+  steps.embedding.terms = 30;
+  expect_one_model("polynomial, solved for the terms", 1e-3);
+  steps.embedding.kind = EmbeddingKind::kernel;
   expect_one_model("exact embedding", 1e-4);
   steps.embedding.landmarks = 40;
   expect_one_model("landmarks", 1e-4);
@@ -94,7 +98,8 @@ TEST_F(AttributeRanks, AgreeInThePreprocessingOfWideFeatures) {
   whitened.whiten = true;
   PreprocessOptions embedded;
   embedded.components = 8;
-  embedded.embedding = {.landmarks = band_height + 1, .bandwidth = 0.3, .ridge = 1};
+  embedded.embedding = {
+      .kind = EmbeddingKind::kernel, .ridge = 1, .landmarks = band_height + 1, .bandwidth = 0.3};
   for (const PreprocessOptions& steps : {whitened, embedded}) {
     expect_as_on_one_rank(2, 1e-4, [&](Communicator& ranks) {
       const Matrix<float> own = fit_preprocessor(share_of(set.features, ranks), set.targets, steps,

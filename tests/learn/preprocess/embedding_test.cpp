@@ -20,6 +20,7 @@ Matrix<float> rings(Index count, int classes, Random random) {
 
 PreprocessOptions with_landmarks(Index landmarks) {
   PreprocessOptions options;
+  options.embedding.kind = EmbeddingKind::kernel;
   options.embedding.landmarks = landmarks;
   return options;
 }
@@ -72,11 +73,13 @@ TEST(Embedding, PredictsLabelSetsAndScoresOfAnyScale) {
     }
     scores.push_back(1e30F * (100 + std::sin(features(i, 0) + features(i, 1))));
   }
-  PreprocessOptions options;
-  options.embedding.principal = 0;
   for (const TargetSet& targets : {sets, scores_of(scores)}) {
     const Matrix<float> standard_targets = fit(targets.matrix(), {}).training;
-    EXPECT_LT(relative_error(fit(features, options, targets).training, standard_targets), 0.35);
+    for (const PreprocessOptions& options : {PreprocessOptions(), with_landmarks(5000)}) {
+      const Matrix<float> outputs =
+          first_columns(fit(features, options, targets).training, standard_targets.cols());
+      EXPECT_LT(relative_error(outputs, standard_targets), 0.35);
+    }
   }
 }
 

@@ -36,6 +36,8 @@ TEST(Preprocessor, CopesWithAwkwardFeatures) {
       options.whiten = one_of({false, true});
       options.whitening_ridge = one_of({0, 3});
       options.embedding.enabled = one_of({false, true, true});
+      options.embedding.kind = one_of({EmbeddingKind::polynomial, EmbeddingKind::kernel});
+      options.embedding.terms = one_of({0, 1, 20});
       options.embedding.landmarks = one_of({1, 10, 3000});
       options.embedding.principal = one_of({0, 16});
       const auto [preprocessor, training] = fit(features, options, classes_in_turn(rows, 2));
@@ -86,11 +88,16 @@ TEST(Preprocessor, RefusesWhatItCannotFit) {
   EXPECT_THAT(with([](auto& o) { o.embedding.principal_share = 1; }), IsRefusedWith("_share"));
 }
 
-TEST(Preprocessor, NoticesEachDamagedArray) {
+class DamagedPreprocessor : public testing::TestWithParam<EmbeddingKind> {};
+INSTANTIATE_TEST_SUITE_P(Kinds, DamagedPreprocessor,
+                         testing::Values(EmbeddingKind::polynomial, EmbeddingKind::kernel));
+
+TEST_P(DamagedPreprocessor, NoticesEachDamagedArray) {
   PreprocessOptions options;
   options.whiten = true;
+  options.embedding.kind = GetParam();
   const Preprocessor whole = fit(few_features, options, classes_in_turn(12, 3)).preprocessor;
-  ASSERT_EQ(whole.arrays.size(), 10);
+  ASSERT_EQ(whole.arrays.size(), GetParam() == EmbeddingKind::kernel ? 10 : 12);
   for (const auto& [name, array] : whole.arrays) {
     SCOPED_TRACE(name);
     Preprocessor damaged = whole;
@@ -102,7 +109,8 @@ TEST(Preprocessor, NoticesEachDamagedArray) {
     damaged.arrays.erase(name);
     EXPECT_THAT(check, IsRefusedWith("array"));
   }
-  EXPECT_THAT([&] { dimensions_of(whole, {}); }, IsRefusedWith("projection", "do not use"));
+  options.whiten = false;
+  EXPECT_THAT([&] { dimensions_of(whole, options); }, IsRefusedWith("projection", "do not use"));
 }
 
 }  // namespace taskdict

@@ -24,6 +24,10 @@ class TASKDICT_API AttributeModel : public Model {
   /// Targets of the kind that it was fitted to. Label sets that all had one label count as
   /// `Labels`, and so do clusters, which are "cluster0" and so on.
   Targets predict(const Features& features, const Context& context = {}) const;
+  /// The probability of each of the `outcomes`, in their order, for each row. Those of classes sum
+  /// to
+  /// 1. Scores and clusters have none.
+  Matrix<float> probabilities(const Features& features, const Context& context = {}) const;
   /// All that it can predict: every label once, as `Labels` or as one of `LabelSets`; `Scores` with
   /// no entries; or nothing.
   Targets outcomes() const;
