@@ -34,8 +34,9 @@ struct Failures {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(const Limits& limits)
+  explicit CudaBackend(const Limits& limits, cudaStream_t borrowed = nullptr)
       : limits_(limits),
+        stream_(borrowed),
         blas_(stream_),
         arrays_(stream_),
         staging_(stream_, limits.staging_bytes),
@@ -202,6 +203,7 @@ class CudaBackend final : public Backend {
    public:
     CudaCoder(CudaBackend& backend, ConstView dictionary, const CodingOptions& options)
         : backend_(backend),
+          lambda2_(options.lambda2),
           dictionary_(backend.stream_, backend.blas_, backend.limits_, dictionary, options,
                       &backend.device_failures_.data()->unconverged_signals) {}
 
@@ -223,8 +225,17 @@ class CudaBackend final : public Backend {
       return codes;
     }
 
+    void back_propagate(ConstView signals, ConstView codes, ConstView code_slopes, View gradient,
+                        View signal_slopes) override {
+      const CurrentDevice device(backend_.stream_);
+      backend_.back_propagate(
+          {signals, dictionary_.atoms(), lambda2_, codes, {.count = codes.rows}}, code_slopes,
+          gradient, signal_slopes);
+    }
+
    private:
     CudaBackend& backend_;
+    double lambda2_;
     DeviceDictionary dictionary_;
   };
 
@@ -255,7 +266,7 @@ std::unique_ptr<Backend> make_cuda_backend(const Limits& limits) {
 
 }  // namespace taskdict::gpu
 
-taskdict::Backend* taskdict_make_cuda_backend(int gpu) {
+taskdict::Backend* taskdict_make_cuda_backend(int gpu, void* stream) {
   if (gpu >= 0) taskdict::gpu::choose_device(gpu);
-  return taskdict::gpu::make_cuda_backend({}).release();
+  return new taskdict::gpu::CudaBackend({}, static_cast<cudaStream_t>(stream));
 }

@@ -60,7 +60,7 @@ CurrentDevice::~CurrentDevice() {
   if (earlier_ != own_) cudaSetDevice(earlier_);
 }
 
-Stream::Stream() : device_(current_device()) {
+Stream::Stream(cudaStream_t borrowed) : device_(current_device()), handle_(borrowed) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device_), "cudaGetDeviceProperties");
   device_name_ = properties.name;
@@ -70,9 +70,10 @@ Stream::Stream() : device_(current_device()) {
                              std::to_string(properties.major) + "." +
                              std::to_string(properties.minor) + ", and the kernels need 7.5");
   }
-  cudaStream_t handle = nullptr;
-  check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
-  stream_.reset(handle);
+  if (borrowed == nullptr) {
+    check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking), "cudaStreamCreateWithFlags");
+    owned_.reset(handle_);
+  }
   if (properties.memoryPoolsSupported != 0) pool_ = make_pool(device_);
 }
 

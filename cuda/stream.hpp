@@ -15,10 +15,11 @@ void choose_device(int number);
 /// keeps what is released, so a training step neither calls the driver for memory nor waits for it.
 class Stream {
  public:
-  /// Throws, with the reason, when no GPU can run the kernels.
-  Stream();
+  /// Throws, with the reason, when no GPU can run the kernels. The queue is a new one, unless one
+  /// is `borrowed`.
+  explicit Stream(cudaStream_t borrowed = nullptr);
 
-  cudaStream_t get() const { return stream_.get(); }
+  cudaStream_t get() const { return handle_; }
   int device() const { return device_; }
   const std::string& device_name() const { return device_name_; }
   int multiprocessors() const { return multiprocessors_; }
@@ -49,7 +50,8 @@ class Stream {
   std::string device_name_;
   int multiprocessors_ = 0;
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;  ///< Null on a GPU without pools.
-  Owned<cudaStream_t, cudaStreamDestroy> stream_;
+  Owned<cudaStream_t, cudaStreamDestroy> owned_;
+  cudaStream_t handle_;
 };
 
 /// While it lives, a stream's GPU is this thread's current one, as a launch requires.

@@ -4,7 +4,7 @@
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 
 program_packages=(
-  g++ ccache cmake ninja-build pkgconf libassimp-dev libpugixml-dev
+  g++ ccache cmake ninja-build pkgconf libassimp-dev libpugixml-dev libdlpack-dev
   libnanoflann-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libhwy-dev
   libmatio-dev libopenblas-dev libopenmesh-dev libpng-dev libtomlplusplus-dev libutf8proc-dev
   libutfcpp-dev libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g-dev

@@ -19,6 +19,8 @@ target_include_directories(taskdict_io SYSTEM PRIVATE ${UTFCPP_INCLUDE})
 target_compile_definitions(taskdict_io PRIVATE ZLIB_CONST)
 
 taskdict_library(backend FOLDERS backend backend/cpu PUBLIC taskdict_linalg)
+# Or no loop with a square root is vectorised.
+target_compile_options(taskdict_backend PRIVATE -fno-math-errno)
 add_subdirectory(backend/mpi)
 
 taskdict_library(geometry
@@ -30,13 +32,14 @@ target_include_directories(taskdict_geometry SYSTEM PRIVATE ${NANOFLANN_INCLUDE}
 taskdict_library(search FOLDERS search PUBLIC taskdict_io taskdict_linalg)
 
 taskdict_library(learn
-  FOLDERS learn/attributes learn/attributes/relatedness learn/dictionary learn/predict
-          learn/preprocess learn/shapes
+  FOLDERS learn/attributes learn/attributes/relatedness learn/classifier learn/dictionary
+          learn/predict learn/preprocess learn/shapes
   PUBLIC taskdict_backend taskdict_geometry taskdict_search)
 
 taskdict_library(pipeline
   FOLDERS pipeline pipeline/attributes pipeline/config pipeline/search pipeline/shapes
   PUBLIC taskdict_learn tomlplusplus::tomlplusplus)
+target_include_directories(taskdict_pipeline SYSTEM PUBLIC ${DLPACK_INCLUDE})
 taskdict_optimise_lightly(taskdict_pipeline)
 
 add_subdirectory(api)

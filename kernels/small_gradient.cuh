@@ -95,7 +95,8 @@ __global__ void __launch_bounds__(block_size, solver_blocks<Memory::shared>)
     Index segment = segment_of(forward.segments, first);
     sum.clear();
     for (Index row = first; row < end; ++row) {
-      while (forward.segments.offsets[segment + 1] <= row) ++segment;
+      const Index* offsets = forward.segments.offsets;
+      while ((offsets == nullptr ? segment + 1 : offsets[segment + 1]) <= row) ++segment;
       const float code = has_atom ? forward.codes(row, lane()) : 0;
       const float sum_slope = has_atom ? sum_slopes(segment, lane()) : 0;
       sum.add(forward.signals.row(row), code, code_slope(forward, row, code, sum_slope),

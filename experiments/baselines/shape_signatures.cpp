@@ -2,7 +2,7 @@
 
 namespace taskdict {
 
-Matrix<double> shape_dna(DescribedShapes shapes, Index count) {
+Matrix<double> shape_dna(DescribedShapes shapes, Index count, Communicator& ranks) {
   // Each component of a surface has an eigenvalue of exactly 0.
   std::vector<std::span<const double>> spectra;
   Index most = 1;
@@ -11,7 +11,7 @@ Matrix<double> shape_dna(DescribedShapes shapes, Index count) {
     spectra.emplace_back(std::ranges::upper_bound(values, 0.0), values.end());
     most = std::max(most, std::ssize(spectra.back()));
   }
-  Matrix<double> vectors(std::ssize(shapes), std::min(count, most));
+  Matrix<double> vectors(std::ssize(shapes), std::min(count, ranks.most(most)));
   for (Index i = 0; i < vectors.rows(); ++i) {
     for (Index k = 0; k < vectors.cols() && !spectra[i].empty(); ++k) {
       const Index known = std::min(k, std::ssize(spectra[i]) - 1);
@@ -34,8 +34,10 @@ Matrix<double> mean_descriptors(DescribedShapes shapes) {
   return means;
 }
 
-Matrix<double> distance_histograms(DescribedShapes shapes) {
-  Matrix<double> rows(std::ssize(shapes), std::ssize(shapes.front()->distances));
+Matrix<double> distance_histograms(DescribedShapes shapes, Communicator& ranks) {
+  Index bins = 0;
+  for (const DescribedShape* shape : shapes) bins = std::max(bins, std::ssize(shape->distances));
+  Matrix<double> rows(std::ssize(shapes), ranks.most(bins));
   for (Index i = 0; i < rows.rows(); ++i)
     std::ranges::copy(shapes[i]->distances, rows.row(i).begin());
   return rows;

@@ -20,6 +20,7 @@ from tempfile import TemporaryDirectory
 
 from .bench import Bench
 from .binary import encoding_rows, narrow_rows, training_rows
+from .classifier import epoch_rows, layer_rows
 from .coding import cold_rows, patch_rows, step_rows
 from .eigenpairs import eigenpair_rows, point_rows
 from .embeddings import command_rows, embedding_rows, largest_rows, online_rows, streaming_rows
@@ -41,6 +42,8 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     "command": command_rows,
     "streaming": streaming_rows,
     "online": online_rows,
+    "epoch": epoch_rows,
+    "layer": layer_rows,
     "fast": network_rows,
     "steps": step_rows,
     "unsupervised": learning_rows,
@@ -62,14 +65,14 @@ PACKAGES = ("numpy", "scipy", "scikit-learn", "spams-bin", "celer", "faiss-cpu",
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="benchmark.sh", description=__doc__)
     add = parser.add_argument
-    add("data", type=Path, help="meshes with labels.csv, or faust-remeshed/ and banking77/")
+    add("data", type=Path, help="meshes with labels.csv, or faust-remeshed/, banking77/, usps/")
     add("--rows", nargs="+", choices=GROUPS, default=list(GROUPS), help="default: all")
     add("--skip", nargs="+", choices=GROUPS, default=[], help="`training` takes by far the longest")
     add("--quick", action="store_true", help="tiny sizes; only errors decide the exit status")
     add("--device", choices=("cpu", "cuda"), default="cpu")
     add("--threads", type=int, nargs="+", help="default: 1 2, and all cores beside a GPU")
     add("--turns", type=int, help=f"of each contender; default: {FULL.turns}")
-    add("--torch", action="store_true", help="run the GPU's PyTorch peers on the CPU too")
+    add("--torch", action="store_true", help="run the PyTorch peers on the CPU too")
     add("--out", type=Path, help="also write the figures to this JSON file")
     add("--work", type=Path, default=ROOT / "build/benchmark", help="keeps the prepared inputs")
     add("--programs", type=Path, default=ROOT / "build", help="the folder of our programs")
@@ -84,6 +87,7 @@ def make_bench(options: argparse.Namespace, scratch: Path) -> Bench:
     faust, on_gpu = options.data / "faust-remeshed", options.device == "cuda"
     meshes = (faust if faust.is_dir() else options.data).resolve()
     sentences = (options.data / "banking77").resolve()
+    digits = (options.data / "usps").resolve()
     sizes = QUICK if options.quick else FULL
     key = hashlib.sha256(f"{meshes} {sizes}".encode()).hexdigest()[:8]
     cache = options.work / f"{sizes.name}-{key}"
@@ -92,6 +96,7 @@ def make_bench(options: argparse.Namespace, scratch: Path) -> Bench:
         programs=Programs(options.programs.resolve(), shlex.split(options.launcher), scratch),
         meshes=meshes,
         sentences=sentences if sentences.is_dir() else None,
+        digits=digits if digits.is_dir() else None,
         configs=ROOT / "configs",
         cache=cache,
         sizes=replace(sizes, turns=options.turns or sizes.turns),

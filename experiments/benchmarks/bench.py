@@ -90,6 +90,7 @@ class Bench:
     programs: Programs
     meshes: Path
     sentences: Path | None  # With train/features.npy and test/features.npy.
+    digits: Path | None  # Likewise, with labels.
     configs: Path
     cache: Path
     sizes: Sizes

@@ -21,6 +21,8 @@ class Sizes:
     largest_dictionary: tuple[int, int] = (16_384, 768)
     streamed: int = 10_000_000
     their_epochs: int = 2  # Of trainDL, in a large dictionary.
+    classifier_epochs: int = 20
+    layer_signals: int = 4096
     passes: int = 50  # The longest budget of our learner,
     batches: int = 1000  # and of trainDL.
     eigenpairs: int = 200
@@ -53,6 +55,8 @@ QUICK = Sizes(
     largest_dictionary=(1100, 96),
     streamed=20_000,
     their_epochs=1,
+    classifier_epochs=2,
+    layer_signals=100,
     passes=5,
     batches=10,
     eigenpairs=12,

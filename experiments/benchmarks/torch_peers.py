@@ -71,6 +71,26 @@ class Fista:
         return codes
 
 
+class UnrolledFista(Fista):
+    """For autograd. Two products with D are half the work of one with G, at four atoms an entry."""
+
+    def iterates(self) -> Iterator[torch.Tensor]:
+        step, momentum = 1 / self.lipschitz, (self.root - 1) / (self.root + 1)
+        codes = ahead = self.signals.new_zeros(len(self.signals), len(self.atoms))
+        while True:
+            yield codes
+            residuals = torch.addmm(self.signals, ahead, self.atoms, alpha=-1)
+            moved = torch.addmm(ahead, residuals, self.atoms.T, beta=1 - step * LAMBDA2, alpha=step)
+            shrunk = torch.nn.functional.softshrink(moved, step * self.lambda1)
+            codes, ahead = shrunk, torch.lerp(codes, shrunk, 1 + momentum)
+
+    def gradient(self, iterations: int, slopes: Array) -> torch.Tensor:
+        """In the atoms, though that in the signals is computed too."""
+        self.signals, self.atoms = (x.detach().requires_grad_() for x in (self.signals, self.atoms))
+        self.solve(iterations).backward(torch.as_tensor(slopes, device=self.atoms.device))
+        return self.atoms.grad
+
+
 class Greedy:
     """Rounds the ridge solution as we do. Then each sample flips its best bit, while one helps."""
 

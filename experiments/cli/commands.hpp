@@ -42,6 +42,7 @@ struct Arguments {
   int threads = 0;
   Index identities = 12;
   Index poses = 10;
+  Index explain = 0;
   bool add = false;
   bool binary = false;
   bool packed = false;

@@ -4,6 +4,7 @@
 #include "io/array/npy.hpp"
 #include "learn/shapes/keys.hpp"
 #include "pipeline/attributes/encoding.hpp"
+#include "pipeline/classifier.hpp"
 #include "pipeline/coding.hpp"
 #include "pipeline/config/toml.hpp"
 #include "pipeline/row_names.hpp"
@@ -83,12 +84,13 @@ Outcome encode(const Arguments& arguments, const Run& run) {
   const StoredModel stored = read_model(arguments.model);
   if (stored.task == Task::shapes)
     return encode_shape_files(to_bag_model(stored, arguments.model), arguments, run);
-  if (stored.task == Task::dictionary) {
-    if (arguments.binary || arguments.packed)
-      throw input_error("{}: is a dictionary model, whose codes are not bits", arguments.model);
-    const auto [options, dictionary] = to_dictionary_model(stored, arguments.model);
-    return write_sparse_codes({dictionary, options.coding}, arguments.model, arguments.inputs,
-                              arguments, run);
+  if (stored.task != Task::attributes) {
+    if (arguments.binary || arguments.packed) {
+      throw input_error("{}: is a {} model, whose codes are not bits", arguments.model,
+                        name_of(stored.task, task_names()));
+    }
+    return write_sparse_codes(DictionaryFile(arguments.model).model(), arguments.model,
+                              arguments.inputs, arguments, run);
   }
   const BinaryModel model = to_binary_model(stored, arguments.model);
   const Index rows =
@@ -97,9 +99,16 @@ Outcome encode(const Arguments& arguments, const Run& run) {
 }
 
 Outcome predict(const Arguments& arguments, const Run& run) {
-  const BinaryModel model = to_binary_model(read_model(arguments.model), arguments.model);
-  const auto write = arguments.probabilities ? write_probabilities : write_predictions;
-  const Index rows = write(model, arguments.model, arguments.inputs, arguments.out, run);
+  const std::string& name = arguments.model;
+  const StoredModel stored = read_model(name);
+  if (arguments.explain > 0 && arguments.probabilities)
+    throw input_error("--explain and --probabilities write different tables; give one of them");
+  const auto write = [&](const auto& model) {
+    return write_predictions(model, name, arguments.inputs,
+                             {arguments.probabilities, arguments.explain}, arguments.out, run);
+  };
+  const Index rows = stored.task == Task::classifier ? write(to_classifier_model(stored, name))
+                                                     : write(to_binary_model(stored, name));
   return {{{"out", arguments.out.path}, {"rows", rows}, {"device", run.backend.name()}},
           fmt::format("Wrote {} predictions to {}\n", rows, arguments.out.path)};
 }

@@ -9,6 +9,7 @@
 #include "io/mesh/mesh_file.hpp"
 #include "io/text.hpp"
 #include "learn/attributes/model.hpp"
+#include "learn/classifier/model.hpp"
 #include "learn/dictionary/model.hpp"
 #include "learn/shapes/model.hpp"
 
@@ -34,10 +35,11 @@ void add_values(const StoredModel::Values& values, Json& object) {
 }
 
 Json inspect_model(const StoredModel& stored, const Path& path) {
-  const Index dimension = stored.task == Task::shapes ? to_bag_model(stored, path).dimension()
-                          : stored.task == Task::dictionary
-                              ? to_dictionary_model(stored, path).dimension()
-                              : to_binary_model(stored, path).dimension();
+  const Index dimension =
+      stored.task == Task::shapes       ? to_bag_model(stored, path).dimension()
+      : stored.task == Task::dictionary ? to_dictionary_model(stored, path).dimension()
+      : stored.task == Task::classifier ? to_classifier_model(stored, path).dimension()
+                                        : to_binary_model(stored, path).dimension();
   Json json = {{"kind", "model"},
                {"task", name_of(stored.task, task_names())},
                {"format_version", stored.version},

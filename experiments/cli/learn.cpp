@@ -1,6 +1,7 @@
 // The commands that learn.
 #include "cli/commands.hpp"
 #include "pipeline/attributes/training.hpp"
+#include "pipeline/classifier.hpp"
 #include "pipeline/dictionary.hpp"
 #include "pipeline/resuming.hpp"
 #include "pipeline/shapes/training.hpp"
@@ -81,6 +82,30 @@ Outcome train_on_signals(const Arguments& arguments, const JobConfig& config, co
                   objectives.back(), arguments.out.path)};
 }
 
+Outcome train_for_a_task(const Arguments& arguments, const JobConfig& config, const Run& run) {
+  const auto [trained, samples, seconds] =
+      train_classifier(arguments.data, config, arguments.out, run);
+  const auto& [model, losses, epoch_seconds, code_weight] = trained;
+  const double lambda = model.options.coding.lambda;
+  return {
+      {{"model", arguments.out.path},
+       {"method", "classifier"},
+       {"samples", samples},
+       {"atoms", model.dictionary.rows()},
+       {"dimension", model.dimension()},
+       {"lambda", lambda},
+       {"code_weight", code_weight},
+       {"seed", config.seed},
+       {"device", run.backend.name()},
+       {"timings", {{"train_seconds", seconds}, {"epoch_seconds", epoch_seconds}}},
+       {"losses", losses}},
+      fmt::format("Learnt {} atoms from {} samples on {} in {:.1f} s, with coding.lambda = {}.\n"
+                  "The loss was {:.4g} in the first epoch and {:.4g} in the last.\n"
+                  "The code has {:.0f}% of the weight, and the linear part the rest.\nWrote {}\n",
+                  model.dictionary.rows(), samples, run.backend.name(), seconds, lambda,
+                  losses.front(), losses.back(), 100 * code_weight, arguments.out.path)};
+}
+
 }  // namespace
 
 Outcome run(const Arguments& arguments, const Run& run) {
@@ -93,6 +118,7 @@ Outcome run(const Arguments& arguments, const Run& run) {
 Outcome train(const Arguments& arguments, const Run& run) {
   const JobConfig config = config_for(arguments.config, arguments.assignments, arguments.out);
   if (config.task == Task::dictionary) return train_on_signals(arguments, config, run);
+  if (config.task == Task::classifier) return train_for_a_task(arguments, config, run);
   return (config.task == Task::shapes ? train_on_shapes : train_on_features)(arguments, config,
                                                                              run);
 }

@@ -49,10 +49,13 @@ void add_learning_commands(CLI::App& program, Arguments& a) {
   Usage(program, a, commands::predict, "predict",
         "Predict the class, labels or score of each sample",
         "animals.model new.npy --out classes.txt")
-      .required("model", "FILE", a.model, "An attribute model from train or run")
+      .required("model", "FILE", a.model, "A classifier or an attribute model from train or run")
       .required("features", "FILE", a.inputs, "Matrices with one sample a row")
       .required("--out", "FILE", a.out.path, "Gets a line for each sample")
       .flag("--probabilities", a.probabilities, "Write a CSV table with each label's probability")
+      .count("--explain", a.explain,
+             "Write a CSV table of the N atoms with the largest shares in each answer", 0,
+             1'000'000)
       .device()
       .overwrites();
   Usage(program, a, commands::evaluate, "evaluate", "Score vectors by leave-one-out retrieval",

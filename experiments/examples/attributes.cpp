@@ -5,15 +5,15 @@
 
 namespace {
 
-struct Samples {
+struct Blobs {
   taskdict::Matrix<float> features;
   taskdict::Labels labels;
 };
 
-Samples draw(taskdict::Index count, unsigned seed) {
+Blobs draw(taskdict::Index count, unsigned seed) {
   std::mt19937 generator(seed);
   std::normal_distribution<float> noise;
-  Samples samples = {{count, 20}, {}};
+  Blobs samples = {{count, 20}, {}};
   for (taskdict::Index i = 0; i < count; ++i) {
     for (taskdict::Index j = 0; j < samples.features.cols(); ++j)
       samples.features(i, j) = (j % 5 == i % 5 ? 3.0F : 0.0F) + noise(generator);
@@ -27,11 +27,11 @@ Samples draw(taskdict::Index count, unsigned seed) {
 int main(int argc, char** argv) try {
   if (argc != 2) throw taskdict::InputError("usage: attributes MODEL");
 
-  const Samples training = draw(300, 1);
+  const Blobs training = draw(300, 1);
   const taskdict::Config config = {.settings = {{"dictionary.max_atoms", 16}}};
   taskdict::AttributeModel::fit(training.features, training.labels, config).save(argv[1]);
 
-  const Samples test = draw(100, 2);
+  const Blobs test = draw(100, 2);
   const auto model = taskdict::AttributeModel::load(argv[1]);
   const auto predicted = std::get<taskdict::Labels>(model.predict(test.features));
   int right = 0;

@@ -10,16 +10,6 @@
 namespace taskdict {
 namespace {
 
-std::vector<std::pair<std::string, double>> score_predictions(const TargetSet& predicted,
-                                                              const TargetSet& truth,
-                                                              bool are_clusters) {
-  if (are_clusters) return {{"clustering_accuracy", matched_accuracy(predicted, truth)}};
-  if (truth.kind == TargetKind::classes) return {{"accuracy", accuracy(predicted, truth)}};
-  if (truth.kind == TargetKind::label_sets) return {{"f1", label_f1(predicted, truth)}};
-  return {{"rmse", root_mean_square_error(predicted.scores, truth.scores)},
-          {"rank_correlation", rank_correlation(predicted.scores, truth.scores)}};
-}
-
 EncodedSet encoded_rows(const Representation& representation, const FeatureSet& set,
                         std::span<const Index> rows) {
   if (rows.empty()) return {};
@@ -133,6 +123,16 @@ DistancesFrom weighted_distances(Matrix<float> weights, const Bits& codes,
     return sums;
   };
   return table_distances(tables, codes, std::move(scales));
+}
+
+std::vector<std::pair<std::string, double>> score_predictions(const TargetSet& predicted,
+                                                              const TargetSet& truth,
+                                                              bool are_clusters) {
+  if (are_clusters) return {{"clustering_accuracy", matched_accuracy(predicted, truth)}};
+  if (truth.kind == TargetKind::classes) return {{"accuracy", accuracy(predicted, truth)}};
+  if (truth.kind == TargetKind::label_sets) return {{"f1", label_f1(predicted, truth)}};
+  return {{"rmse", root_mean_square_error(predicted.scores, truth.scores)},
+          {"rank_correlation", rank_correlation(predicted.scores, truth.scores)}};
 }
 
 Assessment assess(Representation representation, const FeatureSet& set, const FeatureSplit& split,

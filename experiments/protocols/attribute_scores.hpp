@@ -7,6 +7,11 @@
 
 namespace taskdict {
 
+/// The metrics that suit the kind of target, and their values.
+std::vector<std::pair<std::string, double>> score_predictions(const TargetSet& predicted,
+                                                              const TargetSet& truth,
+                                                              bool are_clusters);
+
 /// Samples as a method sees them: `bits`, of which the real features have none, and the `values`
 /// with which they query.
 struct Encoded {

@@ -129,4 +129,23 @@ FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const
   return split;
 }
 
+std::string split_summary(const FeatureSet& set, const Path& folder, const JobConfig& config) {
+  const auto [known, novel] = plan_feature_split(set, folder, config, 0);
+  const Index copies = count_copies(set.first_copies);
+  const auto sizes = [&](const Split& split, std::string_view kind) {
+    const TargetSet targets = set.targets.select(split.test).without_unused_names();
+    return fmt::format(" {} samples train, {} validate and {} test{}.", split.train.size(),
+                       split.validation.size(), split.test.size(),
+                       targets.kind == TargetKind::classes
+                           ? fmt::format(", in {} {}classes", targets.names.size(), kind)
+                           : "");
+  };
+  return fmt::format("{} samples of {} features.", set.features.rows(), set.features.cols()) +
+         (copies > 0 ? fmt::format(" Exact copies of others, which never train and test apart: {}.",
+                                   copies)
+                     : "") +
+         (set.parts.empty() || config.random_splits ? "" : " By the folder's own split,") +
+         (novel.test.empty() ? sizes(known, "") : sizes(known, "known ") + sizes(novel, "novel "));
+}
+
 }  // namespace taskdict

@@ -15,4 +15,7 @@ struct FeatureSplit {
 FeatureSplit plan_feature_split(const FeatureSet& set, const Path& folder, const JobConfig& config,
                                 Index number);
 
+/// A few sentences on the samples, and on the first split.
+std::string split_summary(const FeatureSet& set, const Path& folder, const JobConfig& config);
+
 }  // namespace taskdict

@@ -68,6 +68,9 @@ ShapeCollection::ShapeCollection(const Path& folder, const JobConfig& config,
   std::vector<std::uint64_t> contents = labelled_.contents();
   std::ranges::copy(distractors_.contents(), std::back_inserter(contents));
   files_.copies = join_exact_copies(all, contents);
+  for (const Index i : labelled_.share()) held_.emplace(all[i]->path, all[i]->name);
+  for (const Index i : distractors_.share())
+    held_.emplace(files_.distractors[i].path, files_.distractors[i].name);
 }
 
 JobConfig ShapeCollection::settled(JobConfig config) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "pipeline/config/config.hpp"
 #include "pipeline/shapes/inputs.hpp"
 #include "protocols/shape_splits.hpp"
@@ -13,6 +15,14 @@ class ShapeCollection {
                   const Run& run);
 
   const ShapeFileSet& files() const { return files_; }
+  /// Whether this rank has read the shape, or the one that it is a transformed copy of.
+  bool holds(const ShapeRef& shape) const {
+    return held_.contains({shape.path, shape.copy_of ? shape.copy_of->name : shape.name});
+  }
+  /// What stands for a shape that another rank holds.
+  DescribedShape elsewhere(const JobConfig& config) const {
+    return {shape_elsewhere(labelled_.dimension(settled(config).shapes))};
+  }
   /// With the scale and the kind of descriptor fixed, which distractors have no say in. Throws
   /// InputError unless all descriptors will have one dimension.
   JobConfig settled(JobConfig config) const;
@@ -30,6 +40,7 @@ class ShapeCollection {
   ShapeInputs labelled_;
   ShapeInputs distractors_;
   ShapeFileSet files_;
+  std::set<std::pair<Path, std::string>> held_;  // By path and name.
 };
 
 }  // namespace taskdict

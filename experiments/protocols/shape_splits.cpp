@@ -162,9 +162,10 @@ ShapeSplit draw_shape_split(const ShapeFileSet& files, const JobConfig& config, 
   require_usable_files(files, protocol);
   const Families families = find_families(files.labelled);
   const Random random = Random(config.seed).fork("split", number);
-  const Split dealt = follows_given_split(files, config)
-                          ? given_split(files.labelled, families, protocol, random)
-                          : drawn_split(families, protocol, random);
+  Split dealt = follows_given_split(files, config)
+                    ? given_split(files.labelled, families, protocol, random)
+                    : drawn_split(families, protocol, random);
+  std::ranges::sort(dealt.train);  // Ranks hold consecutive files, and learn in their order.
   const auto gather = [&](std::span<const Index> part, const CopyPlan& plan) {
     return with_copies(select_items(files.labelled, part), plan);
   };

@@ -85,6 +85,22 @@ class BlockWriter {
                      note_html(gallery.note) + gallery_html(gallery, upright_, save_mesh));
   }
 
+  std::string operator()(const ImageSheet& sheet) {
+    std::string html = note_html(sheet.note);
+    for (const auto& [name, images] : sheet.rows) {
+      html +=
+          fmt::format(R"(<div class="strip"><div class="name">{}</div><div class="tiles sheet">)",
+                      escaped(name));
+      for (const auto& [image, caption] : images) {
+        html +=
+            fmt::format(R"(<figure><img src="{0}" alt="{1}"><figcaption>{1}</figcaption></figure>)",
+                        png_url(image), escaped(caption));
+      }
+      html += "</div></div>\n";
+    }
+    return captioned(sheet.title, "", html);
+  }
+
   const std::vector<Path>& files() const { return files_; }
 
  private:

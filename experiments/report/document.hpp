@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
-#include "io/mesh/mesh.hpp"
+#include "report/render.hpp"
 
 namespace taskdict::report {
 
@@ -84,9 +84,21 @@ struct Gallery {
   std::string high_label = "1";
 };
 
+/// Small images, which are enlarged without smoothing.
+struct ImageSheet {
+  struct Row {
+    std::string name;
+    std::vector<std::pair<Image, std::string>> images;  ///< With their captions.
+  };
+
+  std::string title;
+  std::string note;
+  std::vector<Row> rows;
+};
+
 struct Section {
   std::string title;
-  std::vector<std::variant<Paragraph, Table, Plot, Gallery>> blocks;
+  std::vector<std::variant<Paragraph, Table, Plot, Gallery, ImageSheet>> blocks;
 };
 
 struct Document {

@@ -84,6 +84,8 @@ tr:not(.quoted) + .quoted, .quoted + tr:not(.quoted) { border-top: 1px solid var
 .tile img { display: block; width: 100%; height: auto; }
 .tile .file { position: absolute; right: .2rem; bottom: 0; opacity: 0; }
 .tile:hover .file, .tile .file:focus { opacity: 1; }
+.tiles.sheet { grid-template-columns: repeat(auto-fill, 3rem); gap: .25rem; }
+.sheet img { display: block; width: 100%; image-rendering: pixelated; }
 .query { --mark: var(--ink); }
 .right { --mark: var(--right); }
 .wrong { --mark: var(--wrong); }

@@ -95,25 +95,7 @@ class AttributeExperiment final : public Trials {
   }
 
   std::string summary(const JobConfig& config) override {
-    const FeatureSet& set = trials_.data(config);
-    const auto [known, novel] = plan_feature_split(set, folder_, config, 0);
-    const Index copies = count_copies(set.first_copies);
-    const auto sizes = [&](const Split& split, std::string_view kind) {
-      const TargetSet targets = set.targets.select(split.test).without_unused_names();
-      return fmt::format(" {} samples train, {} validate and {} test{}.", split.train.size(),
-                         split.validation.size(), split.test.size(),
-                         targets.kind == TargetKind::classes
-                             ? fmt::format(", in {} {}classes", targets.names.size(), kind)
-                             : "");
-    };
-    return fmt::format("{} samples of {} features.", set.features.rows(), set.features.cols()) +
-           (copies > 0
-                ? fmt::format(" Exact copies of others, which never train and test apart: {}.",
-                              copies)
-                : "") +
-           (set.parts.empty() || config.random_splits ? "" : " By the folder's own split,") +
-           (novel.test.empty() ? sizes(known, "")
-                               : sizes(known, "known ") + sizes(novel, "novel "));
+    return split_summary(trials_.data(config), folder_, config);
   }
 
   Json details() const override { return {{"samples", samples_}, {"copies", copies_}}; }

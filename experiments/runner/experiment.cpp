@@ -55,7 +55,8 @@ std::vector<Json> Experiment::plan() {
 std::vector<Finding> Experiment::run() {
   resumer_.emplace(trials_.fingerprint());
   for (std::size_t s = 0; s < settings_.size(); ++s) recall(s);
-  if (const Index pieces = config_.splits * std::ssize(settings_); pieces < run_.ranks.count()) {
+  if (const Index pieces = config_.splits * std::ssize(settings_);
+      !trials_.is_shared() && pieces < run_.ranks.count()) {
     run_.warn("only {} of {} ranks will run trials: each takes a setting on a split", pieces,
               run_.ranks.count());
   }
@@ -177,20 +178,17 @@ Index Experiment::rank_of(std::size_t s, Index split) const {
 }
 
 void Experiment::run_setting(std::size_t s) {
-  MethodsBySplit due;
+  std::map<Index, Words> due;  // The methods of each split.
   for (const std::string& method : methods_of(s)) {
     for (Index split = 0; split < config_.splits; ++split) {
       const std::string name = trial_name(method, s, split);
       if (!records_.contains(name) && begun_.insert(name).second) due[split].push_back(method);
     }
   }
-  if (due.empty()) return;
-  const Communicator& ranks = run_.ranks;
   for (const Setting& candidate : candidates_) {
-    monitor_.set_context(settings_.size() > 1 ? settings_[s].name() : "");
-    if (ranks.count() > 1) trials_.prepare(resolve(settings_[s], candidate), due);
     for (const auto& [split, methods] : due) {
-      if (rank_of(s, split) == ranks.own()) run_methods(s, candidate, split, methods);
+      if (trials_.is_shared() || rank_of(s, split) == run_.ranks.own())
+        run_methods(s, candidate, split, methods);
     }
   }
 }
@@ -203,6 +201,7 @@ void Experiment::run_methods(std::size_t s, const Setting& candidate, Index spli
   monitor_.set_context(context);
 
   const JobConfig config = resolve(settings_[s], candidate);
+  const Run run = trials_.is_shared() ? run_ : run_.local();
   std::string line;
   for (const std::string& method : methods) {
     const std::string name = trial_name(method, s, split);
@@ -213,7 +212,7 @@ void Experiment::run_methods(std::size_t s, const Setting& candidate, Index spli
 
     Trial trial;
     resumer_->with_checkpoint(
-        folder_.checkpoint(name, contest.tried.size()), config, run_.local(),
+        folder_.checkpoint(name, contest.tried.size()), config, run,
         [&](Checkpoint& checkpoint) { trial = trials_.run(config, method, split, checkpoint); });
     // Test scores stay out of sight until the choice is made.
     const Score& shown = seen.points.empty() ? trial.scores.at(0) : validation_score(trial);
@@ -222,14 +221,15 @@ void Experiment::run_methods(std::size_t s, const Setting& candidate, Index spli
     contest.enter(std::move(trial), seen);
     if (seen.name() == seen_by(method, candidates_.back()).name()) keep(name);
   }
-  if (!line.empty()) run_.local().note("{}:{}", context, line);
+  if (!line.empty()) run.note("{}:{}", context, line);
 }
 
 void Experiment::keep(const std::string& name) {
   const Contest contest = std::move(contests_.extract(name).mapped());
   const Record& record =
       records_[name] = {contest.best.scores, contest.best.curves, contest.seconds, contest.chosen};
-  folder_.store(name, resumer_->data(), record, contest.best.files);
+  if (run_.leads() || !trials_.is_shared())
+    folder_.store(name, resumer_->data(), record, contest.best.files);
 }
 
 void Experiment::share_records() {

@@ -161,12 +161,18 @@ class Presenter {
 
   std::string method_note() const {
     const std::size_t splits = findings_.front().splits.size();
+    const bool ranks = std::ranges::any_of(findings_, [](const Finding& finding) {
+      return std::ranges::any_of(finding.splits.front().scores,
+                                 [](const Score& score) { return score.metric.ends_with("map"); });
+    });
     return (splits == 1 ? "Scores are of one split"
                         : fmt::format("Scores are the mean ± standard deviation over {} splits, "
                                       "each with a seed of its own",
                                       splits)) +
-           ", on samples that were not trained on. mAP is not interpolated. Where distances tie, a "
-           "score is its mean over all orders of the tied samples.";
+           ", on samples that were not trained on." +
+           (ranks ? " mAP is not interpolated. Where distances tie, a score is its mean over all "
+                    "orders of the tied samples."
+                  : "");
   }
 
   report::Table choices() const {

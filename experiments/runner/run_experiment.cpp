@@ -36,7 +36,11 @@ ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& c
     announce_resuming(files.out.path.empty() ? "--resume --out " + folder.path().string()
                                              : "--resume");
   }
-  if (!open) open = config.task == Task::shapes ? shape_trials : attribute_trials;
+  if (!open) {
+    open = config.task == Task::shapes       ? shape_trials
+           : config.task == Task::attributes ? attribute_trials
+                                             : classifier_trials;
+  }
   const std::unique_ptr<Trials> trials = open(files, run);
   Experiment experiment(config, *trials, folder, monitor, run);
   const std::vector<Json> splits = experiment.plan();
@@ -48,8 +52,11 @@ ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& c
                            experiment.shown_setting().name());
   run.note("{} On {}.", summary, run.backend.name());
   const std::vector<Finding> findings = experiment.run();
-  if (!run.leads()) return {};
+  if (!run.leads() && !trials->is_shared()) return {};
   monitor.set_context("report");
+  std::vector<report::Section> examples =
+      trials->illustrate(experiment.shown_config(), experiment.shown_models());
+  if (!run.leads()) return {};
 
   const std::string& title = config.design.title;
   report::Document document{
@@ -62,8 +69,7 @@ ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& c
                 {"Version", "taskdict " TASKDICT_VERSION}},
       .sections = present(findings, config.design, experiment.shown_setting()),
       .config = to_toml(config)};
-  std::ranges::move(trials->illustrate(experiment.shown_config(), experiment.shown_models()),
-                    std::back_inserter(document.sections));
+  std::ranges::move(examples, std::back_inserter(document.sections));
 
   Json metrics = {{"version", TASKDICT_VERSION},  {"seed", config.seed},
                   {"device", run.backend.name()}, {"threads", thread_count()},

@@ -23,14 +23,17 @@ Words names_of(std::span<const ShapeRef> refs) {
   return names;
 }
 
-// A method that does not learn ignores the model.
-Matrix<double> vectors_of(Backend& backend, RetrievalMethod method, const BagModel& model,
-                          DescribedShapes shapes, const JobConfig& config) {
-  if (learns(method)) return shape_vectors(backend, model, shapes).cast<double>();
-  if (method == RetrievalMethod::d2) return distance_histograms(shapes);
-  return method == RetrievalMethod::shapedna
-             ? shape_dna(shapes, config.shape_protocol.shapedna_eigenvalues)
-             : mean_descriptors(shapes);
+// On every rank. A method that does not learn ignores the model.
+Matrix<double> vectors_of(RetrievalMethod method, const BagModel& model, DescribedShapes shapes,
+                          const JobConfig& config, const Run& run) {
+  Matrix<double> vectors =
+      learns(method)                  ? shape_vectors(run.backend, model, shapes).cast<double>()
+      : method == RetrievalMethod::d2 ? distance_histograms(shapes, run.ranks)
+      : method == RetrievalMethod::shapedna
+          ? shape_dna(shapes, config.shape_protocol.shapedna_eigenvalues, run.ranks)
+          : mean_descriptors(shapes);
+  run.ranks.sum(vectors.values());  // Those of another rank's shapes are 0.
+  return vectors;
 }
 
 Metric metric_of(RetrievalMethod method, const BagModel& model) {
@@ -78,42 +81,35 @@ class ShapeTrials final : public Trials {
     return method_uses(retrieval_method(method), key);
   }
 
-  void prepare(const JobConfig& config, const MethodsBySplit& trials) override {
-    const Stopwatch stopwatch;
-    std::vector<ShapeRef> wanted;
-    for (const auto& [number, names] : trials) {
-      const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
-      const auto trains = [](const std::string& name) { return learns(retrieval_method(name)); };
-      if (std::ranges::any_of(names, trains))
-        std::ranges::copy(split.train, std::back_inserter(wanted));
-      std::ranges::copy(split.validation, std::back_inserter(wanted));
-      std::ranges::copy(split.test, std::back_inserter(wanted));
-    }
-    store(config).get(wanted, run_);
-    preparing_seconds_ += stopwatch.seconds();
-  }
+  bool is_shared() const override { return true; }
 
   Trial run(const JobConfig& config, const std::string& name, Index number,
             Checkpoint& checkpoint) override {
     const RetrievalMethod method = retrieval_method(name);
     const ShapeSplit split = draw_shape_split(collection(config).files(), config, number);
     Trial trial;
+    const auto describe = [&](std::span<const ShapeRef> part) {
+      const Stopwatch stopwatch;
+      std::vector<const DescribedShape*> shapes = described(config, part);
+      trial.seconds["describe"] += stopwatch.seconds();
+      return shapes;
+    };
     TrainedBagModel trained;
     if (learns(method)) {
-      const auto loaded = described(config, split.train, trial);
+      const auto loaded = describe(split.train);
       const JobConfig settled = collection(config).settled(config);
       const Stopwatch stopwatch;
       trained = learn_shapes(split.train, loaded, settled, method,
                              Random(config.seed).fork("training", number), learnt_[number],
-                             run_.local().with(checkpoint));
+                             run_.with(checkpoint));
       trained.model.file_settings = collection(config).file_settings();
       trial.seconds["train"] = stopwatch.seconds();
     }
 
     const auto encode = [&](std::span<const ShapeRef> part) {
-      const std::vector<const DescribedShape*> shapes = described(config, part, trial);
+      const std::vector<const DescribedShape*> shapes = describe(part);
       const Stopwatch stopwatch;
-      Matrix<double> vectors = vectors_of(run_.backend, method, trained.model, shapes, config);
+      Matrix<double> vectors = vectors_of(method, trained.model, shapes, config, run_);
       trial.seconds["encode"] += stopwatch.seconds();
       return vectors;
     };
@@ -154,11 +150,13 @@ class ShapeTrials final : public Trials {
     std::erase_if(shown, [&](const ShapeRef& shape) {
       return shape.copy_of || !origins.insert(shape.origin()).second;
     });
-    const std::vector<const DescribedShape*> shapes = store(config).get(shown, run_.local());
+    const std::vector<const DescribedShape*> shapes = described(config, shown);
 
     report::TestedShapes tested;
     tested.shapes.assign(shown.begin(), shown.end());
-    tested.load = [&](Index i) { return shapes[i]->shape; };
+    tested.load = [&](Index i) {
+      return store(config).get({&shown[i], 1}, run_.local())[0]->shape;
+    };
     for (Index i = 0; i < std::ssize(shown); ++i) {
       if (!shown[i].label.empty()) tested.queries.push_back(i);
     }
@@ -166,9 +164,10 @@ class ShapeTrials final : public Trials {
       if (retrieval_method(method) == RetrievalMethod::unsupervised_metric) continue;
       const BagModel model = to_bag_model(read_model(path), path);
       tested.bags[model.options.dictionary.method] =
-          shape_vectors(run_.backend, model, shapes).cast<double>();
+          vectors_of(retrieval_method(method), model, shapes, config, run_);
       tested.models[model.options.dictionary.method] = model;
     }
+    if (!run_.leads()) return {};
     tested.cache = files_.reading.cache;
     return report::illustrate_shapes(run_.backend, tested);
   }
@@ -188,16 +187,23 @@ class ShapeTrials final : public Trials {
     if (config.shapes.pooling == Pooling::moments) keys += "moments";
     if (!store_ || keys != store_keys_) {
       store_.emplace(collection(config).loader(config, files_.reading.cache));
+      elsewhere_ = collection(config).elsewhere(config);
       store_keys_ = keys;
     }
     return *store_;
   }
 
   std::vector<const DescribedShape*> described(const JobConfig& config,
-                                               std::span<const ShapeRef> part, Trial& trial) {
-    const Stopwatch stopwatch;
-    std::vector<const DescribedShape*> shapes = store(config).get(part, run_.local());
-    trial.seconds["describe"] += stopwatch.seconds() + std::exchange(preparing_seconds_, 0);
+                                               std::span<const ShapeRef> part) {
+    const ShapeCollection& all = collection(config);
+    std::vector<ShapeRef> own;
+    std::ranges::copy_if(part, std::back_inserter(own),
+                         [&](const ShapeRef& shape) { return all.holds(shape); });
+    const std::vector<const DescribedShape*> loaded = store(config).get(own, run_.local());
+    std::vector<const DescribedShape*> shapes;
+    for (auto next = loaded.begin(); const ShapeRef& shape : part)
+      shapes.push_back(all.holds(shape) ? *next++ : &elsewhere_);
+    run_.ranks.meet();
     return shapes;
   }
 
@@ -206,7 +212,7 @@ class ShapeTrials final : public Trials {
   std::map<std::string, ShapeCollection> collections_;  // By their keys under `data`.
   std::optional<ShapeStore> store_;
   std::string store_keys_;
-  double preparing_seconds_ = 0;                // Counted with this rank's next trial.
+  DescribedShape elsewhere_;
   std::map<Index, LearntDictionaries> learnt_;  // By the split.
 };
 

@@ -55,11 +55,9 @@ struct Trial {
   std::map<std::string, double> seconds;  ///< By stage, such as "train". They are added up.
 };
 
-using MethodsBySplit = std::map<Index, Words>;
-
 /// The config differs from call to call in whichever keys an experiment varies. All the trials of
 /// one config are run in a row: split by split, and in each the methods in order. Several ranks
-/// all plan and prepare every config, and each runs some of the splits.
+/// all plan every config, and each runs some of the splits, unless the trials are shared.
 class Trials {
  public:
   Trials() = default;
@@ -76,8 +74,9 @@ class Trials {
   virtual Words methods(const JobConfig& config) const = 0;
   /// False if the key cannot change the method's results, so that a sweep of it runs them once.
   virtual bool uses(const std::string& method, const std::string& key) const = 0;
-  /// Several ranks call it together, before these trials, for the work that they can share.
-  virtual void prepare(const JobConfig& /*config*/, const MethodsBySplit& /*trials*/) {}
+  /// Whether each rank holds only a share of the data. All then call `run` and `illustrate`
+  /// together, and rank 0's answers count.
+  virtual bool is_shared() const { return false; }
   /// The checkpoint is this call's own, and serves one training.
   virtual Trial run(const JobConfig& config, const std::string& method, Index split,
                     Checkpoint& checkpoint) = 0;
@@ -93,6 +92,7 @@ class Trials {
 
 std::unique_ptr<Trials> shape_trials(const ExperimentFiles& files, const Run& run);
 std::unique_ptr<Trials> attribute_trials(const ExperimentFiles& files, const Run& run);
+std::unique_ptr<Trials> classifier_trials(const ExperimentFiles& files, const Run& run);
 
 struct ExperimentResult {
   Json metrics;      ///< As in metrics.json. Only rank 0 gets them.

@@ -97,4 +97,47 @@ LabelSets named(const TargetSet& targets) {
   return sets;
 }
 
+OpenMatrix opened(const Features& features, const std::string& name) {
+  return std::visit([&](auto rows) { return OpenMatrix(name, rows, features.columns); },
+                    features.values);
+}
+
+OpenMatrix conformed(const Features& features, const std::string& name, const FeatureSchema& schema,
+                     const Run& run) {
+  OpenMatrix matrix = opened(features, name);
+  if (features.columns.empty() && matrix.cols() != schema.dimension) {
+    throw input_error("{} is {} x {}, but must have {} column(s)", name, matrix.rows(),
+                      matrix.cols(), schema.dimension);
+  }
+  conform(matrix, schema, the_model, run.monitor);
+  return matrix;
+}
+
+TargetSet known_targets(const Targets& targets, const OpenMatrix& matrix, FeatureFiles& files) {
+  files.labels = "targets";
+  if (matrix.rows() == 0) throw input_error("{} has no rows", matrix.source());
+  return with_label_case(numbered(targets, matrix.rows(), files.labels), files.label_case,
+                         files.labels);
+}
+
+Targets public_answers(const TargetSet& answers, double score_origin) {
+  if (answers.kind == TargetKind::scores) {
+    if (score_origin == 0) return answers.scores;
+    PreciseScores scores;
+    for (const float score : answers.scores) scores.push_back(score_origin + score);
+    return scores;
+  }
+  if (answers.kind == TargetKind::label_sets) return named(answers);
+  Labels labels;
+  for (const int label : answers.classes()) labels.push_back(answers.names[label]);
+  return labels;
+}
+
+Targets public_outcomes(TargetKind kind, const Words& names) {
+  if (kind == TargetKind::classes) return names;
+  if (kind == TargetKind::label_sets) return LabelSets{names};
+  if (kind == TargetKind::scores) return Scores();
+  return {};
+}
+
 }  // namespace taskdict::v1

@@ -15,7 +15,7 @@
 namespace taskdict::v1 {
 
 struct __attribute__((visibility("hidden"))) Model::State {
-  std::variant<BagModel, BinaryModel, DictionaryModel> model;
+  std::variant<BagModel, BinaryModel, DictionaryModel, ClassifierModel> model;
   /// What a sparse coder keeps from call to call.
   std::shared_ptr<KeptCoder> kept = std::make_shared<KeptCoder>();
 
@@ -25,6 +25,7 @@ struct __attribute__((visibility("hidden"))) Model::State {
 
   const BagModel& shapes() const { return std::get<0>(model); }
   const BinaryModel& attributes() const { return std::get<1>(model); }
+  const ClassifierModel& classifier() const { return std::get<3>(model); }
   StoredModel stored() const {
     return std::visit([](const auto& either) { return to_stored(either); }, model);
   }
@@ -48,5 +49,16 @@ std::vector<ShapeRef> shape_refs(const std::vector<Shape>& shapes);
 
 /// The names of each sample's labels.
 LabelSets named(const TargetSet& targets);
+
+OpenMatrix opened(const Features& features, const std::string& name);
+/// With the columns that a model takes.
+OpenMatrix conformed(const Features& features, const std::string& name, const FeatureSchema& schema,
+                     const Run& run);
+/// Those of the rows of `matrix`, which must have some. Sets what messages call them in `files`.
+TargetSet known_targets(const Targets& targets, const OpenMatrix& matrix, FeatureFiles& files);
+
+Targets public_answers(const TargetSet& answers, double score_origin);
+/// All that a model can predict.
+Targets public_outcomes(TargetKind kind, const Words& names);
 
 }  // namespace taskdict::v1

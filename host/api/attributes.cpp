@@ -10,18 +10,8 @@ namespace taskdict::v1 {
 
 namespace {
 
-OpenMatrix opened(const Features& features) {
-  return std::visit([&](auto rows) { return OpenMatrix("features", rows, features.columns); },
-                    features.values);
-}
-
 Bits bits_of(const BinaryModel& model, const Features& features, const Run& run) {
-  OpenMatrix matrix = opened(features);
-  if (features.columns.empty() && matrix.cols() != model.dimension())
-    throw input_error("features is {} x {}, but must have {} column(s)", matrix.rows(),
-                      matrix.cols(), model.dimension());
-  conform(matrix, model.schema, the_model, run.monitor);
-  return encode_rows(model, matrix, run);
+  return encode_rows(model, conformed(features, "features", model.schema, run), run);
 }
 
 }  // namespace
@@ -37,11 +27,8 @@ std::pair<AttributeModel, Matrix<std::uint8_t>> AttributeModel::fit_encode(const
                                                                            const Context& context) {
   JobConfig job = resolved(config, Task::attributes);
   FeatureProtocol& protocol = job.feature_protocol;
-  protocol.files.labels = "targets";
-  OpenMatrix matrix = opened(features);
-  if (matrix.rows() == 0) throw input_error("features has no rows");
-  const TargetSet known = with_label_case(numbered(targets, matrix.rows(), protocol.files.labels),
-                                          protocol.files.label_case, protocol.files.labels);
+  OpenMatrix matrix = opened(features, "features");
+  const TargetSet known = known_targets(targets, matrix, protocol.files);
   TrainedBinaryModel trained = with_run(context, [&](const Run& run) {
     if (!protocol.classes.empty() || !protocol.novel_classes.empty())
       run.warn("the config's data.classes and data.novel_classes are not read: all samples train");
@@ -76,16 +63,7 @@ Targets AttributeModel::predict(const Features& features, const Context& context
     const Bits codes = bits_of(model, features, run);
     return taskdict::predict(model.predictor, codes);
   });
-  if (answers.kind == TargetKind::scores) {
-    if (model.schema.score_origin == 0) return answers.scores;
-    PreciseScores scores;
-    for (const float score : answers.scores) scores.push_back(model.schema.score_origin + score);
-    return scores;
-  }
-  if (answers.kind == TargetKind::label_sets) return named(answers);
-  Labels labels;
-  for (const int label : answers.classes()) labels.push_back(answers.names[label]);
-  return labels;
+  return public_answers(answers, model.schema.score_origin);
 }
 
 Matrix<float> AttributeModel::probabilities(const Features& features,
@@ -99,10 +77,7 @@ Matrix<float> AttributeModel::probabilities(const Features& features,
 
 Targets AttributeModel::outcomes() const {
   const Predictor& predictor = state().attributes().predictor;
-  if (predictor.kind == TargetKind::classes) return predictor.names;
-  if (predictor.kind == TargetKind::label_sets) return LabelSets{predictor.names};
-  if (predictor.kind == TargetKind::scores) return Scores();
-  return {};
+  return public_outcomes(predictor.kind, predictor.names);
 }
 
 Labels AttributeModel::columns() const {

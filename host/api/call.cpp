@@ -30,6 +30,21 @@ std::shared_ptr<Backend> Call::open(Device device) {
   return lender.lend(device, [this](const std::string& warning) { warn(warning); });
 }
 
+std::shared_ptr<Backend> Call::open_on(int gpu, std::uintptr_t stream) {
+  static std::mutex mutex;
+  static auto& lenders = *new std::map<std::pair<int, std::uintptr_t>, BackendLender>;
+  constexpr std::uintptr_t legacy_stream = 1;  // cudaStreamLegacy
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): other libraries give their streams as numbers.
+  void* const handle = reinterpret_cast<void*>(stream == 0 ? legacy_stream : stream);
+  const auto make = [=](Device wanted, const Warn& warn) {
+    return make_backend(wanted, warn, gpu, handle);
+  };
+  std::unique_lock lock(mutex);
+  BackendLender& lender = lenders.try_emplace({gpu, stream}, make, [] { return 0; }).first->second;
+  lock.unlock();
+  return lender.lend(Device::automatic, [this](const std::string& warning) { warn(warning); });
+}
+
 void Call::note(std::string_view line) {
   if (context_.note) context_.note(std::string(line));
 }

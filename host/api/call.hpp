@@ -18,6 +18,8 @@ class Call final : public Monitor {
   explicit Call(const Context& context);
 
   std::shared_ptr<Backend> open(Device device);
+  /// One that queues its work on this stream of this GPU; or the CPU's, as `Device::automatic` may.
+  std::shared_ptr<Backend> open_on(int gpu, std::uintptr_t stream);
 
   void begin(std::string_view stage, Index steps) override;
   void advance(std::string_view state) override;

@@ -3,6 +3,7 @@
 #include "api/arguments.hpp"
 #include "backend/cpu/float64.hpp"
 #include "pipeline/dictionary.hpp"
+#include "pipeline/layer.hpp"
 
 namespace taskdict::v1 {
 namespace {
@@ -28,7 +29,7 @@ auto codes_of(KeptCoder& kept, const SparseModel& model, Method method, MatrixVi
   });
 }
 
-SparseModel sparse_model_of(const std::variant<BagModel, BinaryModel, DictionaryModel>& model) {
+SparseModel sparse_model_of(const auto& model) {
   if (const auto* plain = std::get_if<DictionaryModel>(&model))
     return {plain->dictionary, plain->options.coding};
   const auto& shapes = std::get<BagModel>(model);
@@ -40,6 +41,19 @@ void in_float64(const Context& context, const Work& work) {
   if (context.device == Device::cuda)
     throw input_error("device cuda needs float32: float64 runs on the CPU");
   with_run(context, Device::cpu, [&](const Run& /*run*/) { work(); });
+}
+
+bool on_device_of(std::initializer_list<Tensor> tensors, std::uintptr_t stream,
+                  const Context& context, const std::function<void(Backend&)>& work) {
+  if (std::ranges::count(tensors, nullptr) > 0) throw input_error("a tensor is null");
+  const int gpu = gpu_of(**tensors.begin());
+  return with_call(context, [&](Call& call) {
+    const std::shared_ptr<Backend> backend =
+        gpu < 0 ? call.open(Device::cpu) : call.open_on(gpu, stream);
+    if (gpu >= 0 && shares_host_memory(*backend)) return false;
+    work(*backend);
+    return true;
+  });
 }
 
 // A sparse coder is stored as a shape model.
@@ -99,6 +113,25 @@ Gradients code_gradients(MatrixView<double> signals, MatrixView<double> dictiona
   require_no_overflow<double>(result.signals, "the gradients");
   require_no_overflow<double>(result.dictionary, "the gradients");
   return result;
+}
+
+bool layer_forward(Tensor signals, Tensor dictionary, const Penalty& penalty, Tensor codes,
+                   std::uintptr_t stream, const Context& context) {
+  const CodingOptions options = options_of(penalty);
+  return on_device_of({dictionary, signals, codes}, stream, context, [&](Backend& backend) {
+    code_tensors(backend, *signals, *dictionary, options, *codes);
+  });
+}
+
+bool layer_backward(Tensor signals, Tensor dictionary, double lambda2, Tensor codes,
+                    Tensor gradient, Tensor in_signals, Tensor in_dictionary, std::uintptr_t stream,
+                    const Context& context) {
+  checked_weight(lambda2, "lambda2");
+  return on_device_of({dictionary, signals, codes, gradient, in_signals, in_dictionary}, stream,
+                      context, [&](Backend& backend) {
+                        back_propagate_tensors(backend, *signals, *dictionary, lambda2, *codes,
+                                               *gradient, *in_signals, *in_dictionary);
+                      });
 }
 
 SparseCoder SparseCoder::fit(MatrixView<float> signals, const Config& config,

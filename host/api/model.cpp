@@ -8,6 +8,7 @@ Model::State Model::State::from_stored(const StoredModel& stored, const std::str
   // A sparse coder also takes a shape model.
   if (task == Task::dictionary && stored.task != Task::shapes)
     return {to_dictionary_model(stored, name)};
+  if (task == Task::classifier) return {to_classifier_model(stored, name)};
   if (task != Task::attributes) return {to_bag_model(stored, name)};
   return {to_binary_model(stored, name)};
 }
@@ -33,6 +34,7 @@ std::string Model::to_bytes() const {
 
 Matrix<float> Model::dictionary() const {
   if (const auto* plain = std::get_if<DictionaryModel>(&state().model)) return plain->dictionary;
+  if (const auto* taught = std::get_if<ClassifierModel>(&state().model)) return taught->dictionary;
   const auto* shapes = std::get_if<BagModel>(&state().model);
   return shapes != nullptr ? shapes->dictionary : state().attributes().encoder.dictionary.atoms;
 }

@@ -21,9 +21,7 @@ auto with_inputs(const Samples& samples, Index first_id, const Context& context,
   std::optional<OpenMatrix> rows;
   Labels names = samples.names;
   if (const auto* features = std::get_if<Features>(&samples.items)) {
-    inputs.rows = &rows.emplace(
-        std::visit([&](auto given) { return OpenMatrix("features", given, features->columns); },
-                   features->values));
+    inputs.rows = &rows.emplace(opened(*features, "features"));
     for (Index i = 0; samples.names.empty() && i < rows->rows(); ++i)
       names.push_back(std::to_string(first_id + i));
   } else if (refs = shape_refs(std::get<0>(samples.items));

@@ -22,13 +22,13 @@ void require_gpu() {
 
 namespace {
 
-std::unique_ptr<Backend> load_cuda_backend(int gpu) {
+std::unique_ptr<Backend> load_cuda_backend(int gpu, void* stream) {
   void* entry = with_error_context(
       "cannot load the CUDA back end, which needs CUDA 12.0 or later to build",
       [] { return plugin_symbol("libtaskdict_cuda.so", "taskdict_make_cuda_backend"); });
   try {
     return std::unique_ptr<Backend>(
-        reinterpret_cast<decltype(&taskdict_make_cuda_backend)>(entry)(gpu));
+        reinterpret_cast<decltype(&taskdict_make_cuda_backend)>(entry)(gpu, stream));
   } catch (const std::runtime_error& failure) {
     throw input_error("cannot use the GPU: {}", failure.what());
   }
@@ -36,7 +36,7 @@ std::unique_ptr<Backend> load_cuda_backend(int gpu) {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(Device device, const Warn& warn, int gpu) {
+std::unique_ptr<Backend> make_backend(Device device, const Warn& warn, int gpu, void* stream) {
   if (device == Device::cpu) return make_cpu_backend();
   try {
     require_gpu();
@@ -44,7 +44,7 @@ std::unique_ptr<Backend> make_backend(Device device, const Warn& warn, int gpu) 
     if (device == Device::cuda) throw;
     return make_cpu_backend();
   }
-  const auto load = [gpu] { return load_cuda_backend(gpu); };
+  const auto load = [=] { return load_cuda_backend(gpu, stream); };
   return device == Device::cuda ? load() : checked_or_cpu(load, warn);
 }
 

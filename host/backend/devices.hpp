@@ -21,8 +21,10 @@ void require_gpu();
 
 /// `cuda` loads the CUDA back end, and throws InputError with the reason when it has no GPU to use.
 /// `automatic` is `checked_or_cpu` on that back end, or the CPU on a machine without a GPU.
-/// `gpu` counts round the visible GPUs; a negative one is the current GPU.
-std::unique_ptr<Backend> make_backend(Device device, const Warn& warn = {}, int gpu = -1);
+/// `gpu` counts round the visible GPUs; a negative one is the current GPU. Its work is queued on
+/// the cudaStream_t `stream`, or on a new one if that is null.
+std::unique_ptr<Backend> make_backend(Device device, const Warn& warn = {}, int gpu = -1,
+                                      void* stream = nullptr);
 
 /// The back end that `make_gpu` returns, if it passes `check_against_cpu`. If it fails or anything
 /// throws, `warn` hears why and the CPU's is returned.

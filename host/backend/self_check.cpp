@@ -13,7 +13,7 @@ namespace {
 constexpr Index dimension = 16;
 constexpr Index atoms = 32;
 
-using Results = std::vector<std::pair<std::string, Matrix<float>>>;
+using CheckedResults = std::vector<std::pair<std::string, Matrix<float>>>;
 
 Matrix<float> unit_rows(Index rows, Index cols, Random& random) {
   Matrix<float> matrix(rows, cols);
@@ -29,7 +29,7 @@ Matrix<float> small_integers(Index rows, Index cols, Random& random) {
   return matrix;
 }
 
-void take_a_shape_step(Backend& backend, Results& results) {
+void take_a_shape_step(Backend& backend, CheckedResults& results) {
   Random random(1);
   constexpr Index shapes = 3;
   constexpr Index rows = 192;
@@ -61,7 +61,7 @@ void take_a_shape_step(Backend& backend, Results& results) {
 }
 
 // On gradients of its own, since Adam magnifies the rounding in an entry near 0.
-void take_adam_steps(Backend& backend, Results& results) {
+void take_adam_steps(Backend& backend, CheckedResults& results) {
   Random random(2);
   DeviceMatrix<> dictionary(backend, unit_rows(atoms, dimension, random));
   DeviceMatrix<> mean(backend, atoms, dimension);
@@ -74,7 +74,7 @@ void take_adam_steps(Backend& backend, Results& results) {
 }
 
 // The network works in whole numbers, so rounding cannot move an input across its threshold.
-void take_filter_and_network_steps(Backend& backend, Results& results) {
+void take_filter_and_network_steps(Backend& backend, CheckedResults& results) {
   constexpr Index count = 70;
   Random random(4);
   DeviceMatrix<> signals(backend, small_integers(count, dimension, random));
@@ -107,7 +107,7 @@ void take_filter_and_network_steps(Backend& backend, Results& results) {
 }
 
 // All that decides a row or a bit is exact, so rounding cannot tip a tie.
-void take_a_binary_step(Backend& backend, Results& results) {
+void take_a_binary_step(Backend& backend, CheckedResults& results) {
   constexpr Index count = 200;
   constexpr Index bits = 85;
   constexpr Index classes = 40;
@@ -161,7 +161,7 @@ void take_a_binary_step(Backend& backend, Results& results) {
   results.emplace_back("changes", changes.download());
 }
 
-void search_codes(Backend& backend, Results& results) {
+void search_codes(Backend& backend, CheckedResults& results) {
   Random random(5);
   Matrix<std::uint8_t> codes(600, 8);
   for (std::uint8_t& byte : codes.values()) byte = static_cast<std::uint8_t>(random.bits());
@@ -176,15 +176,15 @@ void search_codes(Backend& backend, Results& results) {
 }
 
 // So few pairs that none lies within rounding of a bin's edge.
-void describe_points(Backend& backend, Results& results) {
+void describe_points(Backend& backend, CheckedResults& results) {
   Random random(6);
   DeviceMatrix<> statistics(backend, 3, PointPairs::columns);
   backend.count_pairs(DeviceMatrix<>(backend, unit_rows(40, 6, random)).view(), statistics.view());
   results.emplace_back("point pairs", statistics.download());
 }
 
-Results take_steps(Backend& backend) {
-  Results results;
+CheckedResults take_steps(Backend& backend) {
+  CheckedResults results;
   take_a_shape_step(backend, results);
   take_adam_steps(backend, results);
   take_filter_and_network_steps(backend, results);

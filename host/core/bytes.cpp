@@ -2,6 +2,7 @@
 
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -68,7 +69,8 @@ void remove_abandoned_drafts(const Path& folder) {
 // Not every file system can rename without replacing, nor can every one link.
 bool move_draft(const Path& draft, const Path& path, bool replaces) {
   if (!replaces) {
-    if (renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE) == 0)
+    constexpr unsigned no_replace = 1;  // glibc before 2.28 has neither this flag nor the call.
+    if (syscall(SYS_renameat2, AT_FDCWD, draft.c_str(), AT_FDCWD, path.c_str(), no_replace) == 0)
       return true;
     if (link(draft.c_str(), path.c_str()) == 0) return unlink(draft.c_str()) == 0;
     if (errno == EEXIST) return false;

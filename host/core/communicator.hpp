@@ -1,6 +1,7 @@
 // The processes that share one piece of work.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,12 @@ class Communicator {
   virtual void broadcast(std::string& /*bytes*/, Index /*source*/) {}
   /// Returns when every rank has come this far.
   void meet() { gather(""); }
+  /// The largest that any rank gave.
+  Index most(Index own) {
+    for (const std::string& text : gather(std::to_string(own)))
+      own = std::max<Index>(own, std::stoll(text));
+    return own;
+  }
 
   /// Throws the error of another rank, if one has failed. A rank calls it on its own, now and then
   /// in long work, from any thread but never from two at once.

@@ -182,7 +182,11 @@ void encode_archive(const StreamedArchive& archive, const ByteSink& put, Alignme
     std::size_t size = 0;
     give([&](std::string_view piece) {
       if (!piece.empty())
-        crc = crc32_z(crc, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+        // zlib before 1.2.9 takes lengths of 32 bits.
+        for (std::size_t at = 0; at < piece.size(); at += 1U << 30) {
+          const std::string_view part = piece.substr(at, 1U << 30);
+          crc = crc32(crc, reinterpret_cast<const Bytef*>(part.data()), part.size());
+        }
       size += piece.size();
     });
     const auto [header, entry] = member_records(name, size, crc, written, alignment);

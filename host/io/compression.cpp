@@ -1,6 +1,6 @@
 #include "io/compression.hpp"
 
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -27,7 +27,8 @@ using GzipHandle = std::unique_ptr<gzFile_s, decltype(&gzclose)>;
 
 /// zlib reads only files, and the bytes may have come from a pipe.
 GzipHandle open_gzip(std::string_view bytes, const Path& path) {
-  const int copy = memfd_create("gzip", MFD_CLOEXEC);
+  constexpr unsigned close_on_exec = 1;  // glibc before 2.27 has neither this flag nor the call.
+  const auto copy = static_cast<int>(syscall(SYS_memfd_create, "gzip", close_on_exec));
   for (off_t done = 0; done < std::ssize(bytes);) {
     const ssize_t count = copy < 0 ? -1 : pwrite(copy, &bytes[done], bytes.size() - done, done);
     if (count < 0) {

@@ -13,6 +13,8 @@ namespace {
 
 OpenMatrix open_signals(const std::string& source, const SparseModel& model,
                         const std::string& name, const Run& run) {
+  if (model.classifier != nullptr)
+    return open_features(source, model.classifier->schema, name, run);
   OpenMatrix signals(feature_file(source));
   // A one-dimensional array is read as a column. No other matrix is turned.
   if (const Index dimension = model.dimension();
@@ -26,7 +28,8 @@ OpenMatrix open_signals(const std::string& source, const SparseModel& model,
   return signals;
 }
 
-ConstView with_filters(const SparseModel& model, ConstView signals, Matrix<float>& storage) {
+ConstView to_signals(const SparseModel& model, ConstView signals, Matrix<float>& storage) {
+  if (model.classifier != nullptr) return storage = model.classifier->signals(signals);
   if (model.filters.size() == 0 || signals.rows == 0)
     return {signals.data, signals.rows, model.dictionary.cols};
   return storage = filtered(signals, Matrix<float>(model.filters));
@@ -81,6 +84,10 @@ DictionaryFile::DictionaryFile(const std::string& source) {
     DictionaryModel plain = to_dictionary_model(stored, source);
     dictionary = std::move(plain.dictionary);
     options = plain.options.coding;
+  } else if (stored.task == Task::classifier) {
+    classifier = to_classifier_model(stored, source);
+    dictionary = classifier->dictionary;
+    options = classifier->options.coding;
   } else {
     BagModel shapes = to_bag_model(stored, source);
     dictionary = std::move(shapes.dictionary);
@@ -93,14 +100,14 @@ Matrix<float> ModelCoder::dense_codes(ConstView signals, const std::string& sour
                                       const Run& run) {
   if (model_.options.solver != Solver::exact) return expanded(sparse_codes(signals, source, run));
   Matrix<float> storage;
-  Matrix<float> codes = coder_.dense_codes(with_filters(model_, signals, storage));
+  Matrix<float> codes = coder_.dense_codes(to_signals(model_, signals, storage));
   require_finite_codes(codes.values(), source);
   return codes;
 }
 
 CsrMatrix ModelCoder::sparse_codes(ConstView signals, const std::string& source, const Run& run) {
   Matrix<float> storage;
-  signals = with_filters(model_, signals, storage);
+  signals = to_signals(model_, signals, storage);
   CsrMatrix codes = coder_.sparse_codes(signals);
   require_finite_codes(codes.values, source);
   if (const CodingOptions& options = model_.options; options.solver != Solver::exact)
@@ -130,11 +137,14 @@ CodingSummary code_files(const SparseModel& model, const std::string& name,
   const Stopwatch preparing;
   HostCoder coder(run.backend, model.dictionary, model.options);
   CodingSummary summary = {.solve_seconds = preparing.seconds()};
+  const std::vector<double> origin =
+      model.classifier != nullptr ? model.classifier->schema.origin : std::vector<double>();
   Matrix<float> storage;
   for (const OpenMatrix& input : inputs) {
     for (Index first = 0; first < input.rows(); first += block) {
-      const ConstView rows = input.view(first, std::min(block, input.rows() - first), {}, storage);
-      const ConstView signals = with_filters(model, rows, storage);
+      const ConstView rows =
+          input.view(first, std::min(block, input.rows() - first), origin, storage);
+      const ConstView signals = to_signals(model, rows, storage);
       const Stopwatch solving;
       const CsrMatrix codes = coder.sparse_codes(signals);
       summary.solve_seconds += solving.seconds();

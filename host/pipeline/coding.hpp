@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/array/open_matrix.hpp"
-#include "learn/dictionary/sparse_coding.hpp"
+#include "learn/classifier/model.hpp"
 #include "pipeline/files.hpp"
 
 namespace taskdict {
@@ -12,20 +12,25 @@ struct SparseModel {
   CodingOptions options;
   MatrixView<float> filters =
       {};  ///< Of a shape model, which are applied to each signal; or empty.
+  /// If it is not null, the inputs are its features, and it makes signals of them.
+  const ClassifierModel* classifier = nullptr;
 
   /// The entries of the signals that it takes.
   Index dimension() const { return filters.size() > 0 ? filters.rows : dictionary.cols; }
 };
 
-/// What `code` takes as a dictionary: a matrix, a dictionary model or a shape model.
+/// What `code` takes as a dictionary: a matrix, or any model but one of attributes.
 struct DictionaryFile {
   explicit DictionaryFile(const std::string& source);
 
-  SparseModel model() const { return {dictionary, options, filters}; }
+  SparseModel model() const {
+    return {dictionary, options, filters, classifier ? &*classifier : nullptr};
+  }
 
   Matrix<float> dictionary;
   CodingOptions options;
   Matrix<float> filters;
+  std::optional<ClassifierModel> classifier;
 };
 
 /// A model that is prepared on a back end. Its arrays and the back end must outlive this.

@@ -1,57 +1,6 @@
 #include "pipeline/model_output.hpp"
 
-#include "core/message.hpp"
-
 namespace taskdict {
-namespace {
-
-/// Rank 0's checkpoint, as every rank sees it. All call `recall` and `is_due` together, and get the
-/// same answers. Only rank 0's snapshots are kept, so they must be whole, and then serve any number
-/// of ranks.
-class SharedCheckpoint final : public Checkpoint {
- public:
-  SharedCheckpoint(Checkpoint& kept, Communicator& ranks) : kept_(kept), ranks_(ranks) {}
-
-  std::optional<Snapshot> recall(std::string_view stage) override {
-    std::optional<Snapshot> snapshot = kept_.recall(stage);
-    if (ranks_.count() == 1) return snapshot;
-    Message message;
-    if (!snapshot) snapshot.emplace();
-    for (const auto& [name, array] : snapshot->arrays) {
-      message.put(name);
-      message.put(array.index());
-      std::visit([&](const auto& matrix) { message.put(matrix); }, array);
-    }
-    ranks_.broadcast(message.bytes, 0);
-    if (message.is_spent()) return std::nullopt;
-
-    const std::array<Snapshot::Array, std::variant_size_v<Snapshot::Array>> kinds = {
-        Matrix<float>(), Matrix<double>(), Matrix<std::uint64_t>()};
-    Snapshot shared;
-    while (!message.is_spent()) {
-      Snapshot::Array& array = shared.arrays[message.take<std::string>()];
-      array = kinds.at(message.take<std::size_t>());
-      std::visit([&](auto& matrix) { message.take(matrix); }, array);
-    }
-    return shared;
-  }
-
-  void keep(std::string_view stage, const Snapshot& snapshot) override {
-    kept_.keep(stage, snapshot);
-  }
-
-  bool is_due() override {
-    std::string answer = kept_.is_due() ? "y" : "";
-    ranks_.broadcast(answer, 0);
-    return !answer.empty();
-  }
-
- private:
-  Checkpoint& kept_;
-  Communicator& ranks_;
-};
-
-}  // namespace
 
 ModelOutput::ModelOutput(Output output, const Run& run) : output_(std::move(output)), run_(run) {
   if (!run.leads()) return;
@@ -93,17 +42,16 @@ void ModelOutput::train(const JobConfig& config, std::uint64_t data,
                         const std::function<StoredModel(const Run&)>& fit) const {
   check_apart_from(config.files);
   const auto fit_and_write = [&](Checkpoint& checkpoint) {
-    SharedCheckpoint shared(checkpoint, run_.ranks);
-    const StoredModel model = fit(run_.with(shared));
+    const StoredModel model = fit(run_.with(checkpoint));
     run_.ranks.meet();  // No model is written if any rank has failed.
     if (!run_.leads()) return;
     if (confirms_) require_same(model);
     write_output(output_.path, encode_model(model), output_.overwrite);
   };
-  if (checkpoint_.empty()) return fit_and_write(no_checkpoint());
-  if (!output_.resume) remove(checkpoint_);
+  const bool keeps = !checkpoint_.empty();
+  if (keeps && !output_.resume) remove(checkpoint_);
   Resumer(data).with_checkpoint(checkpoint_, config, run_, fit_and_write);
-  remove(checkpoint_);
+  if (keeps) remove(checkpoint_);
 }
 
 void ModelOutput::require_same(const StoredModel& model) const {

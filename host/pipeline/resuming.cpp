@@ -1,6 +1,7 @@
 #include "pipeline/resuming.hpp"
 
 #include <cstdlib>
+#include "core/message.hpp"
 
 #include "core/interruption.hpp"
 #include "io/store/checkpoint_file.hpp"
@@ -50,6 +51,52 @@ StoredModel::Values stored_settings(const Path& output, JobConfig scratch) {
   return values;
 }
 
+/// Rank 0's checkpoint, as every rank sees it. All call `recall` and `is_due` together, and get the
+/// same answers. Only rank 0's snapshots are kept, so they must be whole, and then serve any number
+/// of ranks.
+class SharedCheckpoint final : public Checkpoint {
+ public:
+  SharedCheckpoint(Checkpoint& kept, Communicator& ranks) : kept_(kept), ranks_(ranks) {}
+
+  std::optional<Snapshot> recall(std::string_view stage) override {
+    std::optional<Snapshot> snapshot = kept_.recall(stage);
+    if (ranks_.count() == 1) return snapshot;
+    Message message;
+    if (!snapshot) snapshot.emplace();
+    for (const auto& [name, array] : snapshot->arrays) {
+      message.put(name);
+      message.put(array.index());
+      std::visit([&](const auto& matrix) { message.put(matrix); }, array);
+    }
+    ranks_.broadcast(message.bytes, 0);
+    if (message.is_spent()) return std::nullopt;
+
+    const std::array<Snapshot::Array, std::variant_size_v<Snapshot::Array>> kinds = {
+        Matrix<float>(), Matrix<double>(), Matrix<std::uint64_t>()};
+    Snapshot shared;
+    while (!message.is_spent()) {
+      Snapshot::Array& array = shared.arrays[message.take<std::string>()];
+      array = kinds.at(message.take<std::size_t>());
+      std::visit([&](auto& matrix) { message.take(matrix); }, array);
+    }
+    return shared;
+  }
+
+  void keep(std::string_view stage, const Snapshot& snapshot) override {
+    kept_.keep(stage, snapshot);
+  }
+
+  bool is_due() override {
+    std::string answer = kept_.is_due() ? "y" : "";
+    ranks_.broadcast(answer, 0);
+    return !answer.empty();
+  }
+
+ private:
+  Checkpoint& kept_;
+  Communicator& ranks_;
+};
+
 }  // namespace
 
 JobConfig config_for(const Path& name, std::span<const std::string> assignments,
@@ -75,6 +122,11 @@ void announce_resuming(std::string_view flags) {
 
 void Resumer::with_checkpoint(const Path& path, const JobConfig& config, const Run& run,
                               const std::function<void(Checkpoint&)>& train) {
+  const auto train_with = [&](Checkpoint& kept) {
+    SharedCheckpoint shared(kept, run.ranks);
+    train(shared);
+  };
+  if (path.empty() || !run.leads()) return train_with(no_checkpoint());
   CheckpointFile checkpoint =
       open_checkpoint(path, {values_of(config), data_, TASKDICT_VERSION, run.backend.name()});
   if (const auto& earlier = checkpoint.earlier()) {
@@ -85,7 +137,7 @@ void Resumer::with_checkpoint(const Path& path, const JobConfig& config, const R
   }
   has_trained_ = true;
   try {
-    train(checkpoint);
+    train_with(checkpoint);
   } catch (const std::exception& error) {
     const bool would_recur = dynamic_cast<const InputError*>(&error) != nullptr;
     const bool is_useless = would_recur || !checkpoint.has_written_snapshots();

@@ -27,6 +27,7 @@ class Resumer {
 
   /// Runs `train` with the checkpoint at `path`, from where that stands if it exists. The file
   /// stays, unless it is new and `train` fails before its first snapshot, or by an InputError.
+  /// The run's ranks all call it, and see rank 0's checkpoint. An empty path keeps none.
   void with_checkpoint(const Path& path, const JobConfig& config, const Run& run,
                        const std::function<void(Checkpoint&)>& train);
 

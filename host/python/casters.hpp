@@ -24,6 +24,11 @@ struct Buffer {
   }
 };
 
+/// The tensor of a DLPack capsule. That is left unconsumed, and so still releases it.
+struct Capsule {
+  Tensor tensor = nullptr;
+};
+
 inline auto fields(Mesh& mesh) {
   return std::tie(mesh.vertices, mesh.triangles);
 }
@@ -136,6 +141,17 @@ struct type_caster<taskdict::Features> {
   make_caster<taskdict::MatrixView<float>> floats_;
   make_caster<taskdict::MatrixView<double>> doubles_;
   std::optional<Features> value_;
+};
+
+template <>
+struct type_caster<taskdict::python::Capsule> {
+  PYBIND11_TYPE_CASTER(taskdict::python::Capsule, const_name("capsule"));
+
+  bool load(handle source, bool /*convert*/) {
+    if (PyCapsule_IsValid(source.ptr(), "dltensor") == 0) return false;
+    value = {static_cast<taskdict::Tensor>(PyCapsule_GetPointer(source.ptr(), "dltensor"))};
+    return true;
+  }
 };
 
 /// As scipy.sparse takes it: (values, columns, starts), each as one row, and the number of columns.

@@ -98,6 +98,14 @@ void bind_models(py::module_& module) {
       .def("columns", &AttributeModel::columns)
       .def("label_type", &AttributeModel::label_type)
       .def("with_label_type", &AttributeModel::with_label_type);
+  bind_model<TaskDrivenModel>(module, "TaskDrivenModel")
+      .def("predict", &TaskDrivenModel::predict, Unlocked())
+      .def("probabilities", &TaskDrivenModel::probabilities, Unlocked())
+      .def("shares", &TaskDrivenModel::shares, Unlocked())
+      .def("outcomes", &TaskDrivenModel::outcomes)
+      .def("columns", &TaskDrivenModel::columns)
+      .def("label_type", &TaskDrivenModel::label_type)
+      .def("with_label_type", &TaskDrivenModel::with_label_type);
   bind_model<SparseCoder>(module, "SparseCoder")
       .def("encode_sparse", &SparseCoder::encode_sparse, Unlocked())
       .def_static("from_dictionary", &SparseCoder::from_dictionary, Unlocked());
@@ -141,6 +149,18 @@ void bind_index(py::module_& module) {
   bind_index_calls<std::vector<Shape>>(index);
 }
 
+bool forward_capsules(Capsule signals, Capsule dictionary, Capsule codes, const Penalty& penalty,
+                      std::uintptr_t stream, const Context& context) {
+  return layer_forward(signals.tensor, dictionary.tensor, penalty, codes.tensor, stream, context);
+}
+
+bool backward_capsules(Capsule signals, Capsule dictionary, Capsule codes, Capsule gradient,
+                       Capsule in_signals, Capsule in_dictionary, double lambda2,
+                       std::uintptr_t stream, const Context& context) {
+  return layer_backward(signals.tensor, dictionary.tensor, lambda2, codes.tensor, gradient.tensor,
+                        in_signals.tensor, in_dictionary.tensor, stream, context);
+}
+
 template <class T>
 using Coding = Matrix<T> (*)(MatrixView<T>, MatrixView<T>, const Penalty&, const Context&);
 
@@ -156,6 +176,8 @@ void bind_functions(py::module_& module) {
       .def("exact_codes", Coding<double>(&exact_codes), Unlocked())
       .def("exact_sparse_codes", &exact_sparse_codes, Unlocked())
       .def("code_gradients", &code_gradients, Unlocked())
+      .def("layer_forward", &forward_capsules, Unlocked())
+      .def("layer_backward", &backward_capsules, Unlocked())
       .def("score_all",
            py::overload_cast<Vectors, const Targets&, Metric, const Context&, const Settings&>(
                &retrieval_scores),

@@ -21,6 +21,12 @@ class Coder {
   /// The same from a cold start, for any number of signals in the host's memory, and without the
   /// zeros. It returns when the codes are there.
   virtual CsrMatrix code_from_host(ConstView signals) = 0;
+
+  /// Turns the slopes g of a loss in exact codes into its gradient in the dictionary, as
+  /// `Backend::back_propagate` does with each row in a segment of its own:
+  /// β_Λ = (D_Λ D_Λᵀ + λ₂I)⁻¹ g_Λ. The slopes off a code's support are not read.
+  virtual void back_propagate(ConstView signals, ConstView codes, ConstView code_slopes,
+                              View gradient, View signal_slopes) = 0;
 };
 
 }  // namespace taskdict

@@ -13,15 +13,17 @@ __device__ inline float activate(Activation activation, float z) {
 }
 
 /// ∂ℓ/∂z for an entry z of a row's code, from the slope of that atom's sum. `Pass` is Forward or
-/// UnrolledForward.
+/// UnrolledForward. Segments with null pointers stand for one of each row, with the weight 1.
 template <class Pass>
 __device__ float code_slope(const Pass& forward, Index row, float z, float sum_slope) {
   const float gain = forward.activation == Activation::atan ? two_over_pi / (1 + z * z) : 1;
-  return forward.segments.weights[row] * gain * sum_slope;
+  const float* weights = forward.segments.weights;
+  return (weights == nullptr ? 1 : weights[row]) * gain * sum_slope;
 }
 
 /// The last segment that starts at or before `row`, which so is not an empty one.
 __device__ inline Index segment_of(const Segments& segments, Index row) {
+  if (segments.offsets == nullptr) return row;
   Index low = 0;
   Index high = segments.count;
   while (high - low > 1) {

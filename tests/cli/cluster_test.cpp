@@ -104,18 +104,21 @@ TEST_F(Mpirun, TrainsBothMethodsToTheScoreOfOneRank) {
   EXPECT_NEAR(attribute_score("two"), accuracy, 0.005);
 }
 
-TEST_F(Mpirun, RunsASweepToTheBytesOfOneRank) {
-  for (int i = 0; i < 12; ++i) {
-    folder.write(fmt::format("more/{}/{}.off", i / 4, i),
-                 bytes(fmt::format("meshes/{}/{}.off", i % 3, i % 6)));
-  }
+TEST_F(Mpirun, RunsShapesOnRanksThatDescribeOnlyTheirShare) {
+  ask("figures --identities 3 --poses 6 --out figures");
   const std::string sweep =
-      "run meshes.toml --data more --device cpu --set split.count=1 --set split.train_per_class=2 "
-      "--set sweep.mesh.eigenpairs=10,12 --set sweep.loss.margin=0.1,0.2 --out ";
-  EXPECT_EQ(ask_of(2, sweep + "two").at("results"), ask(sweep + "one").at("results"));
-  EXPECT_TRUE(contents("two/models") == contents("one/models"));
-  EXPECT_TRUE(contents("two/rankings") == contents("one/rankings"));
-  EXPECT_EQ(contents("two").size(), contents("one").size());
+      "run shapes --data figures --device cpu --set split.count=1 --set split.train_per_class=3 "
+      "--set run.methods=d2,shapedna,mean-pooled,vq,unsupervised,unsupervised-metric,supervised "
+      "--set mesh.eigenpairs=30 --set sweep.loss.margin=0.1,0.2 --out ";
+  const auto alone = ask(sweep + "one").at("results");
+  const auto shared = ask_of(3, sweep + "three").at("results");
+  ASSERT_EQ(shared.size(), alone.size());
+  for (std::size_t i = 0; i < alone.size(); ++i) {
+    EXPECT_EQ(shared[i].at("method"), alone[i].at("method"));
+    EXPECT_NEAR(shared[i].at("mean").get<double>(), alone[i].at("mean").get<double>(), 1e-6)
+        << alone[i];
+  }
+  EXPECT_EQ(contents("three").size(), contents("one").size());
 }
 
 TEST_F(Mpirun, EndsAllRanksWithTheErrorOfABadFile) {

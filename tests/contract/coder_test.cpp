@@ -79,4 +79,34 @@ TEST_F(PreparedCoder, EndsAtTheSameCodesFromEarlierOnesInALargeDictionary) {
   }
 }
 
+// With and without a Gram matrix, and with two atoms so alike that float32 cannot tell them apart.
+TEST_F(PreparedCoder, BackPropagatesAsADenseSolveInFloat64Does) {
+  for (const auto [rows, atoms] : {std::pair<Index, Index>(140, 7), {9, 70}, {3, 1100}, {0, 40}}) {
+    Matrix<float> dictionary = uniform_rows(atoms, 21);
+    for (Index j = 0; j < 21; ++j) dictionary(1, j) = dictionary(0, j) + 0.02F * dictionary(1, j);
+    GradientProblem problem{.signals = uniform_rows(rows, 21),
+                            .dictionary = dictionary,
+                            .lambda2 = 1e-3,
+                            .codes = uniform_rows(rows, atoms),
+                            .offsets = numbers_between(0, rows + 1),
+                            .weights = {rows, 1, std::vector<float>(rows, 1)},
+                            .activation = Activation::identity,
+                            .sum_slopes = uniform_rows(rows, atoms)};
+    for (Index i = 0; i < problem.codes.size(); ++i) {
+      const bool is_twin = i / atoms == 2 && i % atoms < 2;
+      if (!is_twin && (i < atoms || random.below(atoms + 5) >= 9)) problem.codes.data()[i] = 0;
+    }
+    const auto on_device = upload(dictionary);
+    const auto coder = backend->prepare(on_device.view(), {.lambda2 = problem.lambda2});
+    auto gradient = poisoned(atoms, 21);
+    auto slopes = poisoned(rows, 21);
+    coder->back_propagate(upload(problem.signals).view(), upload(problem.codes).view(),
+                          upload(problem.sum_slopes).view(), gradient.view(), slopes.view());
+    const PlainSlopes expected = plain_slopes(problem);
+    EXPECT_LT(relative_error(gradient.download(), expected.dictionary), 2e-5) << atoms;
+    EXPECT_LT(relative_error(slopes.download(), expected.signals), 2e-5) << atoms;
+    EXPECT_THROW(coder->back_propagate({}, {}, {}, gradient.view(), {}), std::invalid_argument);
+  }
+}
+
 }  // namespace taskdict

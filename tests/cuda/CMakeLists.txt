@@ -16,8 +16,10 @@ target_compile_options(taskdict_boundary_suite PRIVATE -O1)
 set_target_properties(taskdict_boundary_suite PROPERTIES UNITY_BUILD ON)
 
 taskdict_test(emulated FULL
-  SOURCES emulator_test.cpp failure_test.cpp machine_test.cpp sample_kernels.cu traffic_test.cpp
-  LIBRARIES taskdict_contract_suite taskdict_boundary_suite taskdict_emulated_fixture)
+  SOURCES emulator_test.cpp failure_test.cpp layer_test.cpp machine_test.cpp sample_kernels.cu
+          traffic_test.cpp
+  LIBRARIES taskdict_contract_suite taskdict_boundary_suite taskdict_emulated_fixture
+            taskdict_pipeline)
 taskdict_emulate(sample_kernels.cu)
 
 if(TARGET taskdict_cuda)

@@ -22,6 +22,10 @@ StoredModel::Values current_settings(const Header& header) {
     table = bind_keys(config);
   } else if (config.task == Task::shapes) {
     bind_keys(table, config.shapes);
+  } else if (config.task == Task::dictionary) {
+    bind_keys(table, config.dictionary);
+  } else if (config.task == Task::classifier) {
+    bind_keys(table, config.classifier);
   } else {
     bind_keys(table, config.attributes);
   }

@@ -106,6 +106,14 @@ keep index2_attributes \
   "taskdict query index $rows -k 1 --device cpu >out/by_codes.txt
 taskdict query index $rows -k 2 --rerank 36 --device cpu >out/by_vectors.txt"
 
+keep model2_shapes_metric "taskdict train $shapes --out model --set metric.learn=true \
+  --set metric.views=spectral,upright,size" "$bags"
+keep model2_shapes_points "taskdict train $shapes --out model --set descriptor.kind=points" "$bags"
+keep index2_shapes "taskdict index data/shapes --device cpu --out index" \
+  "taskdict query index data/shapes -k 2 --device cpu >out/matches.txt"
+keep model2_dictionary "taskdict train dictionary --data $rows --set dictionary.atoms=6 --device cpu --out model" \
+  "taskdict encode model $rows --device cpu --out out/codes.npy"
+
 guided="train $features --out model --set objective.gamma=0.1 --set objective.beta=0.01"
 keep checkpoint1_attributes "interrupt model.checkpoint dictionary $guided" \
   "taskdict $guided --resume 2>log
@@ -120,6 +128,16 @@ for stage in unsupervised supervised encoder; do
 grep Resuming log >out/log.txt
 $bags"
 done
+
+taught="train classifier --data data/features --set data.features=features.csv --device cpu"
+keep model2_classifier "taskdict $taught --out model" "$answers
+taskdict predict model $rows --probabilities --device cpu --out table && tr , ' ' <table >out/probabilities.txt
+taskdict encode model $rows --device cpu --out out/codes.npy"
+keep model2_classifier_scores "taskdict $taught --out model --set data.scores=scores.txt" "$answers"
+keep checkpoint1_classifier "interrupt model.checkpoint classifier $taught --out model" \
+  "taskdict $taught --out model --resume 2>log
+grep Resuming log >out/log.txt
+$answers"
 
 # Only the trials' files are kept, so resuming must take the scores from them.
 keep trial1_attributes "taskdict run $features --out run && rm -r run/{plots,tables,*.html,*.json}" \

@@ -33,4 +33,25 @@ Figures learn_in_batches(const Job& job) {
   return figures;
 }
 
+// The calls of the PyTorch layer, on tensors that are on the device. Each prepares the dictionary.
+Figures run_both_passes(const Job& job) {
+  Backend& backend = job.backend();
+  const DeviceMatrix<> signals(backend, job.matrix("signals"));
+  const DeviceMatrix<> dictionary(backend, job.matrix("dictionary"));
+  const DeviceMatrix<> slopes(backend, job.matrix("slopes"));
+  const CodingOptions options = {job.number("lambda1"), job.number("lambda2")};
+  DeviceMatrix<> codes(backend, signals.rows(), dictionary.rows());
+  DeviceMatrix<> gradient(backend, dictionary.rows(), dictionary.cols());
+  DeviceMatrix<> signal_slopes(backend, signals.rows(), signals.cols());
+  Figures figures = job.median_time([&] {
+    backend.code(signals.view(), dictionary.view(), options, Start::cold, codes.view());
+    backend.prepare(dictionary.view(), options)
+        ->back_propagate(signals.view(), codes.view(), slopes.view(), gradient.view(),
+                         signal_slopes.view());
+  });
+  job.save("codes", codes.download());
+  job.save("gradient", gradient.download());
+  return figures;
+}
+
 }  // namespace taskdict::benchmarks

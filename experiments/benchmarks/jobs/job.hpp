@@ -50,6 +50,7 @@ Figures describe_by_points(const Job& job);
 
 Figures code_sparsely(const Job& job);
 Figures learn_in_batches(const Job& job);
+Figures run_both_passes(const Job& job);
 
 Figures preprocess_features(const Job& job);
 Figures encode_bits(const Job& job);

@@ -18,6 +18,7 @@ void run_job(std::span<char*> words) {
   const std::map<std::string, Figures (*)(const Job&)> jobs = {{"code", code_signals},
                                                                {"sparse", code_sparsely},
                                                                {"online", learn_in_batches},
+                                                               {"layer", run_both_passes},
                                                                {"unroll", unroll_signals},
                                                                {"steps", take_steps},
                                                                {"bags", encode_collection},

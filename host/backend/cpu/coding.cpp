@@ -168,7 +168,63 @@ class WorkingSets {
     return codes;
   }
 
+  // Rows go by in chunks whose residuals stay in the cache. A task then owns some atoms, and adds
+  // their terms in the order of the rows.
+  void back_propagate(ConstView signals, ConstView codes, ConstView slopes, View gradient,
+                      View signal_slopes) {
+    constexpr Index block = 32;
+    const Index stride = scaled_.stride();
+    const Index chunk = std::min(signals.rows, std::clamp<Index>((1 << 16) / stride, 128, 1024));
+    AlignedFloats vectors(2 * chunk * stride);
+    std::vector<std::vector<GradientTerm>> by_block(block_count(chunk, block));
+    std::vector<GradientTerm> by_atom;
+    solvers_.resize(std::max<Index>(std::ssize(solvers_), thread_count()));
+    std::fill_n(gradient.data, gradient.size(), 0.0F);
+    for (Index start = 0; start < signals.rows; start += chunk) {
+      for (std::vector<GradientTerm>& terms : by_block) terms.clear();
+      parallel_blocks(std::min(chunk, signals.rows - start), block, [&](Index first, Index count) {
+        for (Index i = first; i < first + count; ++i) {
+          const Index row = start + i;
+          float* residual = &vectors[2 * i * stride];
+          own_solver().find_terms(signals.row(row), codes.row(row), slopes.row(row), residual,
+                                  residual + stride, by_block[first / block]);
+          if (signal_slopes.rows > 0)
+            std::copy_n(residual + stride, signals.cols, signal_slopes.row(row));
+        }
+      });
+      const std::vector<Index> starts = sort_by_atom(by_block, by_atom);
+      parallel_blocks(gradient.rows, 64, [&](Index first, Index count) {
+        for (Index k = first; k < first + count; ++k) {
+          if (starts[k] == starts[k + 1]) continue;
+          own_solver().add_terms(std::span(by_atom).subspan(starts[k], starts[k + 1] - starts[k]),
+                                 gradient.row(k));
+        }
+      });
+    }
+  }
+
  private:
+  // A counting sort. Returns where each atom's terms start, and then their number.
+  std::vector<Index> sort_by_atom(std::span<const std::vector<GradientTerm>> blocks,
+                                  std::vector<GradientTerm>& sorted) const {
+    std::vector<Index> starts(dictionary_.rows + 2);
+    for (const std::vector<GradientTerm>& terms : blocks) {
+      for (const GradientTerm& term : terms) ++starts[term.atom + 2];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    sorted.resize(starts.back());
+    for (const std::vector<GradientTerm>& terms : blocks) {
+      for (const GradientTerm& term : terms) sorted[starts[term.atom + 1]++] = term;
+    }
+    return starts;
+  }
+
+  WorkingSetSolver& own_solver() {
+    std::unique_ptr<WorkingSetSolver>& solver = solvers_[thread_index()];
+    if (!solver) solver = WorkingSetSolver::make(dictionary_, scaled_, options_);
+    return *solver;
+  }
+
   // No code depends on its block. The last signals of one leave seats of a product empty.
   static Index block_rows(ConstView signals) {
     return std::clamp<Index>(block_count(signals.rows, 2 * Index{thread_count()}), 6, 384);
@@ -178,10 +234,8 @@ class WorkingSets {
   void for_each_block(ConstView signals, const GuessOfRow& guess, const Take& take) {
     if (std::ssize(solvers_) < thread_count()) solvers_.resize(thread_count());
     parallel_blocks(signals.rows, block_rows(signals), [&](Index first, Index count) {
-      std::unique_ptr<WorkingSetSolver>& solver = solvers_[thread_index()];
-      if (!solver) solver = WorkingSetSolver::make(dictionary_, scaled_, options_);
       const GuessOfRow shifted = [&](Index i) { return guess ? guess(first + i) : nullptr; };
-      take(first, solver->solve(signals.slice(first, count), shifted));
+      take(first, own_solver().solve(signals.slice(first, count), shifted));
     });
   }
 
@@ -230,6 +284,14 @@ class CpuCoder final : public Coder {
       compress(dense, codes);
     }
     return codes;
+  }
+
+  void back_propagate(ConstView signals, ConstView codes, ConstView code_slopes, View gradient,
+                      View signal_slopes) override {
+    check_back_propagate({signals, dictionary_, options_.lambda2, codes, {.count = codes.rows}},
+                         code_slopes, gradient, signal_slopes);
+    if (!working_sets_) working_sets_.emplace(dictionary_, options_);
+    working_sets_->back_propagate(signals, codes, code_slopes, gradient, signal_slopes);
   }
 
  private:

@@ -6,6 +6,24 @@
 
 namespace taskdict::cpu {
 
+std::vector<double> solve_on_support(ConstView dictionary, double lambda2,
+                                     std::span<const int> support, const float* slopes) {
+  const Index size = std::ssize(support);
+  Matrix<float> atoms(size, dictionary.cols);
+  std::vector<double> right(padded(size));
+  for (Index i = 0; i < size; ++i) {
+    std::copy_n(dictionary.row(support[i]), dictionary.cols, atoms.row(i).data());
+    right[i] = slopes[support[i]];
+  }
+  const Gram gram(ConstView(atoms), lambda2);
+  UpdatedSystem system(gram);
+  for (int i = 0; i < size; ++i) system.add(i);
+  std::vector<double> solution(right.size());
+  system.solve(right.data(), solution.data());
+  solution.resize(size);
+  return solution;
+}
+
 void Float64Solver::solve(const float* signal, std::vector<CodeEntry>& code) {
   // The Gram matrix of a small dictionary is made once, and serves every signal.
   constexpr Index most_atoms_at_once = 1024;

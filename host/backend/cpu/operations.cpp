@@ -17,17 +17,24 @@
 namespace taskdict::cpu {
 namespace {
 
-float adam_direction(const AdamState& adam, Index atom, Index entry, float slope) {
+// Turns an atom's slopes into Adam's direction.
+void to_adam_direction(const AdamState& adam, Index atom, std::span<float> slopes) {
   constexpr float beta1 = AdamState::beta1;
   constexpr float beta2 = AdamState::beta2;
-  float& mean = adam.mean(atom, entry);
-  float& square = adam.square(atom, entry);
-  if (adam.step == 1) mean = square = 0;
-  mean = beta1 * mean + (1 - beta1) * slope;
-  square = beta2 * square + (1 - beta2) * slope * slope;
-  const auto step = static_cast<float>(adam.step);
-  return mean / (1 - std::pow(beta1, step)) /
-         (std::sqrt(square / (1 - std::pow(beta2, step))) + AdamState::epsilon);
+  float* means = adam.mean.row(atom);
+  float* squares = adam.square.row(atom);
+  if (adam.step == 1) {
+    std::fill_n(means, slopes.size(), 0.0F);
+    std::fill_n(squares, slopes.size(), 0.0F);
+  }
+  const float mean_share = 1 - std::pow(beta1, static_cast<float>(adam.step));
+  const float square_share = 1 - std::pow(beta2, static_cast<float>(adam.step));
+  for (std::size_t j = 0; j < slopes.size(); ++j) {
+    const float slope = slopes[j];
+    const float mean = means[j] = beta1 * means[j] + (1 - beta1) * slope;
+    const float square = squares[j] = beta2 * squares[j] + (1 - beta2) * slope * slope;
+    slopes[j] = mean / mean_share / (std::sqrt(square / square_share) + AdamState::epsilon);
+  }
 }
 
 constexpr Index packing_block = 256;
@@ -109,18 +116,20 @@ void normalise_adjoint(ConstView rows, ConstView norms, View slopes) {
 }
 
 void descend(ConstView gradient, float rate, const AdamState* adam, View dictionary) {
-  const Index dimension = dictionary.cols;
-  for (Index i = 0; i < dictionary.rows; ++i) {
-    float* atom = dictionary.row(i);
-    const float radial = std::inner_product(atom, atom + dimension, gradient.row(i), 0.0F);
-    for (Index j = 0; j < dimension; ++j) {
-      const float slope = gradient(i, j) - radial * atom[j];
-      atom[j] -= rate * (adam == nullptr ? slope : adam_direction(*adam, i, j, slope));
+  const Index q = dictionary.cols;
+  parallel_blocks(dictionary.rows, block_count(1 << 14, q + 1), [&](Index first, Index count) {
+    std::vector<float> slopes(q);
+    for (Index i = first; i < first + count; ++i) {
+      float* atom = dictionary.row(i);
+      const float radial = std::inner_product(atom, atom + q, gradient.row(i), 0.0F);
+      for (Index j = 0; j < q; ++j) slopes[j] = gradient(i, j) - radial * atom[j];
+      if (adam != nullptr) to_adam_direction(*adam, i, slopes);
+      for (Index j = 0; j < q; ++j) atom[j] -= rate * slopes[j];
+      const float norm = std::sqrt(std::inner_product(atom, atom + q, atom, 0.0F));
+      if (norm == 0) continue;
+      for (Index j = 0; j < q; ++j) atom[j] /= norm;
     }
-    const float norm = std::sqrt(std::inner_product(atom, atom + dimension, atom, 0.0F));
-    if (norm == 0) continue;
-    for (Index j = 0; j < dimension; ++j) atom[j] /= norm;
-  }
+  });
 }
 
 void pack(ConstView values, BitView bits) {

@@ -8,6 +8,7 @@
 #define HWY_TARGET_INCLUDE "backend/cpu/working_set.cpp"
 #include <hwy/foreach_target.h>
 
+#include "backend/cpu/code_gradient-inl.hpp"
 #include "backend/cpu/rounds-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,7 +21,9 @@ class Screener final : public WorkingSetSolver {
         options_(options),
         shortlist_(scaled, options.nonnegative),
         fallback_(dictionary, options),
-        products_(batch * scaled.width()) {}
+        adjoint_(dictionary, scaled, options.lambda2),
+        products_(batch * scaled.width()),
+        sum_(scaled.stride()) {}
 
   CsrMatrix solve(ConstView signals, const GuessOfRow& guess) override {
     signals_ = signals;
@@ -40,6 +43,25 @@ class Screener final : public WorkingSetSolver {
       codes.end_row();
     }
     return codes;
+  }
+
+  void find_terms(const float* signal, const float* code, const float* slopes, float* residual,
+                  float* image, std::vector<GradientTerm>& terms) override {
+    adjoint_.find_terms(signal, code, slopes, residual, image, terms);
+  }
+
+  void add_terms(std::span<const GradientTerm> terms, float* gradient) override {
+    make_room(rows_, 2 * std::ssize(terms));
+    make_room(weights_, 2 * std::ssize(terms));
+    Index count = 0;
+    for (const GradientTerm& term : terms) {
+      rows_[count] = term.residual;
+      weights_[count++] = -term.beta;
+      rows_[count] = term.image;
+      weights_[count++] = term.code;
+    }
+    subtract_rows(nullptr, rows_.data(), weights_.data(), count, scaled_.stride(), sum_.data());
+    simd().add_floats(1, sum_.data(), scaled_.dimension(), gradient);
   }
 
   Index fallbacks() const override { return fallbacks_; }
@@ -157,12 +179,16 @@ class Screener final : public WorkingSetSolver {
   Shortlist shortlist_;
   Float64Solver fallback_;
   Index fallbacks_ = 0;
+  SupportAdjoint adjoint_;
   std::deque<SignalRounds> seats_;
   AlignedFloats units_;
   std::vector<EntryPair> pairs_;
   AlignedFloats products_;
   AlignedFloats slopes_;
   std::vector<const float*> gram_rows_;
+  std::vector<const float*> rows_;
+  std::vector<float> weights_;
+  AlignedFloats sum_;
 
   ConstView signals_;
   std::vector<CodeEntry> code_;

@@ -26,6 +26,15 @@ struct CodeEntry {
   float value;
 };
 
+/// What one signal adds to the gradient in one atom of its support: β(x − Dᵀz) − z(Dᵀβ).
+struct GradientTerm {
+  int atom;
+  float beta;
+  float code;
+  const float* residual;  ///< x − Dᵀz
+  const float* image;     ///< Dᵀβ
+};
+
 /// A dense code to start a row from, or null.
 using GuessOfRow = std::function<const float*(Index row)>;
 
@@ -40,9 +49,19 @@ class WorkingSetSolver {
 
   /// `guess` may be empty.
   virtual CsrMatrix solve(ConstView signals, const GuessOfRow& guess) = 0;
+  /// Appends the terms of a signal with this dense code and these slopes in it. `residual` and
+  /// `image` are aligned rows of `ScaledDictionary::stride` entries, padded with zeros.
+  virtual void find_terms(const float* signal, const float* code, const float* slopes,
+                          float* residual, float* image, std::vector<GradientTerm>& terms) = 0;
+  /// Adds terms of one atom to its row of the gradient, in their order.
+  virtual void add_terms(std::span<const GradientTerm> terms, float* gradient) = 0;
   /// The signals so far that were left to `Float64Solver`.
   virtual Index fallbacks() const = 0;
 };
+
+/// (D_Λ D_Λᵀ + λ₂I)⁻¹ slopes_Λ, in float64.
+std::vector<double> solve_on_support(ConstView dictionary, double lambda2,
+                                     std::span<const int> support, const float* slopes);
 
 /// `ActiveSet` on a part of the dictionary, which grows until no other atom wants to join.
 class Float64Solver {

@@ -98,7 +98,7 @@ std::optional<std::vector<std::string>> text_rows_in(const matvar_t& variable) {
 // matio reports most failures only to a log.
 bool matio_failed = false;
 
-void note_failure(int level, char* /*message*/) {
+void note_failure(int level, const char* /*message*/) {
   if (level <= (MATIO_LOG_LEVEL_CRITICAL)) matio_failed = true;
 }
 
@@ -136,7 +136,8 @@ std::optional<std::string> name_in(const matvar_t* cell) {
 MatlabFile::MatlabFile(const Path& file, Path path, MatBounds bounds)
     : path_(std::move(path)), bounds_(bounds) {
   allow_memory(bounds.memory());
-  Mat_LogInitFunc("taskdict", note_failure);
+  // The message is const in later versions of matio.
+  Mat_LogInitFunc("taskdict", [](int level, auto* message) { note_failure(level, message); });
   file_ = Mat_Open(file.c_str(), MAT_ACC_RDONLY);
   if (file_ == nullptr) {
     throw input_error("{}: not a MAT file, or a damaged one; in Octave, save with -v7",

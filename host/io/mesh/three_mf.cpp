@@ -11,10 +11,10 @@ namespace taskdict {
 namespace {
 
 /// The images of the three axes, and of the origin.
-using Frame = std::array<Point, 4>;
-constexpr Frame unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
+using NodeTransform = std::array<Point, 4>;
+constexpr NodeTransform unmoved = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
 
-Point in_frame(const Frame& frame, const Point& point, double origin) {
+Point in_frame(const NodeTransform& frame, const Point& point, double origin) {
   Point placed;
   for (int k = 0; k < 3; ++k)
     placed[k] = point[0] * frame[0][k] + point[1] * frame[1][k] + point[2] * frame[2][k] +
@@ -59,10 +59,10 @@ class Package {
   }
 
   /// `use` is an item of the build, or a component.
-  void place(pugi::xml_node use, std::string model, const Frame& parent, int depth) {
+  void place(pugi::xml_node use, std::string model, const NodeTransform& parent, int depth) {
     if (depth > 64 || ++uses_ > 1'000'000)
       throw input_error("its objects contain each other, or too many others");
-    Frame frame = unmoved;
+    NodeTransform frame = unmoved;
     for (const pugi::xml_attribute attribute : use.attributes()) {
       const std::string_view key = attribute.name();
       if (key.ends_with(":path")) model = attribute.value();
@@ -86,7 +86,7 @@ class Package {
       place(component, model, frame, depth + 1);
   }
 
-  void add_mesh(pugi::xml_node source, const Frame& frame) {
+  void add_mesh(pugi::xml_node source, const NodeTransform& frame) {
     const Index first = std::ssize(mesh_.vertices);
     for (const pugi::xml_node vertex : source.child("vertices").children("vertex")) {
       const auto at = [&](const char* axis) { return xml_number(vertex.attribute(axis).value()); };

@@ -43,8 +43,10 @@ StoredModel model_of(const Header& header, const Archive& archive) {
 }  // namespace
 
 const Names<Task>& task_names() {
-  static const Names<Task> names = {
-      {"shapes", Task::shapes}, {"attributes", Task::attributes}, {"dictionary", Task::dictionary}};
+  static const Names<Task> names = {{"shapes", Task::shapes},
+                                    {"attributes", Task::attributes},
+                                    {"dictionary", Task::dictionary},
+                                    {"classifier", Task::classifier}};
   return names;
 }
 

@@ -14,7 +14,7 @@ namespace taskdict {
 /// config key is no such change, but needs an entry in `migration_table`.
 inline constexpr int model_format_version = 2;
 
-enum class Task { shapes, attributes, dictionary };
+enum class Task { shapes, attributes, dictionary, classifier };
 const Names<Task>& task_names();
 
 /// What the models of both methods have in common.

@@ -4,6 +4,7 @@
 
 #include "core/classes.hpp"
 #include "core/error.hpp"
+#include "io/store/stored_schema.hpp"
 #include "learn/attributes/asymmetric.hpp"
 #include "learn/attributes/keys.hpp"
 #include "learn/attributes/snapshots.hpp"
@@ -95,19 +96,9 @@ bool is_worth_keeping(const FittedPreprocessor& fitted, const RowPartition& shar
 
 constexpr std::string_view preprocess_prefix = "preprocess_";
 
-const Names<TargetKind>& prediction_names() {
-  static const Names<TargetKind> names = {{"nothing", TargetKind::none},
-                                          {"classes", TargetKind::classes},
-                                          {"label sets", TargetKind::label_sets},
-                                          {"scores", TargetKind::scores}};
-  return names;
-}
-
 Predictor restore_predictor(const StoredModel& stored, Index atoms) {
   Predictor predictor;
-  KeyTable kind;
-  kind.bind("predicts", predictor.kind, prediction_names());
-  kind.set("predicts", stored.fact<std::string>("predicts"));
+  predictor.kind = restore_target_kind(stored);
   if (predictor.kind == TargetKind::none) return predictor;
   predictor.names = stored.fact<Words>("labels");
   const Index outputs = predictor.kind == TargetKind::scores ? 1 : std::ssize(predictor.names);
@@ -115,33 +106,6 @@ Predictor restore_predictor(const StoredModel& stored, Index atoms) {
   predictor.biases = stored.array("classifier_biases", 1, outputs);
   if (stored.has_fact("temperature")) predictor.temperature = stored.fact<double>("temperature");
   return predictor;
-}
-
-void store_schema(const FeatureSchema& schema, StoredModel& stored) {
-  if (schema.knows_headings) stored.facts.emplace_back("columns", schema.headings);
-  if (schema.first_index) stored.facts.emplace_back("first_index", *schema.first_index);
-  if (schema.score_origin != 0) stored.facts.emplace_back("score_origin", schema.score_origin);
-  if (schema.origin.empty()) return;
-  Matrix<float>& halves = stored.arrays["origin"] = {2, schema.dimension};
-  for (Index j = 0; j < schema.dimension; ++j) {
-    halves(0, j) = static_cast<float>(schema.origin[j]);
-    halves(1, j) = static_cast<float>(schema.origin[j] - halves(0, j));
-  }
-}
-
-FeatureSchema restore_schema(const StoredModel& stored, Index dimension) {
-  FeatureSchema schema = {.dimension = dimension, .knows_headings = stored.has_fact("columns")};
-  if (schema.knows_headings) schema.headings = stored.fact<Words>("columns");
-  if (!schema.headings.empty() && std::ssize(schema.headings) != dimension)
-    throw input_error("it is damaged: its columns do not fit the rest");
-  if (stored.has_fact("first_index"))
-    schema.first_index = stored.fact<Index>("first_index") == 0 ? 0 : 1;
-  if (stored.has_fact("score_origin")) schema.score_origin = stored.fact<double>("score_origin");
-  if (!stored.arrays.contains("origin")) return schema;
-  const Matrix<float>& halves = stored.array("origin", 2, dimension);
-  for (Index j = 0; j < dimension; ++j)
-    schema.origin.push_back(double{halves(0, j)} + halves(1, j));
-  return schema;
 }
 
 }  // namespace
@@ -282,7 +246,7 @@ StoredModel to_stored(const BinaryModel& model) {
   bind_keys(settings, options);
   stored.record(settings);
   stored.facts = {{"rounding_ridge", model.encoder.ridge},
-                  {"predicts", name_of(model.predictor.kind, prediction_names())},
+                  {"predicts", name_of(model.predictor.kind, target_kind_names())},
                   {"labels", model.predictor.names}};
   if (model.predictor.temperature > 0)
     stored.facts.emplace_back("temperature", model.predictor.temperature);

@@ -48,8 +48,10 @@ Matrix<float> probabilities(const Predictor& predictor, const Bits& codes) {
   return outputs;
 }
 
-// The loss is convex in 1 / T, with the slope Σ (p − y) · o, whose zero is found by bisection. As
-// in Platt's method, y is smoothed by one sample's worth, or T would be 0 where no answer is wrong.
+// For label sets, the loss is convex in 1 / T, with the slope Σ (p − y) · o. For classes, the
+// answers' mean probability must be their accuracy: the likeliest T would be too high, since a few
+// true classes have very low outputs. Bisection finds either zero. As in Platt's method, y is
+// smoothed by one sample's worth, or T would be 0 where no answer is wrong.
 double best_temperature(const Matrix<float>& outputs, const TargetSet& targets) {
   const bool are_sets = targets.kind == TargetKind::label_sets;
   const Matrix<float> wanted = targets.matrix();
@@ -65,10 +67,12 @@ double best_temperature(const Matrix<float>& outputs, const TargetSet& targets) 
     parallel_for(outputs.rows(), [&](Index i) {
       std::vector<float> row(outputs.row(i).begin(), outputs.row(i).end());
       to_probabilities(row, targets.kind, temperature);
-      slopes[i] = 0;
-      for (Index c = 0; c < outputs.cols(); ++c)
-        slopes[i] += (row[c] - std::lerp(double{wanted(i, c)}, chance, doubt)) *
-                     (outputs(i, c) - (are_sets ? 0.5 : outputs(i, 0)));
+      const auto excess = [&](Index c) {
+        return row[c] - std::lerp(double{wanted(i, c)}, chance, doubt);
+      };
+      slopes[i] = are_sets ? 0 : excess(std::ranges::max_element(row) - row.begin());
+      for (Index c = 0; are_sets && c < outputs.cols(); ++c)
+        slopes[i] += excess(c) * (outputs(i, c) - 0.5);
     });
     (std::accumulate(slopes.begin(), slopes.end(), 0.0) > 0 ? low : high) = temperature;
   }

@@ -9,8 +9,8 @@ namespace taskdict {
 /// Samples × names. The predictor has a temperature.
 Matrix<float> probabilities(const Predictor& predictor, const Bits& codes);
 
-/// The T that makes the `targets` likeliest, from the outputs for samples that were not fitted to
-/// them.
+/// The T at which answers are as sure as they are right, from the outputs for samples that were not
+/// fitted to their `targets`.
 double best_temperature(const Matrix<float>& outputs, const TargetSet& targets);
 
 /// The same for a predictor that `fit_predictor` gave for these arguments. Where so few samples

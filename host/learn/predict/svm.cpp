@@ -257,7 +257,7 @@ class DualDescent {
     changes_.clear();
     if (square == 0) {
       // It moves no weight, so all on any one rival is best.
-      duals = {{static_cast<int>((label + 1) % classes_), static_cast<float>(budget_)}};
+      duals.assign(1, {static_cast<int>((label + 1) % classes_), static_cast<float>(budget_)});
       return;
     }
 

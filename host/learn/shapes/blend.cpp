@@ -9,12 +9,6 @@
 namespace taskdict {
 namespace {
 
-Index most_on_any_rank(Index own, Communicator& ranks) {
-  for (const std::string& text : ranks.gather(std::to_string(own)))
-    own = std::max<Index>(own, std::stoll(text));
-  return own;
-}
-
 /// Of width 0 if no shape has what it needs.
 ShapeView fit_view(ViewKind kind, DescribedShapes shapes, Index components, Communicator& ranks) {
   std::vector<const DescriptorSet*> sets;
@@ -28,7 +22,7 @@ ShapeView fit_view(ViewKind kind, DescribedShapes shapes, Index components, Comm
     if (columns == 0) columns = own;
     if (own == columns) sets.push_back(&set);
   }
-  const Index width = most_on_any_rank(columns, ranks);
+  const Index width = ranks.most(columns);
   if (components == 0 || width == 0) return {kind, 0, width};
   if (width != columns) sets.clear();
   const Index kept = std::min(components, width);

@@ -1,10 +1,10 @@
 #include "learn/shapes/lista.hpp"
 
 #include "core/row_partition.hpp"
+#include "learn/dictionary/optimiser.hpp"
 #include "learn/dictionary/unsupervised.hpp"
 #include "learn/shapes/batch.hpp"
 #include "learn/shapes/filters.hpp"
-#include "learn/shapes/optimiser.hpp"
 #include "linalg/algebra.hpp"
 #include "linalg/eigenpairs.hpp"
 

@@ -2,10 +2,10 @@
 // rows here, and columns in the paper.
 #include "learn/shapes/supervised.hpp"
 
+#include "learn/dictionary/optimiser.hpp"
 #include "learn/dictionary/unsupervised.hpp"
 #include "learn/shapes/batch.hpp"
 #include "learn/shapes/filters.hpp"
-#include "learn/shapes/optimiser.hpp"
 
 namespace taskdict {
 namespace {

@@ -55,6 +55,15 @@ Path feature_file(const Path& source) {
   return is_directory(source, error) ? source / FeatureFiles().features : source;
 }
 
+OpenMatrix open_features(const std::string& source, const FeatureSchema& schema,
+                         const std::string& name, const Run& run) {
+  if (is_mesh_file(source) && !may_hold_matrix(source))
+    throw input_error("{}: is a mesh, but {} takes rows of features", source, name);
+  OpenMatrix features(feature_file(source));
+  conform_features(features, schema, name, run);
+  return features;
+}
+
 Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run,
                  Matrix<float>* vectors) {
   Bits codes(features.rows(), model.bits());
@@ -72,10 +81,7 @@ Words encode_files(const BinaryModel& model, const std::string& name,
   Words names;
   Index rows = 0;
   for (const std::string& source : sources) {
-    if (is_mesh_file(source) && !may_hold_matrix(source))
-      throw input_error("{}: is a mesh, but {} takes rows of features", source, name);
-    OpenMatrix features(feature_file(source));
-    conform_features(features, model.schema, name, run);
+    const OpenMatrix features = open_features(source, model.schema, name, run);
     encode_blocks(model, features, run, take, vectors);
     rows += features.rows();
     const auto& columns = features.notes().row_names;
@@ -104,50 +110,52 @@ Index write_codes(const BinaryModel& model, const std::string& name,
 }
 
 Index write_predictions(const BinaryModel& model, const std::string& name,
-                        std::span<const std::string> sources, const Output& output,
-                        const Run& run) {
+                        std::span<const std::string> sources, const PredictionFormat& format,
+                        const Output& output, const Run& run) {
+  if (format.atoms > 0)
+    throw input_error("{}: is not a classifier model, which --explain needs", name);
   require_predictor(model, name);
+  if (format.probabilities) require_probabilities(model, name);
   check_output(output.path, output.overwrite);
   Spool file(output.path);
+  if (format.probabilities) file.append(probability_heading(model.predictor.names));
   Index rows = 0;
   encode_files(model, name, sources, run, [&](const Bits& codes) {
-    const TargetSet answers = predict(model.predictor, codes);
-    std::string lines;
-    const double origin = model.schema.score_origin;
-    for (const float score : answers.scores)
-      lines += origin == 0 ? fmt::format("{}\n", score) : fmt::format("{}\n", origin + score);
-    for (Index i = 0; i < std::ssize(answers.labels); ++i) lines += answers.joined_labels(i) + '\n';
-    file.append(lines);
+    file.append(format.probabilities
+                    ? probability_lines(probabilities(model.predictor, codes))
+                    : answer_lines(predict(model.predictor, codes), model.schema.score_origin));
     rows += codes.rows();
   });
   write_output(output.path, file, output.overwrite);
   return rows;
 }
 
-Index write_probabilities(const BinaryModel& model, const std::string& name,
-                          std::span<const std::string> sources, const Output& output,
-                          const Run& run) {
-  require_probabilities(model, name);
-  check_output(output.path, output.overwrite);
-  Spool file(output.path);
-  std::string heading;
-  for (const std::string& label : model.predictor.names) heading += csv_cell(label) + ',';
-  heading.back() = '\n';
-  file.append(heading);
-  Index rows = 0;
-  encode_files(model, name, sources, run, [&](const Bits& codes) {
-    const Matrix<float> values = probabilities(model.predictor, codes);
-    std::string lines;
-    for (Index i = 0; i < values.rows(); ++i) {
-      for (const float value : values.row(i))
-        fmt::format_to(std::back_inserter(lines), "{:.6g},", value);
-      lines.back() = '\n';
-    }
-    file.append(lines);
-    rows += codes.rows();
-  });
-  write_output(output.path, file, output.overwrite);
-  return rows;
+std::string score_text(float score, double origin) {
+  return origin == 0 ? fmt::format("{}", score) : fmt::format("{}", origin + score);
+}
+
+std::string answer_lines(const TargetSet& answers, double score_origin) {
+  std::string lines;
+  for (const float score : answers.scores) lines += score_text(score, score_origin) + '\n';
+  for (Index i = 0; i < std::ssize(answers.labels); ++i) lines += answers.joined_labels(i) + '\n';
+  return lines;
+}
+
+std::string probability_heading(const Words& names) {
+  std::string line;
+  for (const std::string& name : names) line += csv_cell(name) + ',';
+  line.back() = '\n';
+  return line;
+}
+
+std::string probability_lines(const Matrix<float>& probabilities) {
+  std::string lines;
+  for (Index i = 0; i < probabilities.rows(); ++i) {
+    for (const float value : probabilities.row(i))
+      fmt::format_to(std::back_inserter(lines), "{:.6g},", value);
+    lines.back() = '\n';
+  }
+  return lines;
 }
 
 void require_predictor(const BinaryModel& model, const std::string& name) {

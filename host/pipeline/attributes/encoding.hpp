@@ -13,6 +13,10 @@ void conform_features(OpenMatrix& matrix, const FeatureSchema& schema, const std
 /// The file itself, or a folder's features.npy.
 Path feature_file(const Path& source);
 
+/// That file, conformed to the schema of the model `name`.
+OpenMatrix open_features(const std::string& source, const FeatureSchema& schema,
+                         const std::string& name, const Run& run);
+
 /// `features` conforms to the model's schema. The rows' search vectors are added to `vectors`.
 Bits encode_rows(const BinaryModel& model, const OpenMatrix& features, const Run& run,
                  Matrix<float>* vectors = nullptr);
@@ -29,14 +33,25 @@ Index write_codes(const BinaryModel& model, const std::string& name,
                   std::span<const std::string> sources, bool packed, const Output& output,
                   const Run& run);
 
+/// Without either, a line for each row with its labels or its score.
+struct PredictionFormat {
+  bool probabilities = false;  ///< A table with a column for each label.
+  Index atoms = 0;             ///< A table with so many of the largest shares in each answer.
+};
+
 /// Likewise a line for each row, with its labels or its score.
 Index write_predictions(const BinaryModel& model, const std::string& name,
-                        std::span<const std::string> sources, const Output& output, const Run& run);
+                        std::span<const std::string> sources, const PredictionFormat& format,
+                        const Output& output, const Run& run);
 
-/// Likewise a CSV table with a heading of the labels, and each row's probability of each.
-Index write_probabilities(const BinaryModel& model, const std::string& name,
-                          std::span<const std::string> sources, const Output& output,
-                          const Run& run);
+// The text that `predict` writes, for any model.
+
+std::string score_text(float score, double origin);
+/// A line for each sample, with its labels or its score.
+std::string answer_lines(const TargetSet& answers, double score_origin);
+/// The first line of a CSV table of probabilities, and the others.
+std::string probability_heading(const Words& names);
+std::string probability_lines(const Matrix<float>& probabilities);
 
 /// Throws InputError unless the model predicts something.
 void require_predictor(const BinaryModel& model, const std::string& name);

@@ -225,6 +225,8 @@ std::vector<Path> further_files(const Path& folder, const JobConfig& config) {
 std::vector<Path> input_files(const Path& folder, const JobConfig& config) {
   const FeatureFiles& named = config.feature_protocol.files;
   std::vector<Path> files = further_files(folder, config);
+  if (const std::string& extra = config.feature_protocol.unlabelled; !extra.empty())
+    files.push_back(folder / extra);
   for (const auto& [part, path] : part_folders(folder, named)) {
     for (const std::string& name : {named.features, named.labels, named.scores}) {
       if (!name.empty()) files.push_back(path / name);

@@ -106,6 +106,8 @@ KeyTable bind_keys(JobConfig& config) {
     bind_shape_keys(settings, config);
   } else if (config.task == Task::attributes) {
     bind_attribute_keys(settings, config);
+  } else if (config.task == Task::classifier) {
+    bind_classifier_keys(settings, config);
   } else {
     settings.bind("data.features", config.feature_protocol.files.features);
     bind_keys(settings, config.dictionary);

@@ -5,6 +5,7 @@
 #include "core/bytes.hpp"
 #include "io/store/stored_model.hpp"
 #include "learn/attributes/options.hpp"
+#include "learn/classifier/options.hpp"
 #include "learn/dictionary/online.hpp"
 #include "pipeline/config/design.hpp"
 #include "pipeline/config/feature_protocol.hpp"
@@ -28,6 +29,9 @@ struct JobConfig {
   AttributeOptions attributes;
   FeatureProtocol feature_protocol;
   OnlineOptions dictionary;
+  ClassifierOptions classifier;
+  std::vector<ClassifierMethod> classifier_methods = {
+      ClassifierMethod::logistic, ClassifierMethod::unsupervised, ClassifierMethod::classifier};
 };
 
 KeyTable bind_keys(JobConfig& config);

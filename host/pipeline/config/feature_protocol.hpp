@@ -30,6 +30,11 @@ enum class CodeRanking { asymmetric, hamming };
 
 const Names<FeatureMethod>& feature_method_names();
 
+/// The task-driven classifier, and its two baselines.
+enum class ClassifierMethod { logistic, unsupervised, classifier };
+
+const Names<ClassifierMethod>& classifier_method_names();
+
 /// Which samples of a feature folder are used, and for what.
 struct FeatureProtocol {
   FeatureFiles files;
@@ -39,6 +44,7 @@ struct FeatureProtocol {
   std::string attributes;         ///< A matrix of manual attributes, with a row for each class.
   std::string attribute_classes;  ///< The classes of those rows; empty for all, in natural order.
   std::string dictionary;         ///< A model whose preprocessing and dictionary are kept.
+  std::string unlabelled;         ///< A matrix of further samples, for a classifier's start.
   SplitSizes sizes = {.train = 0, .validation = 0, .test = 0.1};
   Index drawn_novel_classes = 0;  ///< So many become novel, at random in each split.
   /// `train` = 0 gives them no labelled samples.
@@ -50,5 +56,6 @@ struct FeatureProtocol {
 
 /// Binds the keys of the task, which are those of this protocol and of the method.
 void bind_attribute_keys(KeyTable& settings, JobConfig& config);
+void bind_classifier_keys(KeyTable& settings, JobConfig& config);
 
 }  // namespace taskdict

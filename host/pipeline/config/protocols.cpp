@@ -1,4 +1,4 @@
-// The keys of the two protocols.
+// The keys of the protocols.
 #include <set>
 
 #include "core/error.hpp"
@@ -92,24 +92,37 @@ const Names<FeatureMethod>& feature_method_names() {
   return names;
 }
 
-void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
-  FeatureProtocol& protocol = config.feature_protocol;
+namespace {
+
+void bind_folder_keys(KeyTable& settings, FeatureProtocol& protocol) {
   settings.bind("data.features", protocol.files.features);
   settings.bind("data.labels", protocol.files.labels);
   bind_label_case(settings, protocol.files.label_case);
   settings.bind("data.keep_columns", protocol.files.columns.kept);
   settings.bind("data.scores", protocol.files.scores);
   settings.bind("data.classes", protocol.classes);
-  settings.bind("data.novel_classes", protocol.novel_classes);
-  settings.bind("data.attributes", protocol.attributes);
-  settings.bind("data.attribute_classes", protocol.attribute_classes);
-  bind_keys(settings, config.attributes);
-  settings.bind("dictionary.from", protocol.dictionary);
+}
+
+void bind_split_keys(KeyTable& settings, JobConfig& config) {
+  FeatureProtocol& protocol = config.feature_protocol;
   settings.bind("split.count", config.splits, 1, most_splits);
   settings.bind("split.random", config.random_splits);
   settings.bind("split.train", protocol.sizes.train, {0, 1e9});
   settings.bind("split.validation", protocol.sizes.validation, {0, 1e9});
   settings.bind("split.test", protocol.sizes.test, {0, 1e9, true});
+}
+
+}  // namespace
+
+void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
+  FeatureProtocol& protocol = config.feature_protocol;
+  bind_folder_keys(settings, protocol);
+  settings.bind("data.novel_classes", protocol.novel_classes);
+  settings.bind("data.attributes", protocol.attributes);
+  settings.bind("data.attribute_classes", protocol.attribute_classes);
+  bind_keys(settings, config.attributes);
+  settings.bind("dictionary.from", protocol.dictionary);
+  bind_split_keys(settings, config);
   settings.bind("split.novel_classes", protocol.drawn_novel_classes, 0);
   settings.bind("split.novel_train", protocol.novel_sizes.train, {0, 1e9});
   settings.bind("split.novel_validation", protocol.novel_sizes.validation, {0, 1e9});
@@ -118,6 +131,21 @@ void bind_attribute_keys(KeyTable& settings, JobConfig& config) {
   settings.bind("retrieval.ranking", protocol.ranking,
                 {{"asymmetric", CodeRanking::asymmetric}, {"hamming", CodeRanking::hamming}});
   settings.bind("run.methods", protocol.methods, feature_method_names());
+}
+
+const Names<ClassifierMethod>& classifier_method_names() {
+  static const Names<ClassifierMethod> names = {{"logistic", ClassifierMethod::logistic},
+                                                {"unsupervised", ClassifierMethod::unsupervised},
+                                                {"classifier", ClassifierMethod::classifier}};
+  return names;
+}
+
+void bind_classifier_keys(KeyTable& settings, JobConfig& config) {
+  bind_folder_keys(settings, config.feature_protocol);
+  settings.bind("data.unlabelled", config.feature_protocol.unlabelled);
+  bind_keys(settings, config.classifier);
+  bind_split_keys(settings, config);
+  settings.bind("run.methods", config.classifier_methods, classifier_method_names());
 }
 
 }  // namespace taskdict

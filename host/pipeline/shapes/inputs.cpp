@@ -70,14 +70,21 @@ ShapeInputs::ShapeInputs(std::vector<ShapeRef> shapes, const ReadOptions& option
 
 void ShapeInputs::review(const ShapeLoader& loader) const {
   if (!loader.needs_spectra()) return;
+  constexpr Index most_listed = 5;
+  Index repaired = 0;
   for (Index i = 0; i < size(); ++i) {
     if (!shapes_[i].is_mesh()) continue;
     const std::string lack = lack_of_spectrum(checks_[i], loader.options.describe.spectrum);
     if (!lack.empty()) {
       run_.warn("{}: {}", shapes_[i].path.string(), lack);
     } else if (const Words& repairs = checks_[i].report.repairs; !repairs.empty()) {
-      run_.warn("{}: {}", shapes_[i].path.string(), fmt::join(repairs, "; "));
+      if (++repaired <= most_listed)
+        run_.warn("{}: {}", shapes_[i].path.string(), fmt::join(repairs, "; "));
     }
+  }
+  if (repaired > most_listed) {
+    run_.warn("{} more meshes had repairs, which taskdict inspect MESH lists",
+              repaired - most_listed);
   }
   check_sizes(loader.options);
 }

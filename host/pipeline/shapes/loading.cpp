@@ -5,8 +5,6 @@
 #include "backend/host_operands.hpp"
 #include "core/classes.hpp"
 #include "core/finite.hpp"
-#include "core/message.hpp"
-#include "core/partition.hpp"
 #include "geometry/descriptors/description_file.hpp"
 #include "geometry/points/points.hpp"
 #include "io/mesh/mesh_builder.hpp"
@@ -313,46 +311,25 @@ std::vector<MeshDescription> ShapeLoader::describe(std::span<const ShapeRef> sha
 
 std::vector<const DescribedShape*> ShapeStore::get(std::span<const ShapeRef> shapes,
                                                    const Run& run) {
-  std::vector<const ShapeRef*> missing;
+  std::vector<ShapeRef> missing;
   std::set<std::pair<Path, std::string>> seen;
   for (const ShapeRef& shape : shapes) {
     const std::pair key(shape.path, shape.name);
-    if (!loaded_.contains(key) && seen.insert(key).second) missing.push_back(&shape);
+    if (!loaded_.contains(key) && seen.insert(key).second) missing.push_back(shape);
   }
-  if (!missing.empty()) add(missing, run);  // With nothing to describe, no rank waits for another.
+  if (!missing.empty()) run.monitor.begin("describing", std::ssize(missing));
+  for (std::span<const ShapeRef> rest = missing; !rest.empty();) {
+    const auto group = rest.first(std::min(std::ssize(rest), shapes_in_a_group));
+    for (Index i = 0; DescribedShape & one : loader_.load(group, run)) {
+      loaded_.emplace(std::pair(group[i].path, group[i].name), std::move(one));
+      ++i;
+    }
+    rest = rest.subspan(group.size());
+  }
 
   std::vector<const DescribedShape*> found;
   for (const ShapeRef& shape : shapes) found.push_back(&loaded_.at({shape.path, shape.name}));
   return found;
-}
-
-void ShapeStore::add(std::span<const ShapeRef* const> shapes, const Run& run) {
-  std::vector<Path> files;
-  for (const ShapeRef* shape : shapes) files.push_back(shape->path);
-  const std::vector<Index> own = partition_evenly(file_costs(files, run.ranks), run.ranks);
-  std::vector<DescribedShape> loaded(shapes.size());
-  run.monitor.begin("describing", std::ssize(own));
-  for (Index first = 0; first < std::ssize(own); first += shapes_in_a_group) {
-    std::vector<ShapeRef> some;
-    for (Index i = first; i < std::min(first + shapes_in_a_group, std::ssize(own)); ++i)
-      some.push_back(*shapes[own[i]]);
-    for (Index i = first; DescribedShape & one : loader_.load(some, run))
-      loaded[own[i++]] = std::move(one);
-  }
-
-  // A few at a time, since a message is a copy.
-  constexpr Index group = 64;
-  for (Index first = 0; first < std::ssize(loaded); first += group) {
-    const std::span places(std::ranges::lower_bound(own, first),
-                           std::ranges::lower_bound(own, first + group));
-    exchange(run.ranks, places, loaded, [](DescribedShape& one) {
-      return std::tie(one.shape.descriptors, one.shape.weights, one.eigenvalues,
-                      one.spectral.descriptors, one.spectral.weights, one.points.descriptors,
-                      one.points.weights, one.heights, one.sizes, one.distances);
-    });
-  }
-  for (std::size_t i = 0; i < shapes.size(); ++i)
-    loaded_.emplace(std::pair(shapes[i]->path, shapes[i]->name), std::move(loaded[i]));
 }
 
 }  // namespace taskdict

@@ -112,13 +112,10 @@ class ShapeStore {
  public:
   explicit ShapeStore(ShapeLoader loader) : loader_(std::move(loader)) {}
 
-  /// Valid as long as the store. The run's ranks, whose stores hold the same, share the work, and
-  /// all get every shape.
+  /// Valid as long as the store.
   std::vector<const DescribedShape*> get(std::span<const ShapeRef> shapes, const Run& run);
 
  private:
-  void add(std::span<const ShapeRef* const> shapes, const Run& run);
-
   ShapeLoader loader_;
   std::map<std::pair<Path, std::string>, DescribedShape> loaded_;  // By path and name.
 };

@@ -1,4 +1,4 @@
-"""Task-driven dictionary learning: shape retrieval, binary attributes and exact sparse codes."""
+"""Task-driven dictionary learning: shape retrieval, binary codes, classifiers, sparse codes."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -21,6 +21,8 @@ __all__ = [
     "Results",
     "ShapeLearner",
     "SparseCoder",
+    "TaskDrivenClassifier",
+    "TaskDrivenRegressor",
     "code_gradients",
     "describe",
     "exact_codes",
@@ -37,11 +39,14 @@ if TYPE_CHECKING:
     from taskdict._attribute_learner import AttributeLearner
     from taskdict._shape_learner import ShapeLearner
     from taskdict._sparse_coder import SparseCoder
+    from taskdict._task_driven import TaskDrivenClassifier, TaskDrivenRegressor
 else:
     _ESTIMATORS = {
         "AttributeLearner": "taskdict._attribute_learner",
         "ShapeLearner": "taskdict._shape_learner",
         "SparseCoder": "taskdict._sparse_coder",
+        "TaskDrivenClassifier": "taskdict._task_driven",
+        "TaskDrivenRegressor": "taskdict._task_driven",
     }
 
     def __getattr__(name: str) -> type:

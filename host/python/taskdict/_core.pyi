@@ -75,6 +75,27 @@ class AttributeModel(Model):
     def label_type(self) -> str: ...
     def with_label_type(self, type: str, /) -> AttributeModel: ...
 
+class TaskDrivenModel(Model):
+    @staticmethod
+    def fit(
+        features: _Features,
+        targets: _Targets,
+        config: _Config,
+        context: Context,
+        unlabelled: _Features | None,
+        /,
+    ) -> TaskDrivenModel: ...
+    @staticmethod
+    def load(file: _File, /) -> TaskDrivenModel: ...
+    def encode(self, features: _Features, context: Context, /) -> _Floats: ...
+    def predict(self, features: _Features, context: Context, /) -> list[Any]: ...
+    def probabilities(self, features: _Features, context: Context, /) -> _Floats: ...
+    def shares(self, features: _Features, label: str | None, context: Context, /) -> _Floats: ...
+    def outcomes(self) -> list[Any] | None: ...
+    def columns(self) -> list[str]: ...
+    def label_type(self) -> str: ...
+    def with_label_type(self, type: str, /) -> TaskDrivenModel: ...
+
 class SparseCoder(Model):
     @staticmethod
     def fit(signals: _Floats, config: _Config, context: Context, /) -> SparseCoder: ...
@@ -149,6 +170,27 @@ def code_gradients(
     context: Context,
     /,
 ) -> tuple[_Doubles, _Doubles]: ...
+def layer_forward(
+    signals: object,
+    dictionary: object,
+    codes: object,
+    penalty: tuple[float, float, bool],
+    stream: int,
+    context: Context,
+    /,
+) -> bool: ...
+def layer_backward(
+    signals: object,
+    dictionary: object,
+    codes: object,
+    gradient: object,
+    in_signals: object,
+    in_dictionary: object,
+    lambda2: float,
+    stream: int,
+    context: Context,
+    /,
+) -> bool: ...
 def score_all(
     vectors: _Doubles,
     labels: _Targets,

@@ -1,4 +1,4 @@
-"""What the three estimators share: config keys as parameters, and the model file."""
+"""What the estimators share: config keys as parameters, and the model file."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -33,7 +34,7 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
     random_state: Seed
     device: Device
     threads: int | None
-    verbose: bool
+    verbose: bool | None
 
     def set_params(self: Self, **params: object) -> Self:
         """Also takes any config key that has a dot, so that a grid search can name it."""
@@ -75,11 +76,12 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         settings = model.settings().items()
         return self.set_params(**{key: v for key, v in settings if key.startswith(prefixes)})
 
-    def _rows(self, X: ArrayLike, *, reset: bool, least: int = 1) -> NDArray[np.float32]:
+    def _rows(self, X: ArrayLike, dtypes: list[type], *, reset: bool, least: int = 1) -> NDArray[Any]:
+        """In the first of `dtypes`, unless X has another of them. A sparse X gets its zeros."""
         rows = validate_data(
-            self, X, dtype=np.float32, order="C", reset=reset, ensure_min_samples=least
+            self, X, accept_sparse="csr", dtype=dtypes, order="C", reset=reset, ensure_min_samples=least
         )
-        return matrix(rows, "X", np.float32)
+        return matrix(rows.toarray() if issparse(rows) else rows, "X", rows.dtype.type)
 
     def _config(self) -> _Config:
         settings = _calls.plain_settings(self.settings)

@@ -30,7 +30,7 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
     random_state : `seed`. Here and for those three, None keeps the config's value.
     cache : a folder that keeps the spectra of meshes from call to call.
     device, threads : where it runs. None is one thread a core.
-    verbose : print progress on standard error.
+    verbose : show a progress bar. None shows one for a long call in a terminal or a notebook.
     """
 
     _parameters = {"dictionary.method": "method", "dictionary.atoms": "atoms", "hash.bits": "bits"}
@@ -47,7 +47,7 @@ class ShapeLearner(Estimator[_core.ShapeModel]):
         cache: File | None = None,
         device: Device = "auto",
         threads: int | None = None,
-        verbose: bool = False,
+        verbose: bool | None = None,
     ) -> None:
         self.config = config
         self.method = method

@@ -36,7 +36,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
         dictionary config, or else `dictionary.samples` and `dictionary.iterations`.
     random_state : `seed`. Here and above, None keeps the config's value.
     device, threads : where it runs. None is one thread a core.
-    verbose : print progress on standard error.
+    verbose : show a progress bar. None shows one for a long call in a terminal or a notebook.
     """
 
     _parameters = {
@@ -60,7 +60,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
         random_state: Seed = None,
         device: Device = "auto",
         threads: int | None = None,
-        verbose: bool = False,
+        verbose: bool | None = None,
     ) -> None:
         self.dictionary = dictionary
         self.atoms = atoms
@@ -89,7 +89,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
 
     def fit(self, X: ArrayLike, y: object = None) -> SparseCoder:
         """`y` is ignored."""
-        signals = self._rows(X, reset=True)
+        signals = self._rows(X, [np.float32], reset=True)
         if self.dictionary is None:
             self._model = _core.SparseCoder.fit(signals, self._config(), self._context())
             return self
@@ -103,7 +103,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
 
     def transform(self, X: ArrayLike) -> NDArray[np.float32] | csr_matrix:
         """The code of each row."""
-        model, signals = self._fitted(), self._rows(X, reset=False)
+        model, signals = self._fitted(), self._rows(X, [np.float32], reset=False)
         if self.sparse_output:
             return as_scipy(model.encode_sparse(signals, self._context()))
         return model.encode(signals, self._context())
@@ -119,6 +119,7 @@ class SparseCoder(Estimator[_core.SparseCoder]):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
         tags.requires_fit = self.dictionary is None
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags

@@ -121,9 +121,9 @@ class OverlappingClasses : public AttributeModels {
     options.preprocess.embedding.terms = 100;
   }
 
-  BinaryModel trained() {
-    return train_attribute_model(uneven, numbers_between(0, 300), {}, options, Random(1),
-                                 {*backend})
+  BinaryModel trained(Index first = 0) {
+    return train_attribute_model(uneven, numbers_between(first, first + 300), {}, options,
+                                 Random(1), {*backend})
         .model;
   }
 
@@ -154,17 +154,23 @@ TEST_F(OverlappingClasses, ACodeKeepsTheClassOfItsRealScores) {
 TEST_F(OverlappingClasses, ProbabilitiesAreAsSureAsTheAnswersAreRight) {
   for (const PredictorKind kind : {PredictorKind::means, PredictorKind::ridge}) {
     options.predictor.kind = kind;
-    const BinaryModel model = to_binary_model(to_stored(trained()), "model");
-    const Bits codes = encode_features(*backend, model, uneven.features.select_rows(others));
-    const Matrix<float> chances = probabilities(model.predictor, codes);
-    const TargetSet answers = predict(model.predictor, codes);
-    double confidence = 0;
-    for (Index i = 0; i < chances.rows(); ++i) {
-      EXPECT_NEAR(std::reduce(chances.row(i).begin(), chances.row(i).end()), 1, 1e-5);
-      EXPECT_EQ(chances(i, answers.labels[i][0]), std::ranges::max(chances.row(i)));
-      confidence += chances(i, answers.labels[i][0]) / static_cast<double>(chances.rows());
+    // One model's gap has a standard error of 0.035.
+    double gap = 0;
+    for (const Index first : {0, 250, 500}) {
+      std::vector<Index> rows = numbers_between(0, 800);
+      rows.erase(rows.begin() + first, rows.begin() + first + 300);
+      const BinaryModel model = to_binary_model(to_stored(trained(first)), "model");
+      const Bits codes = encode_features(*backend, model, uneven.features.select_rows(rows));
+      const Matrix<float> chances = probabilities(model.predictor, codes);
+      const TargetSet answers = predict(model.predictor, codes);
+      for (Index i = 0; i < chances.rows(); ++i) {
+        EXPECT_NEAR(std::reduce(chances.row(i).begin(), chances.row(i).end()), 1, 1e-5);
+        EXPECT_EQ(chances(i, answers.labels[i][0]), std::ranges::max(chances.row(i)));
+        gap += chances(i, answers.labels[i][0]) / static_cast<double>(chances.rows());
+      }
+      gap -= accuracy(answers, uneven.targets.select(rows));
     }
-    EXPECT_NEAR(confidence, accuracy(answers, uneven.targets.select(others)), 0.08);
+    EXPECT_NEAR(gap / 3, 0, 0.06);
   }
 }
 

@@ -4,6 +4,8 @@
 #include "contract/csr_matrix.hpp"
 #include "taskdict/model.hpp"
 
+struct DLManagedTensor;
+
 namespace taskdict::v1 {
 
 struct Penalty {
@@ -32,6 +34,21 @@ struct Gradients {
 TASKDICT_API Gradients code_gradients(MatrixView<double> signals, MatrixView<double> dictionary,
                                       MatrixView<double> codes, MatrixView<double> gradient,
                                       double lambda2, const Context& context = {});
+
+/// A DLPack tensor, which a call only borrows. Those of a call are contiguous and finite, have any
+/// leading dimensions, and are all on one device: float32, or on the CPU also float64.
+using Tensor = const DLManagedTensor*;
+
+/// `exact_codes` where the tensors lie, whatever `context.device` says, and with no copy. A GPU
+/// must be this thread's current one, and its work is queued on the cudaStream_t `stream`; 0 is the
+/// legacy default stream. Returns false, having done nothing, if that GPU cannot be used.
+TASKDICT_API bool layer_forward(Tensor signals, Tensor dictionary, const Penalty& penalty,
+                                Tensor codes, std::uintptr_t stream = 0,
+                                const Context& context = {});
+/// Likewise `code_gradients`, which fills the last two tensors.
+TASKDICT_API bool layer_backward(Tensor signals, Tensor dictionary, double lambda2, Tensor codes,
+                                 Tensor gradient, Tensor in_signals, Tensor in_dictionary,
+                                 std::uintptr_t stream = 0, const Context& context = {});
 
 /// A dictionary with the keys under `coding`. The command `code` takes its file. The first call
 /// prepares it on the device, with its Gram matrix and its workspace, and it stays so for later

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "taskdict/attributes.hpp"
+#include "taskdict/classifier.hpp"
 #include "taskdict/coding.hpp"
 #include "taskdict/experiment.hpp"
 #include "taskdict/retrieval.hpp"

@@ -1,4 +1,4 @@
-#include "learn/shapes/optimiser.hpp"
+#include "learn/dictionary/optimiser.hpp"
 
 #include "learn/dictionary/unsupervised.hpp"
 #include "linalg/algebra.hpp"
@@ -62,8 +62,7 @@ void AdamParameter::condition(Matrix<float>& rows) const {
 void AdamParameter::descend(Matrix<float> gradient, Index t) {
   if (is_empty()) return;
   condition(gradient);
-  const double left = static_cast<double>(schedule_.steps + 1 - t) / schedule_.steps;
-  const double rate = schedule_.rate * std::min(1.0, 2 * left);
+  const double rate = schedule_.at(t);
   ++descents_;
   const double mean_share = 1 - std::pow(AdamState::beta1, descents_);
   const double square_share = 1 - std::pow(AdamState::beta2, descents_);

@@ -34,6 +34,11 @@ class DictionaryParameter {
 struct RateSchedule {
   double rate = 0;
   Index steps = 0;
+
+  /// At step t = 1, 2 …
+  double at(Index t) const {
+    return rate * std::min(1.0, 2 * (static_cast<double>(steps + 1 - t) / steps));
+  }
 };
 
 /// A small matrix without constraints, which the host moves by Adam and a device reads. An empty
