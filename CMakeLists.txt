@@ -20,8 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The programs look for the CUDA back end beside themselves.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Libraries outside the system's folders, such as CUDA's, must still be found once installed.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+option(CMAKE_INSTALL_RPATH_USE_LINK_PATH "Find libraries such as CUDA's where the build did" ON)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)

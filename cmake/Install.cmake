@@ -27,6 +27,10 @@ install(FILES ${version_file} DESTINATION ${package_folder} COMPONENT developmen
 # In a wheel, the prefix is the folder of the Python package.
 if(TASKDICT_PYTHON)
   set_target_properties(taskdict_python PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR})
+  if(TARGET taskdict_cuda) # The extra `cuda` installs NVIDIA's wheels beside ours.
+    set_target_properties(taskdict_cuda PROPERTIES
+      INSTALL_RPATH "$ORIGIN/../../../nvidia/cublas/lib;$ORIGIN/../../../nvidia/cusolver/lib")
+  endif()
   install(TARGETS taskdict_python DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
 endif()
 
