@@ -39,7 +39,7 @@ def epoch_rows(bench: Bench) -> None:
     """The mean epoch of a whole training. SPAMS only codes its signals, in its last dictionary."""
     name, folder = digits_folder(bench)
     model = bench.programs.out / "classifier.model"
-    images = np.load(folder / "features.npy").astype(np.float32)
+    images = np.load(folder / "features.npy").astype(np.float32, order="C")
     signals = unit_rows(images - images.mean(axis=1, keepdims=True))
     keys = {
         "dictionary.atoms": ATOMS,

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import eigsh, splu
 
-from .bench import Bench, Peer, Trial, Work, timed
+from .bench import Bench, Peer, Trial, Work, deadline, timed
 from .inputs import labelled_meshes
 from .programs import Array, BenchmarkError, Machine
 from .records import Quality, Target
@@ -70,10 +70,16 @@ def eigenpair_rows(bench: Bench) -> None:
 
 
 def point_rows(bench: Bench) -> None:
-    """From the mesh in memory: the sample, its normals, and about 50 operations for each pair."""
-    mesh = labelled_meshes(bench)[0][0]
-    race = bench.race(lambda machine: Trial(bench.programs.job("points", machine, mesh=mesh)), [])
-    bench.record("Point descriptors of a mesh", race, Work(50 * 512 * 2048, 4 * 512 * 161), {})
+    """From the mesh in memory: the sample, its normals, and about 50 operations for each pair.
+
+    The mesh is the one of median size in princeton/, if that is beside the other meshes.
+    """
+    models = [*bench.meshes.parent.glob("princeton/*/*.obj")] or labelled_meshes(bench)[0]
+    mesh = sorted(models, key=lambda file: file.stat().st_size)[len(models) // 2]
+    limit = deadline("10 ms", 0.01)
+    race = bench.race(lambda on: Trial(bench.programs.job("points", on, mesh=mesh)), [limit])
+    work = Work(50 * 512 * 2048, 4 * 512 * 161)
+    bench.record("Point descriptors of a mesh", race, work, {limit.name: Target(1, 10 / 3)})
 
 
 def subdivide(points: Array, triangles: Array) -> tuple[Array, Array]:
