@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .torch_peers import UnrolledFista
 
 ATOMS = 300
-PENALTY = {"lambda1": 0.1, "lambda2": 0.01}
+PENALTY = {"lambda1": 0.1, "lambda2": 0.3}
 UNROLLED = "PyTorch FISTA, unrolled"
 
 

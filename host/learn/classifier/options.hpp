@@ -14,11 +14,12 @@ struct ClassifierOptions {
 
   Index atoms = 0;         ///< v
   Index start_epochs = 5;  ///< Of the unsupervised dictionary.
-  CodingOptions coding = {.lambda = 0, .lambda2 = 0.01, .nonnegative = true};
+  /// A strong ridge spreads a code over similar atoms, which generalises better.
+  CodingOptions coding = {.lambda = 0, .lambda2 = 0.3, .nonnegative = true};
 
   Index epochs = 20;
   Index batch = 256;        ///< The most samples in one, over all ranks.
-  double rate = 0.003;      ///< Adam's step size for the atoms. 0 leaves them as they start.
+  double rate = 0.01;       ///< Adam's step size for the atoms. 0 leaves them as they start.
   double head_rate = 0.03;  ///< And for the head.
   double smoothing = 0.1;   ///< The share of a label that is spread over all of them.
   bool linear = true;       ///< Whether the head also reads the features themselves.
