@@ -5,4 +5,6 @@ set(hot "$<IN_LIST:$<TARGET_PROPERTY:NAME>,taskdict_linalg;taskdict_backend;task
 string(REPLACE ";" "$<SEMICOLON>" hot "${hot}")
 set(CMAKE_CXX_FLAGS_RELEASE "")
 add_compile_options(${sanitizers} -D_GLIBCXX_ASSERTIONS -fno-omit-frame-pointer -g1 $<${hot}:-O1>)
+# The system's libraries are GCC's: names must be mangled as there, and its stable_sort is no fault.
+add_compile_options(-fclang-abi-compat=17 -Wno-deprecated-declarations)
 add_link_options(${sanitizers})

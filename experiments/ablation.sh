@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs configs/ablation.toml on each shape set, for the table of docs/learnt-parts.md.
+# Runs configs/ablation.toml on each shape set.
 #
 # Usage: ablation.sh DATA OUT [flags of `taskdict run`]
 # TASKDICT_BUILD names a folder in which the program has been built already.

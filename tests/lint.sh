@@ -8,7 +8,8 @@ cd "$root"
 
 install_packages git clang-format-19 clang-tidy-22 shellcheck python3-venv
 [[ -x build/lint/bin/pip ]] || /usr/bin/python3 -m venv build/lint
-build/lint/bin/pip install --quiet --disable-pip-version-check -r tests/lint-requirements.txt
+build/lint/bin/pip install --quiet --disable-pip-version-check -r tests/lint-requirements.txt \
+  -r docs/requirements.txt
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
@@ -21,6 +22,8 @@ build/lint/bin/ruff format --check --quiet .
 build/lint/bin/ruff check --quiet .
 echo "mypy"
 files '*.py' '*.pyi' ':!tests' | xargs -0 build/lint/bin/mypy
+echo "mkdocs"
+build/lint/bin/mkdocs build --quiet --site-dir "$root/build/site"
 # The CUDA sources are linted as the emulator compiles them. Deprecations are left to g++, since
 # clang finds one inside the standard library's stable_sort.
 echo "clang-tidy"

@@ -29,6 +29,7 @@ END
 
 # shellcheck disable=SC2016
 sed -n '/^```sh$/,/^```$/{/^```/!p}' "$root/README.md" | grep -v '^tests/run.sh' >commands.sh
+echo experiments/quickstart-attributes.sh --set split.count=1 >>commands.sh
 DESTDIR=$work/installed bash -euxo pipefail commands.sh
 
 [[ $(wc -l <classes.txt) == 7 ]]

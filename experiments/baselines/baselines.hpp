@@ -1,4 +1,4 @@
-// What Feng et al. compare with. docs/baselines.md describes each.
+// What Feng et al. compare with. docs/experiments.md describes each.
 #pragma once
 
 #include <functional>

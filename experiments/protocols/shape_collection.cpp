@@ -60,6 +60,7 @@ ShapeCollection::ShapeCollection(const Path& folder, const JobConfig& config,
       files_{labelled_.shapes(), distractors_.shapes()} {
   labelled_.review(loader(config, {}));
   std::vector<ShapeRef*> all;
+  all.reserve(files_.labelled.size() + files_.distractors.size());
   for (ShapeRef& shape : files_.labelled) all.push_back(&shape);
   for (ShapeRef& shape : files_.distractors) {
     shape = {{shape.path, Path(config.shape_protocol.distractors) / shape.name, ""}};

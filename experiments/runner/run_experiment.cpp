@@ -23,14 +23,14 @@ void warn_of_stray_columns(const Design& design, const Words& settings, const Ru
 }  // namespace
 
 ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& config,
-                                const Run& outer, TrialsFactory open) {
+                                const Run& caller, TrialsFactory open) {
   if (config.task == Task::dictionary) {
     throw input_error("{}: a dictionary has no test scores to run for; use taskdict train",
                       files.config);
   }
   const Stopwatch stopwatch;
-  ExperimentMonitor monitor(outer.monitor);
-  const Run run = {outer.backend, monitor, outer.ranks};
+  ExperimentMonitor monitor(caller.monitor);
+  const Run run = {caller.backend, monitor, caller.ranks};
   ResultFolder folder(files, config, run);
   if (run.leads()) {
     announce_resuming(files.out.path.empty() ? "--resume --out " + folder.path().string()

@@ -104,6 +104,6 @@ using TrialsFactory = std::function<std::unique_ptr<Trials>(const ExperimentFile
 /// The whole of `run`. `open` is called once the output folder has been checked; by default it is
 /// that of the config's task.
 ExperimentResult run_experiment(const ExperimentFiles& files, const JobConfig& config,
-                                const Run& run, TrialsFactory open = {});
+                                const Run& caller, TrialsFactory open = {});
 
 }  // namespace taskdict

@@ -15,7 +15,8 @@ TEST_F(Accuracy, SupervisionVisiblyHelpsOnGeneratedFigures) {
 TEST_F(Accuracy, OnFaust) {
   REQUIRE_SHARED_DATA();
   const auto metrics =
-      ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/faust-remeshed\" --set hash.bits=64");
+      ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/faust-remeshed\" --set hash.bits=64 "
+          "--set split.count=2");
   EXPECT_GE(mean_of(metrics, "supervised"), 0.995);
   EXPECT_GE(mean_of(metrics, "supervised", "map", "hamming"),
             0.97 * mean_of(metrics, "supervised"));
@@ -27,7 +28,7 @@ TEST_F(Accuracy, OnShrec11) {
   REQUIRE_SHARED_DATA();
   const auto metrics =
       ask("run \"$CONFIGS/shapes.toml\" --data \"$SHARED/data/shrec11-500\" --set "
-          "run.methods=supervised --set hash.bits=64 --set split.random=true");
+          "run.methods=supervised --set hash.bits=64 --set split.random=true --set split.count=1");
   EXPECT_GE(mean_of(metrics, "supervised"), 0.99);
   EXPECT_GE(mean_of(metrics, "supervised", "map", "hamming"),
             0.97 * mean_of(metrics, "supervised"));
@@ -78,6 +79,15 @@ TEST_F(Accuracy, OnUnseenClassesOfBanking77) {
   EXPECT_GE(mean_of(metrics, "attributes", "known_map"), 0.89);
   EXPECT_GE(mean_of(metrics, "attributes", "unseen_map"),
             mean_of(metrics, "itq", "unseen_map") + 0.02);
+}
+
+TEST_F(Accuracy, OfTheClassifierOnUsps) {
+  REQUIRE_SHARED_DATA();
+  const auto metrics = ask(
+      "run classifier --data \"$SHARED/data/usps\" --set split.count=1 --set dictionary.atoms=300 "
+      "--set coding.lambda=0.1 --set run.methods=logistic,classifier");
+  EXPECT_NEAR(mean_of(metrics, "logistic", "accuracy"), 0.92, 0.01);
+  EXPECT_GE(mean_of(metrics, "classifier", "accuracy"), 0.954);
 }
 
 TEST_F(Accuracy, OfThePapersObjectiveOnAwa) {

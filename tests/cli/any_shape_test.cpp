@@ -27,6 +27,7 @@ class AnyShape : public Program {
 
   static std::string as_cloud(const TriangleMesh& mesh) {
     std::vector<double> areas;
+    areas.reserve(mesh.triangles.size());
     for (const Triangle& corners : mesh.triangles)
       areas.push_back(length(area_vector(mesh, corners)));
     Random random(9);

@@ -44,7 +44,7 @@ TEST_F(Blobs, ScoresMeetTheirRowsByNameAndKeepAFarOrigin) {
   predictions("d/features.csv");
   const Matrix<double> answers = matrix("answers");
   for (const Index i : all)
-    EXPECT_NEAR(answers(i, 0), static_cast<double>(1'700'000'001 + i / 20 * 10), 4.9);
+    EXPECT_NEAR(answers(i, 0), 1'700'000'001 + 10 * std::floor(static_cast<double>(i) / 20), 4.9);
 }
 
 TEST_F(Blobs, ShuffledRowNumbersBesideUnnamedRowsHaveTwoMeanings) {

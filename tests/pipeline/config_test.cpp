@@ -138,7 +138,7 @@ TEST(JobConfig, TheDefaultsAreThoseOfTheShippedFilesAndOfTheManual) {
     const std::string page = read_bytes(source_folder / "docs/config.md");
     const KeyTable settings = bind_keys(config);
     for (const std::string& key : settings.keys()) {
-      const std::string row = fmt::format("| `{}` | `{}` |", key, to_text(settings.get(key)));
+      const std::string row = fmt::format("\n`{}` | `{}` |", key, to_text(settings.get(key)));
       EXPECT_TRUE(key == "task" || page.find(row) != std::string::npos) << row;
     }
   }

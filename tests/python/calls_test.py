@@ -154,8 +154,9 @@ print(blas.openblas_get_num_threads(), caught() == before)
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "3 True\n"
 
 
-def test_the_manual_runs(manual, figures):
+def test_the_manual_runs(figures):
     Path("meshes").symlink_to(figures)
-    blocks = [block for block in manual if "torch" not in block]
+    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    blocks = [part.split("```")[0] for part in page.split("```python\n")[1:]]
     assert len(blocks) >= 3
     exec("\n".join(blocks), {})

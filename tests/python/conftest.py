@@ -53,10 +53,3 @@ def problem():
     generator = np.random.default_rng(1)
     atoms = generator.normal(size=(9, 6))
     return generator.normal(size=(30, 6)), atoms / np.linalg.norm(atoms, axis=1, keepdims=True)
-
-
-@pytest.fixture
-def manual():
-    """The Python blocks of docs/python.md."""
-    page = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
-    return [part.split("```")[0] for part in page.split("```python\n")[1:]]

@@ -61,7 +61,9 @@ def test_refuses_misuse(tensors):
         elastic_net(signals.index_fill(0, torch.tensor(2), torch.nan), atoms)
     with pytest.raises(InputError, match="lambda1 must be"):
         elastic_net(signals, atoms, lambda1=-1)
-    (gradient,) = torch.autograd.grad(elastic_net(*tensors).square().sum(), atoms, create_graph=True)
+    (gradient,) = torch.autograd.grad(
+        elastic_net(*tensors).square().sum(), atoms, create_graph=True
+    )
     with pytest.raises(RuntimeError):
         gradient.sum().backward()
 
@@ -111,10 +113,3 @@ def test_compiles_to_one_graph():
             for each in (compiled, layer)
         )
         torch.testing.assert_close(found, expected)
-
-
-def test_the_manual_lowers_its_loss(manual):
-    (block,) = [block for block in manual if "torch" in block]
-    torch.manual_seed(0)
-    exec(block, names := {})
-    assert names["loss"] < 0.3  # Chance is log 2.

@@ -28,7 +28,9 @@ def test_parts():
     assert "parts/flange/3.obj" in search
     assert "<img" in Path("matches.html").read_text()
     assert any({"parts/cup/0.obj", "cup in millimetres"} <= set(group) for group in names["groups"])
-    assert all(len({Path(name).parent for name in group if "/" in name}) == 1 for group in names["groups"])
+    assert all(
+        len({Path(name).parent for name in group if "/" in name}) == 1 for group in names["groups"]
+    )
     assert float(re.search(r"^supervised +(\S+)", lesson, re.MULTILINE)[1]) > 0.9
 
 

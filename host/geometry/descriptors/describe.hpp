@@ -1,4 +1,4 @@
-// From a mesh to a spectral descriptor for each vertex (docs/geometry.md).
+// From a mesh to a spectral descriptor for each vertex (docs/shapes.md).
 #pragma once
 
 #include <span>

@@ -49,7 +49,7 @@ void resize(TriangleMesh& mesh, double factor) {
   for (Point& point : mesh.vertices) point = centre + factor * (point - centre);
 }
 
-/// The strengths of docs/perturb.md, on a surface of area 1.
+/// The strengths of docs/experiments.md, on a surface of area 1.
 void transform(TriangleMesh& mesh, Transformation transformation, int strength, Random& random) {
   switch (transformation) {
     case Transformation::topology:

@@ -1,4 +1,4 @@
-// Transformed copies of meshes, after the SHREC'10 robustness benchmark (docs/perturb.md).
+// Transformed copies of meshes, after the SHREC'10 robustness benchmark (docs/experiments.md).
 #pragma once
 
 #include "core/key_table.hpp"

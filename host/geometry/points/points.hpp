@@ -1,5 +1,12 @@
 // Descriptors of points that are drawn from a surface or a cloud. They need no connectivity and no
-// orientation (docs/geometry.md).
+// orientation (docs/shapes.md).
+//
+// For a key p with normal n, and a point with normal m in the direction u, a descriptor holds:
+//
+//   12  the histogram of distances
+//   70  in seven shells, histograms of |n·u| and of |n·m|
+//   60  within three radii, histograms of those and of |m·u|, and the points' moments
+//   19  |p|, its angle with n, and both along the shape's principal axes
 #pragma once
 
 #include "contract/point_pairs.hpp"

@@ -1,3 +1,7 @@
+// The spectrum is cut into slices, whose eigenvalues the pivots of LDLᵀ factors count, and block
+// Lanczos solves each. Spectra and ARPACK keep one basis for all pairs, whose orthogonalisation
+// costs the square of its size. They work on one vector at a time, so that memory sets their speed.
+// And their residuals cannot show that a copy of a repeated eigenvalue is missing.
 #pragma once
 
 #include "geometry/spectral/laplacian.hpp"

@@ -14,7 +14,7 @@ OpenMatrix::OpenMatrix(std::string source) : source_(std::move(source)) {
   columns_ = numbers_between(0, raw_.cols);
 }
 
-OpenMatrix::OpenMatrix(std::string name, RawMatrix memory, std::vector<std::string> headings)
+OpenMatrix::OpenMatrix(std::string name, RawMatrix memory, const std::vector<std::string>& headings)
     : source_(std::move(name)), raw_(memory) {
   if (raw_.rows < 0 || raw_.cols < 1) {
     throw input_error("{} is {} x {}, but must have 1 or more column(s)", source_, raw_.rows,

@@ -18,11 +18,11 @@ class OpenMatrix {
   /// The caller's float or double numbers, which must outlive this, with a heading for each column
   /// or none.
   template <class T>
-  OpenMatrix(std::string name, MatrixView<T> memory, std::vector<std::string> headings)
+  OpenMatrix(std::string name, MatrixView<T> memory, const std::vector<std::string>& headings)
       : OpenMatrix(std::move(name),
                    RawMatrix::by_rows(reinterpret_cast<const char*>(memory.data),
                                       {ScalarType::real, sizeof(T)}, memory.rows, memory.cols),
-                   std::move(headings)) {}
+                   headings) {}
 
   const std::string& source() const { return source_; }
   Index rows() const { return raw_.rows; }
@@ -48,7 +48,7 @@ class OpenMatrix {
   void release_pages() const;
 
  private:
-  OpenMatrix(std::string name, RawMatrix memory, std::vector<std::string> headings);
+  OpenMatrix(std::string name, RawMatrix memory, const std::vector<std::string>& headings);
   bool open_binary();
   bool open_sparse();
   RawMatrix raw_rows(Index first, Index count, Matrix<float>& storage) const;

@@ -22,8 +22,6 @@ void bind_keys(KeyTable& settings, ClassifierOptions& options) {
   settings.bind("training.epochs", options.epochs, 1, 100'000);
   settings.bind("training.batch", options.batch, 1, 1 << 20);
   settings.bind("training.rate", options.rate, {0, 1});
-  settings.bind("training.head_rate", options.head_rate, {0, 10, true});
-  settings.bind("training.smoothing", options.smoothing, {0, 0.9});
   settings.bind("head.linear", options.linear);
 }
 

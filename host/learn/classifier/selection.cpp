@@ -61,10 +61,11 @@ double climb_ladder(double start, double factor, Interval range, double gain,
   double best = start;
   double least = loss_at(start);
   for (const double step : {1 / factor, factor}) {
-    for (; best * step >= range.least && best * step <= range.most; best *= step) {
+    while (best * step >= range.least && best * step <= range.most) {
       const double loss = loss_at(best * step);
       if (!(loss < (1 - gain) * least)) break;
       least = loss;
+      best *= step;
     }
     if (best != start) break;
   }

@@ -1,5 +1,9 @@
 // The kernel embedding: a sample becomes the targets that landmarks predict for it, and beside them
 // a few principal components.
+//
+// The kernel 1 / (1 + ‖x − x′‖² / 2σ²) is a mixture of Gaussians of all widths. With no more
+// samples than landmarks the weights are (K + ridge · I)⁻¹Y, and otherwise (KᵀK + ridge ·
+// Kₘₘ)⁻¹KᵀY.
 #pragma once
 
 #include "core/row_partition.hpp"

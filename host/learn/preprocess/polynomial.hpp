@@ -1,6 +1,15 @@
 // The default embedding. A sample becomes its predicted targets, which serve the classes that were
 // taught, beside its principal components, which serve those that were not. The prediction is a
 // polynomial of the features, so the model holds no sample.
+//
+//   1. c holds the q strongest principal components.
+//   2. The input v is the sample with those damped, and scaled to about unit length.
+//   3. The outputs f are linear in v and in the monomials of its components of most variance.
+//      Those of degree d stand for the kernel gᵈ⁻¹(v · v′)ᵈ.
+//   4. Leave-one-out error on a small trial chooses g and the ridge. With more samples than terms,
+//      each run of terms is then shrunk by as much as it fits noise (Mallows' Cₚ).
+//   5. The features u are c, damped by its variance within classes. Held-out classes set their
+//   share.
 #pragma once
 
 #include "core/row_partition.hpp"

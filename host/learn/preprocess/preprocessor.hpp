@@ -18,7 +18,18 @@ struct Preprocessor {
   std::map<std::string, Matrix<float>> arrays;
 };
 
-/// Their names, in the order of their use. docs/preprocessing.md has their shapes.
+/// Their names, in the order of their use. With D columns, P after the projection, C of targets, q
+/// principal components and m monomials or landmarks:
+///   mean, spread                1 × D        x ← (x − mean) / spread, or 0 where the spread is 0
+///   projection                  P × D        only with PCA or whitening
+///   principal                   q × P
+///   factors                     2 × q        on the components, for the input and for the features
+///   monomials                   m × 3        a parent, a component and a factor
+///   weights, biases             (P + m) × C, 1 × C; under the kernel, m × C
+///   choices                     1 × 3        the growth, the ridge and the features' share
+///   damping                     up to 48 × P under the kernel, x ← x − BᵀBx
+///   landmarks, smoothing        m × P, 1 × 2 the kernel's σ and ridge
+///   output_mean, output_spread  the last centring
 namespace array_name {
 
 inline constexpr const char* mean = "mean";

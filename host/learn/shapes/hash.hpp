@@ -1,4 +1,8 @@
 // Binary codes of shapes: an adaptive binary dictionary (Feng et al.) on their bags of features.
+//
+// A few dozen shapes cannot keep 64 bits apart, so the dictionary learns from drawn points:
+// training bags that are moved by the scatter within classes, and others that stand for unseen
+// classes.
 #pragma once
 
 #include "contract/backend.hpp"

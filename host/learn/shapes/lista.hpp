@@ -1,4 +1,6 @@
 // The fast encoder: a few layers of ISTA whose weights are trained on the task.
+//
+// Without the imitation of exact codes, it fits the training shapes and loses on others.
 #pragma once
 
 #include "learn/shapes/model.hpp"

@@ -8,7 +8,7 @@ namespace taskdict {
 
 struct JobConfig;
 
-/// The learner, and the baselines of docs/baselines.md.
+/// The learner, and the baselines of docs/experiments.md.
 enum class FeatureMethod {
   attributes,
   features,

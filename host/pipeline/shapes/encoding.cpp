@@ -112,6 +112,7 @@ EncodedShapes encode_shapes(const BagModel& model, const std::string& name,
     const std::vector<DescribedShape> shapes =
         loader.load(select_items(inputs.shapes(), places), run);
     std::vector<const DescribedShape*> pointers;
+    pointers.reserve(shapes.size());
     for (const DescribedShape& shape : shapes) pointers.push_back(&shape);
     const Matrix<float> part = shape_vectors(run.backend, model, pointers);
     for (Index i = 0; i < part.rows(); ++i) std::ranges::copy(part.row(i), &bags(places[i], 0));

@@ -70,6 +70,7 @@ std::vector<ShapeRef> shapes_of(const ShapeFolder& folder, const Run& run) {
   for (const Path& path : folder.empty_classes)
     run.warn("{}: holds no shapes, and is no class", path.string());
   std::vector<ShapeRef> shapes;
+  shapes.reserve(folder.shapes.size());
   for (const ShapeEntry& entry : folder.shapes) shapes.push_back({entry});
   return shapes;
 }

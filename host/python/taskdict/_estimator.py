@@ -76,10 +76,18 @@ class Estimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         settings = model.settings().items()
         return self.set_params(**{key: v for key, v in settings if key.startswith(prefixes)})
 
-    def _rows(self, X: ArrayLike, dtypes: list[type], *, reset: bool, least: int = 1) -> NDArray[Any]:
+    def _rows(
+        self, X: ArrayLike, dtypes: list[type], *, reset: bool, least: int = 1
+    ) -> NDArray[Any]:
         """In the first of `dtypes`, unless X has another of them. A sparse X gets its zeros."""
         rows = validate_data(
-            self, X, accept_sparse="csr", dtype=dtypes, order="C", reset=reset, ensure_min_samples=least
+            self,
+            X,
+            accept_sparse="csr",
+            dtype=dtypes,
+            order="C",
+            reset=reset,
+            ensure_min_samples=least,
         )
         return matrix(rows.toarray() if issparse(rows) else rows, "X", rows.dtype.type)
 

@@ -78,7 +78,7 @@ class _TaskDriven(Predictor[_core.TaskDrivenModel]):
         return self._fitted().encode(self._features(X, reset=False), self._context())
 
     def explain(self, X: ArrayLike, label: object = None) -> NDArray[np.float32]:
-        """The share of each atom in each row's answer, and in a last column that of the linear part.
+        """The share of each atom in each row's answer, and in a last column the linear part's.
 
         Their magnitudes sum to 1, and those that speak against the answer are negative. They are
         for `label`, one of `classes_`; or else for the likeliest one, or the score.

@@ -1,4 +1,14 @@
 // What the parts of the emulator share.
+//
+// Each thread is a fiber, threads and blocks run in a seeded, shuffled order, and a stream's work
+// runs only when it is waited for. The compiler's -fsanitize=thread instrumentation shows the
+// emulator every load and store. It stops at:
+//
+//   - a race, found from the barriers between two accesses, of which a shuffle is none
+//   - an access out of bounds, misaligned or after a free, and a read of what was never written
+//   - a host pointer on the device, or the reverse
+//   - a scan whose sums depend on their order
+//   - a divergent barrier, or a mask other than the whole warp, which is stricter than the hardware
 #pragma once
 
 #include <cuda_runtime.h>

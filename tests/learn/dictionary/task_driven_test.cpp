@@ -18,6 +18,7 @@ class TaskDriven : public testing::Test {
     options.epochs = 8;
     options.start_epochs = 2;
     options.coding.lambda = 0.1;
+    options.coding.lambda2 = 0.01;  // The default suits hundreds of atoms.
   }
 
   /// They follow the product of the first two columns, of which no linear model learns anything.
@@ -133,7 +134,7 @@ TEST_F(TaskDriven, TellsPicturesFromNoiseAndFromSmoothSeries) {
     const double y = random.uniform(0, 7);
     const double x = random.uniform(0, 7);
     for (Index j = 0; j < 64; ++j) {
-      pictures(i, j) = std::hypot(j / 8 - y, j % 8 - x) < 2.5 ? 1 : 0;
+      pictures(i, j) = std::hypot(std::floor(j / 8.0) - y, j % 8 - x) < 2.5 ? 1 : 0;
       if (j > 0) series(i, j) += series(i, j - 1);
     }
   }

@@ -80,6 +80,7 @@ TEST_F(ShapeRanks, LearnTheModelOfOneRank) {
       BagModel model = train_shape_model(set, options, Random(1), {*backend, quiet, ranks}).model;
       std::vector<DescribedShape> described;
       std::vector<const DescribedShape*> shapes;
+      shapes.reserve(set.shapes.size());
       described.reserve(set.shapes.size());
       for (const DescriptorSet* shape : set.shapes)
         shapes.push_back(&described.emplace_back(DescribedShape{*shape}));
@@ -111,7 +112,7 @@ TEST_F(ShapeRanks, SendOnlyBagsAndGradientsInAStep) {
       const std::size_t before = std::exchange(bytes, bytes_for(options));
       return bytes - before;
     };
-    // 9 shapes, 12 atoms, 8 entries filtered to 6, and 2 layers: the formulas of docs/cluster.md.
+    // 9 shapes, 12 atoms, 8 entries filtered to 6, and 2 layers.
     const std::size_t network = (6 + 2 + 12) * 12;
     EXPECT_EQ(cost_of_another(options.dictionary.iterations), 4 * 12 * (12 + 8));
     EXPECT_EQ(cost_of_another(options.training.adam.steps), 4 * (9 * 12 + 12 * 6 + 8 * 6));
