@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "io/array/matrix_file.hpp"
 #include "io/array/npy.hpp"
+#include "io/text.hpp"
 #include "learn/shapes/keys.hpp"
 #include "pipeline/attributes/encoding.hpp"
 #include "pipeline/classifier.hpp"
@@ -101,6 +102,9 @@ Outcome encode(const Arguments& arguments, const Run& run) {
 Outcome predict(const Arguments& arguments, const Run& run) {
   const std::string& name = arguments.model;
   const StoredModel stored = read_model(name);
+  if (const std::string ending = extension_of(arguments.out.path);
+      ending == ".npy" || ending == ".npz")
+    throw input_error("{}: predict writes text; name it .txt or .csv", arguments.out.path);
   if (arguments.explain > 0 && arguments.probabilities)
     throw input_error("--explain and --probabilities write different tables; give one of them");
   const auto write = [&](const auto& model) {

@@ -140,7 +140,7 @@ void require_split_triplets(std::span<const ShapeRef> train, const ShapeProtocol
       throw input_error("{}; raise split.train_classes", error.what());
     throw input_error(
         "{}; a class trains on split.train_per_class = {} shapes, or on fewer to keep two for "
-        "testing",
+        "testing, so some class needs at least four",
         error.what(), protocol.train_per_class);
   }
 }

@@ -7,6 +7,7 @@
 #include "learn/shapes/filters.hpp"
 #include "learn/shapes/model.hpp"
 #include "pipeline/attributes/encoding.hpp"
+#include "pipeline/row_names.hpp"
 
 namespace taskdict {
 namespace {
@@ -24,7 +25,9 @@ OpenMatrix open_signals(const std::string& source, const SparseModel& model,
         "{} is {} x {} and {} is {} x {}, but signals and atoms are rows of one length", source,
         signals.rows(), signals.cols(), name, model.dictionary.rows, dimension);
   }
-  conform_features(signals, {model.dimension()}, name, run);
+  FeatureSchema schema = model.schema;
+  schema.dimension = model.dimension();
+  conform_features(signals, schema, name, run);
   return signals;
 }
 
@@ -40,6 +43,12 @@ void require_finite_codes(std::span<const float> values, const std::string& sour
 }
 
 void warn_if_unfinished(const CodingOptions& options, double residual, const Run& run) {
+  if (options.solver == Solver::exact && residual > std::max(1e-3, options.lambda / 100)) {
+    run.warn(
+        "float32 codes miss the optimality conditions by up to {:.1e}; centre and scale the "
+        "signals",
+        residual);
+  }
   if (options.solver == Solver::exact || residual <= 100 * options.tolerance) return;
   run.warn(
       "the codes miss the optimality conditions by up to {:.1e}; raise coding.iterations, or use "
@@ -79,11 +88,15 @@ class CodeWriter {
 
 DictionaryFile::DictionaryFile(const std::string& source) {
   if (!is_model_file(source)) {
-    dictionary = read_matrix<float>(source);
+    OpenMatrix atoms(source);
+    if (!atoms.notes().headings.empty())
+      schema = choose_features(atoms, {}, {.kept = "", .may_shift = false}, no_monitor());
+    dictionary = atoms.take(0, atoms.rows(), {});
   } else if (const StoredModel stored = read_model(source); stored.task == Task::dictionary) {
     DictionaryModel plain = to_dictionary_model(stored, source);
     dictionary = std::move(plain.dictionary);
     options = plain.options.coding;
+    schema = std::move(plain.schema);
   } else if (stored.task == Task::classifier) {
     classifier = to_classifier_model(stored, source);
     dictionary = classifier->dictionary;
@@ -140,7 +153,10 @@ CodingSummary code_files(const SparseModel& model, const std::string& name,
   const std::vector<double> origin =
       model.classifier != nullptr ? model.classifier->schema.origin : std::vector<double>();
   Matrix<float> storage;
+  Words names;
   for (const OpenMatrix& input : inputs) {
+    if (const auto& columns = input.notes().row_names; !columns.empty())
+      names.insert(names.end(), columns.back().begin(), columns.back().end());
     for (Index first = 0; first < input.rows(); first += block) {
       const ConstView rows =
           input.view(first, std::min(block, input.rows() - first), origin, storage);
@@ -158,7 +174,8 @@ CodingSummary code_files(const SparseModel& model, const std::string& name,
     }
   }
   warn_if_unfinished(model.options, summary.residual, run);
-  write_output(output.path, writer.finish(), output.overwrite);
+  if (std::ssize(names) != summary.rows) names.clear();
+  write_named_rows(output, writer.finish(), {names});
   return summary;
 }
 

@@ -10,10 +10,11 @@ namespace taskdict {
 struct SparseModel {
   MatrixView<float> dictionary;  ///< v × q
   CodingOptions options;
-  MatrixView<float> filters =
-      {};  ///< Of a shape model, which are applied to each signal; or empty.
+  /// Of a shape model, which are applied to each signal; or empty.
+  MatrixView<float> filters = {};
   /// If it is not null, the inputs are its features, and it makes signals of them.
   const ClassifierModel* classifier = nullptr;
+  FeatureSchema schema = {};  ///< What is known of the inputs' columns.
 
   /// The entries of the signals that it takes.
   Index dimension() const { return filters.size() > 0 ? filters.rows : dictionary.cols; }
@@ -24,13 +25,14 @@ struct DictionaryFile {
   explicit DictionaryFile(const std::string& source);
 
   SparseModel model() const {
-    return {dictionary, options, filters, classifier ? &*classifier : nullptr};
+    return {dictionary, options, filters, classifier ? &*classifier : nullptr, schema};
   }
 
   Matrix<float> dictionary;
   CodingOptions options;
   Matrix<float> filters;
   std::optional<ClassifierModel> classifier;
+  FeatureSchema schema;
 };
 
 /// A model that is prepared on a back end. Its arrays and the back end must outlive this.
@@ -54,8 +56,8 @@ struct CodingSummary {
   Index rows = 0;
   Index nonzeros = 0;
   double residual = 0;  ///< The worst miss of the optimality conditions.
-  double solve_seconds =
-      0;  ///< With the dictionary's preparation, and without files and that check.
+  /// With the dictionary's preparation, and without files and that check.
+  double solve_seconds = 0;
 };
 
 /// Writes the codes of the rows of these files or folders, a block at a time. A file whose name

@@ -2,7 +2,7 @@
 #include "core/message.hpp"
 #include "core/row_partition.hpp"
 #include "core/stopwatch.hpp"
-#include "io/array/headings.hpp"
+#include "io/array/matrix_file.hpp"
 #include "io/array/open_matrix.hpp"
 #include "io/store/fingerprint.hpp"
 #include "pipeline/attributes/encoding.hpp"
@@ -69,19 +69,23 @@ DictionaryTraining fit_dictionary(const SignalSource& signals, const std::string
 DictionaryTraining train_dictionary(const Path& data, const JobConfig& config, const Output& output,
                                     const Run& run) {
   std::error_code absent;
-  const Path source =
-      is_directory(data, absent) ? data / config.feature_protocol.files.features : data;
+  Path source = is_directory(data, absent) ? data / config.feature_protocol.files.features : data;
+  if (!exists(MatrixSource(source).path, absent) && is_directory(data / "train", absent)) {
+    source = data / "train" / config.feature_protocol.files.features;
+    run.note("Learning from {} alone.", source.string());
+  }
   const ModelOutput model_file(output, run);
   model_file.check_apart_from({&source, 1});
   OpenMatrix file(source);
-  const Index dimension = std::ssize(feature_columns(file.notes().headings, file.cols()));
-  if (!file.notes().first_index) conform_features(file, {dimension}, "the dictionary", run);
+  const FeatureSchema schema = choose_features(file, {}, {.kept = "", .may_shift = false},
+                                               run.leads() ? run.monitor : no_monitor());
 
   const Index first = run.ranks.first_of(run.ranks.own(), file.rows());
   const Index end = run.ranks.first_of(run.ranks.own() + 1, file.rows());
   DictionaryTraining training;
   model_file.train(config, fingerprint_of_rows(file, first, end, run), [&](const Run& resumable) {
     training = fit_dictionary(own_rows(file, first, end - first), source, config, resumable);
+    training.model.schema = schema;
     return to_stored(training.model);
   });
   return training;

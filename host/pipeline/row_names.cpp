@@ -27,6 +27,13 @@ void write_named_rows(const Output& output, std::string_view bytes, const RowNam
               list.dump(1, ' ', false, Header::error_handler_t::replace) + "\n");
 }
 
+void write_named_rows(const Output& output, const Spool& file, const RowNames& rows) {
+  if (rows.names.empty()) return write_output(output.path, file, output.overwrite);
+  std::string bytes;  // Only tables name their rows, and they were in memory.
+  file.read([&](std::string_view piece) { bytes += piece; });
+  write_named_rows(output, bytes, rows);
+}
+
 RowNames read_row_names(const Path& file) {
   if (std::error_code absent; !exists(names_file(file), absent)) return {};
   try {

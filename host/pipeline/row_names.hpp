@@ -16,6 +16,7 @@ struct RowNames {
 
 /// Writes an encoded matrix, and beside it the names of its rows unless there are none.
 void write_named_rows(const Output& output, std::string_view bytes, const RowNames& rows);
+void write_named_rows(const Output& output, const Spool& file, const RowNames& rows);
 
 /// Empty if the file has none.
 RowNames read_row_names(const Path& file);

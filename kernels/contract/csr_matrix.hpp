@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "contract/matrix_view.hpp"
+#include "matrix_view.hpp"  // Beside this file, when installed too.
 
 namespace taskdict {
 

@@ -66,3 +66,19 @@ def test_regresses_far_scores_on_named_columns():
     fitted = TaskDrivenRegressor(atoms=32, lambda1=0.1, epochs=8).fit(table[:300], scores[:300])
     assert fitted.score(table[300:][["w", "u"]], scores[300:]) > 0.9
     assert not hasattr(fitted, "predict_proba")
+
+
+def test_keeps_a_label_column_of_zeros_through_a_file(blobs):
+    X, y = blobs
+    sets = np.c_[y < 2, np.zeros(len(y)), y % 2].astype(int)
+    fitted = TaskDrivenClassifier(atoms=8, lambda1=0.1).fit(X, sets)
+    fitted.save("model")
+    assert np.array_equal(TaskDrivenClassifier.load("model").predict(X), fitted.predict(X))
+    assert fitted.predict(X).shape == sets.shape
+
+
+def test_passes_over_a_column_that_never_varied(blobs):
+    X, y = blobs
+    fitted = TaskDrivenClassifier(atoms=8, lambda1=0.1).fit(np.c_[X, np.ones(len(y))], y)
+    before, after = (fitted.predict_proba(np.c_[X, np.full(len(y), c)]) for c in (1, 50))
+    assert np.array_equal(before, after)

@@ -18,6 +18,7 @@ keep() {
   cp -r "$work/made" "$work/used"
   (cd "$work/used" && mkdir out && sh -e use)
   rm -r "$work/made/data"
+  rm -f "$work"/used/out/*.names.json # They hold this folder's path.
   mv "$work/used/out" "$work/made/expected"
   mv "$work/made" "$case"
   rm -r "$work"

@@ -36,6 +36,33 @@ bool is_heading(const TableRow& row, char separator) {
   return std::ranges::none_of(row.cells, is_meant_as_number);
 }
 
+/// Columns may be named by wavelengths or years, beside a label's heading or pandas' empty one.
+bool is_heading_of_numbers(const TableRow& row) {
+  return row.cells.size() > 1 &&
+         (row.cells[0].empty() || std::ranges::any_of(row.cells, [](const std::string& cell) {
+            return role_of(cell) != ColumnRole::feature;
+          }));
+}
+
+/// Whether the first row runs as such names do, and no other does: in five or more even steps, or
+/// in ten or more that all go one way.
+bool starts_with_a_scale(const Matrix<double>& table) {
+  const auto runs = [&](Index i, bool evenly) {
+    const double step = table(i, 1) - table(i, 0);
+    for (Index j = 1; j < table.cols(); ++j) {
+      const double ratio = (table(i, j) - table(i, j - 1)) / step;
+      if (!(evenly ? std::abs(ratio - 1) < 1e-6 : ratio > 0 && std::isfinite(ratio))) return false;
+    }
+    return true;
+  };
+  const auto runs_alone = [&](bool evenly) {
+    return runs(0, evenly) && std::ranges::none_of(numbers_between(1, table.rows()),
+                                                   [&](Index i) { return runs(i, evenly); });
+  };
+  return table.rows() > 1 &&
+         ((table.cols() > 5 && runs_alone(true)) || (table.cols() > 10 && runs_alone(false)));
+}
+
 std::string ragged_fault(const TableRow& row, const TableRow& model, char separator,
                          const Path& path) {
   const bool may_be_decimals = separator == ',' && row.cells.size() + model.cells.size() == 3;
@@ -257,7 +284,12 @@ Array<double> decode_text_matrix(std::string text, const Path& path) {
   TableReader table(std::move(text), path, TableReader::split_at_spaces);
   std::optional<TableRow> header;
   std::optional<TableRow> row;
-  while ((row = table.next()) && is_heading(*row, table.separator())) header = row;
+  while ((row = table.next())) {
+    const bool has_header =
+        header && !is_comment(*header) && header->cells.size() + 1 >= row->cells.size();
+    if (!is_heading(*row, table.separator()) && (has_header || !is_heading_of_numbers(*row))) break;
+    header = row;
+  }
   if (!row) throw input_error("{}: holds no numbers", path.string());
 
   const TableRow first = *row;
@@ -279,9 +311,16 @@ Array<double> decode_text_matrix(std::string text, const Path& path) {
       (first.cells.size() > 2 || std::ranges::any_of(array.numbers.values(), is_fraction))) {
     throw input_error(
         "{}: line {}: 0, 1, 2 ... may be column names or data; remove the line if it is a header, "
-        "and "
-        "otherwise start it with 0.0",
+        "and otherwise start it with 0.0",
         path.string(), first.line);
+  }
+  if (array.notes.headings.empty() && first.cells[0] != "0.0" &&
+      starts_with_a_scale(array.numbers)) {
+    throw input_error(
+        "{}: line {}: {}, {} ... may be column names or data; remove the line if it is a header, "
+        "and "
+        "otherwise put one of words above it",
+        path.string(), first.line, first.cells[0], first.cells[1]);
   }
   array.notes.hollow_lines = table.hollow_lines();
   std::erase_if(array.notes.hollow_lines,

@@ -185,6 +185,8 @@ FeatureSchema choose_features(OpenMatrix& matrix, const TargetSet& targets,
   for (Index j = 0; j < matrix.cols(); ++j) {
     if (std::erase(kept, column_name(matrix, j)) > 0) {
       columns.push_back(j);
+    } else if (!matrix.is_numeric(j) && !headings.empty() && heading_key(headings[j]) == "split") {
+      left_out.push_back(excerpt(headings[j]));
     } else if (std::ranges::binary_search(by_heading, j)) {
       columns.push_back(j);
       unconfirmed.push_back(j);

@@ -56,7 +56,8 @@ TargetSet scores_in(const Array<double>& array, const std::string& source,
   if (scores.empty() && !is_vector) {
     const bool is_split = numbers.cols() == 2 && MatrixSource(source).format == MatrixSource::text;
     throw input_error("{}: scores must be one row or one column, but this is {} x {}{}", source,
-                      numbers.rows(), numbers.cols(), is_split ? decimal_comma_advice : "");
+                      numbers.rows(), numbers.cols(),
+                      is_split ? decimal_comma_advice : "; in a table, head their column 'target'");
   }
   if (scores.empty()) scores.assign(numbers.values().begin(), numbers.values().end());
   require_finite_entries<float>(MatrixView<double>{scores.data(), std::ssize(scores), 1}, source);
@@ -120,9 +121,42 @@ std::string target_source(const Path& folder, const FeatureFiles& files, bool ha
                          "data.scores to a file of scores");
 }
 
-/// The labels or scores in the order of the samples. Turns the matrix if those are its columns.
+/// The words in a table's column `split`, as the labels of its `count` samples; or nothing.
+std::optional<TargetSet> split_column(const std::string& source, Index count) {
+  if (MatrixSource(source).format != MatrixSource::text) return std::nullopt;
+  TableReader table(source, TableReader::split_at_spaces);
+  constexpr int most_titles = 10;
+  for (int line = 0; line <= most_titles; ++line) {
+    const std::optional<TableRow> header = table.next();
+    if (!header) break;
+    const auto column = std::ranges::find(header->cells, "split", heading_key);
+    if (column == header->cells.end() || header->cells.size() == 1) continue;
+    const std::size_t j = column - header->cells.begin();
+    Words words;
+    while (const std::optional<TableRow> row = table.next()) {
+      if (!is_comment(*row)) words.push_back(j < row->cells.size() ? row->cells[j] : "");
+    }
+    const auto is_part = [](const std::string& word) {
+      return split_part(word) != SplitPart::none;
+    };
+    if (std::ranges::none_of(words, is_part)) break;
+    if (std::ssize(words) != count || !std::ranges::all_of(words, is_part))
+      throw input_error("{}: the split of each sample must be train, validation or test", source);
+    return number_labels(words);
+  }
+  return std::nullopt;
+}
+
+std::vector<SplitPart> parts_in(const TargetSet& split) {
+  std::vector<SplitPart> parts;
+  for (const int word : split.classes()) parts.push_back(split_part(split.names[word]));
+  return parts;
+}
+
+/// The labels or scores in the order of the samples. Turns the matrix if those are its columns,
+/// and sets `parts` if their table has a split.
 TargetSet targets_of(OpenMatrix& matrix, const Path& folder, const FeatureFiles& files,
-                     const FeatureSchema* schema, Monitor& monitor) {
+                     const FeatureSchema* schema, std::vector<SplitPart>& parts, Monitor& monitor) {
   const std::string source = target_source(folder, files, !matrix.labels().empty());
   const bool has_scores = !files.scores.empty();
   const bool is_libsvm = matrix.notes().first_index.has_value();
@@ -159,6 +193,11 @@ TargetSet targets_of(OpenMatrix& matrix, const Path& folder, const FeatureFiles&
     }
     monitor.warn(fmt::format("{}: the matrix is square; its rows are taken as the samples",
                              matrix.source()));
+  }
+  if (auto split =
+          source == matrix.source() ? std::nullopt : split_column(source, targets.size())) {
+    split->samples = targets.samples;
+    parts = parts_in(matched_to_rows(*split, matrix.notes().row_names, source, matrix.source()));
   }
   targets = matched_to_rows(std::move(targets), matrix.notes().row_names, source, matrix.source());
   if (targets.size() != matrix.rows()) {
@@ -230,13 +269,22 @@ FeatureSet read_feature_set(const Path& folder, const FeatureFiles& files,
                             const Communicator& ranks, const FeatureSchema* schema,
                             Monitor& monitor) {
   if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
-    throw input_error("{}: not a folder", folder.string());
+    throw input_error("{}: not a folder{}", folder.string(),
+                      is_regular_file(folder, ignored)
+                          ? "; give the folder that it is in, and --set data.features=" +
+                                folder.filename().string()
+                          : "");
   }
   OpenMatrix matrix(
       existing_source(folder, files.features, "data.features to the matrix of features"));
   FeatureSet set;
+  if (const Words& headings = matrix.notes().headings;
+      std::ranges::count(headings, "split", heading_key) > 0) {
+    if (const auto split = split_column(matrix.source(), matrix.rows()))
+      set.parts = parts_in(*split);
+  }
   if (!files.scores.empty() || !files.labels.empty())
-    set.targets = targets_of(matrix, folder, files, schema, monitor);
+    set.targets = targets_of(matrix, folder, files, schema, set.parts, monitor);
   if (schema != nullptr) conform(matrix, *schema, "the model", monitor);
   set.schema =
       schema != nullptr ? *schema : choose_features(matrix, set.targets, files.columns, monitor);

@@ -267,7 +267,8 @@ StoredModel to_stored(const BinaryModel& model) {
 
 BinaryModel to_binary_model(const StoredModel& stored, const std::string& name) {
   return with_error_context(name, [&] {
-    if (stored.task != Task::attributes) throw input_error("is not an attribute model");
+    if (stored.task != Task::attributes)
+      throw input_error("is not an attribute model, which `taskdict train attributes` makes");
     BinaryModel model;
     KeyTable settings;
     bind_keys(settings, model.options);

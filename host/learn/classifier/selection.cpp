@@ -154,6 +154,12 @@ class ClassifierTrainer {
          needs_standardising(features, targets_, random_.fork("units"), share));
     options.normalisation = standardises ? Normalisation::standardise : Normalisation::none;
     model_.centring = fit_centring(features, std::span(&q, standardises ? 1 : 0), run_.ranks);
+    // A column that never varied says nothing, whatever it holds later.
+    const std::vector<double> variances =
+        share.pooled(column_variances(features, share.pooled(column_means(features))));
+    for (Index j = 0; j < q; ++j) {
+      if (variances[j] == 0) model_.centring.spread(0, j) = 0;
+    }
     if (std::ranges::max(model_.centring.spread.values()) == 0)
       throw input_error("all training samples have the same features");
   }

@@ -26,6 +26,7 @@ StoredModel to_stored(const DictionaryModel& model) {
   KeyTable settings;
   bind_keys(settings, options);
   stored.record(settings);
+  store_schema(model.schema, stored);
   stored.arrays["dictionary"] = model.dictionary;
   return stored;
 }
@@ -38,6 +39,7 @@ DictionaryModel to_dictionary_model(const StoredModel& stored, const std::string
     bind_keys(settings, model.options);
     stored.restore(settings);
     model.dictionary = stored.array("dictionary", model.options.atoms);
+    model.schema = restore_schema(stored, model.dimension());
     return model;
   });
 }

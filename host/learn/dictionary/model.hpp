@@ -1,7 +1,7 @@
 // The model of `task = "dictionary"`.
 #pragma once
 
-#include "io/store/stored_model.hpp"
+#include "io/store/stored_schema.hpp"
 #include "learn/dictionary/online.hpp"
 
 namespace taskdict {
@@ -13,7 +13,8 @@ void bind_keys(KeyTable& settings, OnlineOptions& options);
 
 struct DictionaryModel {
   OnlineOptions options;
-  Matrix<float> dictionary;  ///< v × q
+  Matrix<float> dictionary;   ///< v × q
+  FeatureSchema schema = {};  ///< Its dimension is 0 if it was not trained on a file.
 
   Index dimension() const { return dictionary.cols(); }
 };

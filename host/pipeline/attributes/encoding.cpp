@@ -99,13 +99,7 @@ Index write_codes(const BinaryModel& model, const std::string& name,
   const Words names = encode_files(model, name, sources, run, [&](const Bits& codes) {
     writer.append((packed ? packed_bytes : unpacked_bytes)(codes));
   });
-  if (names.empty()) {
-    write_output(output.path, writer.finish(), output.overwrite);
-  } else {  // Only tables name their rows, and they were in memory.
-    std::string bytes;
-    writer.finish().read([&](std::string_view piece) { bytes += piece; });
-    write_named_rows(output, bytes, {names});
-  }
+  write_named_rows(output, writer.finish(), {names});
   return writer.rows();
 }
 

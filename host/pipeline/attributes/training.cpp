@@ -66,6 +66,18 @@ BinaryModel earlier_model(const JobConfig& config) {
   return to_binary_model(read_model(file), file);
 }
 
+void keep_training_part(FeatureSet& set, const Run& run) {
+  std::vector<Index> rows = numbers_between(0, set.samples());
+  const auto held_out =
+      std::erase_if(rows, [&](Index row) { return set.parts[row] != SplitPart::train; });
+  run.note("The column split holds out {} samples; split.random = true learns from them too.",
+           held_out);
+  set.features = set.features.select_rows(places_among(set, rows, run.ranks));
+  set.targets = set.targets.select(rows).without_unused_names();
+  set.rows_elsewhere = std::ssize(rows) - set.features.rows();
+  set.parts.clear();
+}
+
 ColumnRules column_rules(const JobConfig& config) {
   return {config.feature_protocol.files.columns.kept,
           !scales_each_sample(config.attributes.preprocess.normalisation)};
@@ -130,6 +142,12 @@ FeatureSet load_feature_set(const Path& folder, const JobConfig& config, Parts p
   }
   FeatureSet set =
       read_feature_set(folders.begin()->second, files, readers, given ? &*given : nullptr, monitor);
+  if (!folders.contains(SplitPart::none)) set.parts.clear();  // The folders say it.
+  if (!set.parts.empty() && std::ranges::count(set.parts, SplitPart::train) == 0)
+    throw input_error("{}: its column split has no sample to train on", folder.string());
+  if (std::ranges::count(set.parts, SplitPart::train) == set.samples()) set.parts.clear();
+  if (!set.parts.empty() && parts == Parts::training && !config.random_splits)
+    keep_training_part(set, run);
   for (const auto& [part, path] : folders | std::views::drop(1)) {
     set.parts.resize(set.samples(), SplitPart::train);
     const FeatureSet more = read_feature_set(path, files, readers, &set.schema, monitor);

@@ -1,4 +1,7 @@
 #include "pipeline/search/entries.hpp"
+#include <set>
+
+#include "io/array/headings.hpp"
 #include "io/dataset/labels.hpp"
 #include "io/dataset/name_matching.hpp"
 #include "io/text.hpp"
@@ -56,11 +59,16 @@ Words read_name_list(const Path& file) {
   return names;
 }
 
-// A folder and its features.npy give their rows the same names.
-void add_rows(Entries& entries, const Bits& codes, Matrix<float> vectors, const Path& source) {
+// A folder and its features.npy give their rows the same names. A table's `ids` come first, unless
+// they only count its lines, as every other table's might.
+void add_rows(Entries& entries, const Bits& codes, Matrix<float> vectors, const Path& source,
+              const Words& ids) {
   std::ranges::move(labels_of_rows(source, codes.rows()), std::back_inserter(entries.labels));
   const std::string file = feature_file(source).lexically_normal();
-  for (Index i = 0; i < codes.rows(); ++i) entries.names.push_back(fmt::format("{}#{}", file, i));
+  const bool has_ids = !ids.empty() && !counts_from(0, ids) && !counts_from(1, ids) &&
+                       std::set(ids.begin(), ids.end()).size() == ids.size();
+  for (Index i = 0; i < codes.rows(); ++i)
+    entries.names.push_back(has_ids ? ids[i] : fmt::format("{}#{}", file, i));
   entries.codes = {stacked(entries.codes.words(), codes.words()), codes.cols()};
   if (vectors.cols() > 0)
     entries.vectors =
@@ -90,7 +98,7 @@ EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
       Matrix<float> vectors;
       std::vector<Word> all;
       Index rows = 0;
-      encode_files(
+      const Words ids = encode_files(
           model, name, {&source, 1}, run,
           [&](const Bits& block) {
             all.insert(all.end(), block.words().values().begin(), block.words().values().end());
@@ -98,7 +106,7 @@ EncodedInputs feature_entries(const BinaryModel& model, const std::string& name,
           },
           inputs.keeps_vectors ? &vectors : nullptr);
       add_rows(encoded.entries, {{rows, words_for(model.bits()), std::move(all)}, model.bits()},
-               std::move(vectors), source);
+               std::move(vectors), source, ids);
     } catch (const InputError& error) {
       encoded.skipped.push_back({source, error.what()});
     }

@@ -26,8 +26,9 @@ class Results(list[dict[str, Any]]):
         self.folder = folder
         self._text = text
 
-    def mean(self, method: str, metric: str = "map", setting: str = "default") -> float:
-        """One entry of the table."""
+    def mean(self, method: str, metric: str | None = None, setting: str = "default") -> float:
+        """One entry of the table, by default in its first metric."""
+        metric = metric or self[0]["metric"]
         means = {(row["method"], row["metric"], row["setting"]): row["mean"] for row in self}
         if (method, metric, setting) not in means:
             raise KeyError(f"no {metric} of {method} in {setting}; the table has {list(means)}")

@@ -24,6 +24,8 @@ from taskdict._arrays import (
 )
 from taskdict._estimator import Estimator
 
+# Starts the label type of a matrix `y` with a column of zeros, which is no label of the model.
+COLUMNS = "columns: "
 Model = TypeVar("Model", _core.AttributeModel, _core.TaskDrivenModel)
 Self = TypeVar("Self", bound="Predictor[Any]")
 
@@ -59,6 +61,12 @@ class Predictor(Estimator[Model]):
             label_names(classes, "y")
         ):
             model = model.with_label_type(kind)
+        if (
+            is_multilabel
+            and classes is not None
+            and len((model.outcomes() or [[]])[0]) < len(classes)
+        ):
+            model = model.with_label_type(f"{COLUMNS}{len(classes)}")
         self._model = model
         self._take_classes(classes, is_multilabel)
 
@@ -133,6 +141,9 @@ class Predictor(Estimator[Model]):
         if self.settings_.get("classifier.clusters"):
             classes, is_multilabel = np.arange(len(names)), False
         elif classes is not None:
+            names = label_names(classes, "y")
+        elif (kind := self._model.label_type()).startswith(COLUMNS):
+            classes, is_multilabel = np.arange(int(kind.removeprefix(COLUMNS))), True
             names = label_names(classes, "y")
         elif names:
             is_multilabel = isinstance(names[0], list)
