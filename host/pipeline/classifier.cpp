@@ -18,8 +18,9 @@ std::string share_lines(const ClassifierModel& model, const Predictions& predict
   const auto add = [&](Index i, int output, const std::string& answer) {
     const std::vector<Predictions::Share> shares = predictions.shares(i, output);
     for (const auto& [atom, share] : std::span(shares).first(std::min(most, std::ssize(shares)))) {
-      fmt::format_to(std::back_inserter(lines), "{},{},{},{:.4g}\n", first + i, csv_cell(answer),
-                     atom == model.dictionary.rows() ? "linear" : std::to_string(atom), share);
+      lines +=
+          fmt::format("{},{},{},{:.4g}\n", first + i, csv_cell(answer),
+                      atom == model.dictionary.rows() ? "linear" : std::to_string(atom), share);
     }
   };
   for (Index i = 0; i < predictions.size(); ++i) {

@@ -47,7 +47,7 @@ def test_equals_the_program_on_classes(program, blobs, names):
 
 def test_equals_the_program_on_label_sets(program, blobs):
     features, classes = blobs
-    indicators = np.array([[1, 0, 1, 0], [0, 0, 1, 0], [0, 0, 1, 1], [1, 0, 0, 0]])[classes]
+    indicators = np.array([[1, 0, 1, 0], [0, 1, 1, 0], [0, 0, 1, 1], [1, 0, 0, 0]])[classes]
     lines = [",".join(map(str, np.flatnonzero(row))) for row in indicators]
     train_with_program(program, features, lines)
     learner = AttributeLearner(random_state=5).fit(features, indicators)

@@ -150,9 +150,8 @@ std::uint64_t surface_hash(const TriangleMesh& mesh) {
 
 std::string encode_off(const TriangleMesh& mesh) {
   std::string text = fmt::format("OFF\n{} {} 0\n", mesh.vertices.size(), mesh.triangles.size());
-  const auto out = std::back_inserter(text);
-  for (const auto& [x, y, z] : mesh.vertices) fmt::format_to(out, "{} {} {}\n", x, y, z);
-  for (const auto& [a, b, c] : mesh.triangles) fmt::format_to(out, "3 {} {} {}\n", a, b, c);
+  for (const auto& [x, y, z] : mesh.vertices) text += fmt::format("{} {} {}\n", x, y, z);
+  for (const auto& [a, b, c] : mesh.triangles) text += fmt::format("3 {} {} {}\n", a, b, c);
   return text;
 }
 

@@ -145,8 +145,7 @@ std::string probability_heading(const Words& names) {
 std::string probability_lines(const Matrix<float>& probabilities) {
   std::string lines;
   for (Index i = 0; i < probabilities.rows(); ++i) {
-    for (const float value : probabilities.row(i))
-      fmt::format_to(std::back_inserter(lines), "{:.6g},", value);
+    for (const float value : probabilities.row(i)) lines += fmt::format("{:.6g},", value);
     lines.back() = '\n';
   }
   return lines;
