@@ -193,13 +193,16 @@ TEST_F(TaskDriven, SharesAreTheTermsOfTheLeadOverTheNextClass) {
 TEST_F(TaskDriven, UnlabelledRowsShapeTheStart) {
   Matrix<float> x = random_matrix(20, 4, random);
   Matrix<float> unlabelled = random_matrix(200, 4, random);
-  for (Index i = 0; i < x.rows(); ++i) x(i, 3) = 0;
+  for (Index i = 0; i < x.rows(); ++i) x(i, 3) = x(i, 2);
   options.normalisation = Normalisation::none;
   options.epochs = 1;
   const auto reach = [&](ConstView extra) {
     const Matrix<float> atoms =
-        train(x, saddle(x, TargetKind::classes), {*backend}, extra).model.dictionary.transposed();
-    return std::ranges::max(atoms.row(3));
+        train(x, saddle(x, TargetKind::classes), {*backend}, extra).model.dictionary;
+    float farthest = 0;  // From the span of the labelled rows.
+    for (Index k = 0; k < atoms.rows(); ++k)
+      farthest = std::max(farthest, std::abs(atoms(k, 3) - atoms(k, 2)));
+    return farthest;
   };
   EXPECT_LT(reach({}), 0.01);
   EXPECT_GT(reach(unlabelled), 0.3);
