@@ -74,8 +74,9 @@ def point_rows(bench: Bench) -> None:
 
     The mesh is the one of median size in princeton/, if that is beside the other meshes.
     """
-    models = [*bench.meshes.parent.glob("princeton/*/*.obj")] or labelled_meshes(bench)[0]
-    mesh = sorted(models, key=lambda file: Path(file).stat().st_size)[len(models) // 2]
+    models = [*bench.meshes.parent.glob("princeton/*/*.obj")]
+    models = models or [labelled_meshes(bench)[0][0]]
+    mesh = sorted(models, key=lambda file: file.stat().st_size)[len(models) // 2]
     limit = deadline("10 ms", 0.01)
     race = bench.race(lambda on: Trial(bench.programs.job("points", on, mesh=mesh)), [limit])
     work = Work(50 * 512 * 2048, 4 * 512 * 161)
