@@ -183,11 +183,10 @@ FeatureSchema choose_features(OpenMatrix& matrix, const TargetSet& targets,
   std::vector<Index> unconfirmed;
   Words left_out;
   for (Index j = 0; j < matrix.cols(); ++j) {
+    const bool is_split = !matrix.is_numeric(j) && heading_key(column_name(matrix, j)) == "split";
     if (std::erase(kept, column_name(matrix, j)) > 0) {
       columns.push_back(j);
-    } else if (!matrix.is_numeric(j) && !headings.empty() && heading_key(headings[j]) == "split") {
-      left_out.push_back(excerpt(headings[j]));
-    } else if (std::ranges::binary_search(by_heading, j)) {
+    } else if (!is_split && std::ranges::binary_search(by_heading, j)) {
       columns.push_back(j);
       unconfirmed.push_back(j);
     } else if (role_of(headings[j]) == ColumnRole::label && matrix.is_numeric(j) &&
