@@ -35,6 +35,7 @@ build() {
     -C cmake.define.CMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF \
     -C cmake.define.CMAKE_LIBRARY_PATH="$prefix/x86_64-conda-linux-gnu/sysroot/usr/lib64" \
     -C cmake.define.CMAKE_INSTALL_LIBDIR=lib -C cmake.define.CMAKE_INSTALL_RPATH_USE_LINK_PATH=OFF \
+    -C cmake.define.MPI_C_LINK_FLAGS=-pthread \
     -C cmake.define.pybind11_DIR="$("$1" -m pybind11 --cmakedir)" \
     -C cmake.define.OPENBLAS_ARCHIVE="$prefix/lib/libtaskdict_blas.so"
 }

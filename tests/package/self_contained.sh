@@ -14,6 +14,7 @@ cd "$work"
 venv/bin/pip install --quiet --no-compile "${wheel}[cuda]" matplotlib pandas pytest
 package=$(echo venv/lib/python3.??/site-packages/taskdict)
 [[ -f $package/lib/taskdict/libtaskdict_mpi.so ]]
+if readelf --dynamic "$package"/lib/taskdict/*.so | grep -E 'PATH.*[[:]/'; then exit 1; fi
 ldd "$package"/{bin/taskdict,_core*.so,lib/libtaskdict.so*,lib/taskdict/libtaskdict_cuda.so} >loaded
 if grep '=>' loaded | grep -v "=> $work/" |
   grep -vE '^\s(lib(c|m|dl|rt|pthread|resolv|gcc_s|z|stdc\+\+)[.]so)'; then
