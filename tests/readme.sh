@@ -2,7 +2,9 @@
 # Runs the README's commands as they are written and in their order, but for tests/run.sh. In a fresh
 # clone they meet only what the quick start has built.
 set -euo pipefail
-root=$(realpath "$(dirname "$0")/..")
+# shellcheck source=experiments/setup.sh
+source "$(dirname "$0")/../experiments/setup.sh"
+install_packages python3-numpy
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
